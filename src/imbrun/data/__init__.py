@@ -1,0 +1,1 @@
+"""The catalogue, downloads and file readers, which all end in one `Dataset`."""

@@ -1,0 +1,90 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, settings
+
+import imbrun
+
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(autouse=True)
+def _apart(tmp_path, monkeypatch):
+    """Each test works offline in a folder of its own."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("IMBRUN_OFFLINE", "1")
+    monkeypatch.delenv("IMBRUN_DATA", raising=False)
+    for name in ("IMBRUN_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / name.lower()))
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def shared():
+    """Real data files that cannot be redistributed, if they lie beside the checkout."""
+    if not (folder := ROOT.parent / "shared").is_dir():
+        pytest.skip("the folder of real data files is not beside the checkout")
+    return folder
+
+
+@pytest.fixture
+def blobs():
+    """Gaussian classes of the given sizes, `apart` standard deviations from each other."""
+
+    def make(*sizes, features=4, apart=2.0, seed=0):
+        y = np.repeat(np.arange(len(sizes)), sizes)
+        X = np.random.default_rng(seed).normal(size=(len(y), features)) + apart * y[:, None]
+        return X, y
+
+    return make
+
+
+@pytest.fixture
+def save():
+    """Write rows and labels as a CSV file, and return its name."""
+
+    def write(X, y, name="data.csv", **more):
+        frame = pd.DataFrame(X).add_prefix("x").assign(**more).assign(**{"class": y})
+        frame.to_csv(name, index=False)
+        return name
+
+    return write
+
+
+@pytest.fixture
+def study():
+    """Run a config in this process, and return its summary."""
+
+    def run(out="out", jobs=1, quick=False, **config):
+        config = {"protocol": {"kind": "kfold", "folds": 3}, "classifier": "cart"} | config
+        return imbrun.run(config, out=out, jobs=jobs, quick=quick)
+
+    return run
+
+
+@pytest.fixture
+def register(monkeypatch):
+    """Enter a test's own estimator in the registry, as `spy` unless named."""
+    from imbrun.methods.registry import REGISTRY, Entry
+
+    def enter(role, cls, name="spy"):
+        monkeypatch.setattr(imbrun, cls.__name__, cls, raising=False)
+        monkeypatch.setitem(REGISTRY[role], name, Entry(f"imbrun:{cls.__name__}"))
+
+    return enter

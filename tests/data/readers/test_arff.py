@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from imbrun import InputError
+
+KEEL = """@relation toy
+@attribute Age integer[16,49]
+@attribute Class{positive, negative}
+@attribute Sex {M,F,I}
+@attribute Size real [0.5, 2.0]
+@inputs Age, Sex, Size
+@output Class
+@data
+20, negative, M, 0.5
+30, positive, F, <null>
+40, negative, M, 2.0
+""".replace("\n", "\r\n")
+
+WEKA = """% A comment
+@RELATION 'a toy'
+@ATTRIBUTE 'the size' NUMERIC
+@attribute code {0,2}
+@attribute class {'a, b',"it's",unused}
+@DATA
+1.5,2,'a, b'
+% Another
+?, 0, "it's"
+{0 3, 2 'it\\'s'}
+{1 2}
+"""
+
+
+def test_a_keel_file(read):
+    data = read(KEEL, "toy.dat")
+    np.testing.assert_array_equal(data.X, [[20, 1, 0.5], [30, 0, np.nan], [40, 1, 2]])
+    assert (data.y.tolist(), data.categorical.tolist()) == ([0, 1, 0], [False, True, False])
+
+
+def test_quotes_comments_and_sparse_rows(read):
+    data = read(WEKA, "toy.arff")
+    np.testing.assert_array_equal(data.X, [[1.5, 1], [np.nan, 0], [3, 0], [0, 1]])
+    assert (data.classes, data.y.tolist()) == (("a, b", "it's"), [0, 1, 1, 0])
+
+
+@given(
+    st.sampled_from([KEEL, WEKA]),
+    st.integers(0, 220),
+    st.integers(0, 60),
+    st.text("@{},'\"\n 9", max_size=4),
+)
+def test_damage_gives_a_data_set_or_a_clear_error(read, clean, at, length, text):
+    try:
+        data = read(clean[:at] + text + clean[at + length :])
+    except InputError:
+        return
+    assert len(data.X) == len(data.y) >= 2
+
+
+@pytest.mark.parametrize(
+    ("file", "spec", "shape", "holes", "counts"),
+    [
+        ("cleveland-0_vs_4.dat", {}, (177, 13), 4, [164, 13]),
+        ("vote.arff", {}, (435, 16), 392, [267, 168]),
+        ("glass.arff", {}, (214, 9), 0, [76, 70, 29, 17, 13, 9]),
+        ("breast-cancer-wisconsin.data", {"target": "last", "drop": 1}, (699, 9), 16, [458, 241]),
+        ("hepatitis.data", {"target": "first"}, (155, 19), 167, [123, 32]),
+        ("Immunotherapy.xlsx", {}, (90, 7), 0, [71, 19]),
+    ],
+)
+def test_real_files(read, shared, file, spec, shape, holes, counts):
+    data = read(path=str(shared / "formats" / file), **spec)
+    assert (data.X.shape, np.isnan(data.X).sum()) == (shape, holes)
+    assert sorted(data.class_counts, reverse=True) == counts
