@@ -1,0 +1,1 @@
+"""Predictions to counts (`counts`, once a trial) and counts to scores (`scores`, per report)."""

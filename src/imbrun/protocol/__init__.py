@@ -1,0 +1,1 @@
+"""The protocol makes the problem. It may read true labels; a method never does."""

@@ -1,0 +1,75 @@
+"""What the protocol does to a split: outliers, then holes, then hidden labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from imbrun.arrays import Floats, Ints, Mask
+from imbrun.protocol.seeds import Draw
+from imbrun.protocol.splits import rounded
+
+HIDDEN = -1
+
+
+@dataclass(frozen=True, order=True)
+class Damage:
+    """The part of a condition that changes features. `sigma` is 0 where there are no outliers."""
+
+    missing_rate: float = 0.0
+    pollution: float = 0.0
+    sigma: float = 0.0
+
+
+def damaged(
+    X: Floats, y: Ints, categorical: Mask, train: Ints, test: Ints, damage: Damage, draw: Draw
+) -> tuple[Floats, Ints, Floats]:
+    """The training rows with their outliers, those rows' true classes, and the test rows.
+
+    The same draws serve every rate, so the holes at 20% are among the holes at 40%.
+    """
+    X_train, y_train, X_test = X[train], y[train], X[test]
+    rng = draw.generator("outliers")
+    n_outliers = rounded(damage.pollution * len(train))
+    if n_outliers:
+        rows, labels = outliers(X_train, y_train, categorical, n_outliers, damage.sigma, rng)
+        X_train, y_train = np.concatenate([X_train, rows]), np.concatenate([y_train, labels])
+    if damage.missing_rate:
+        for part, purpose in ((X_train, "training holes"), (X_test, "test holes")):
+            part[draw.generator(purpose).random(part.shape) < damage.missing_rate] = np.nan
+    if n_outliers:
+        order = rng.permutation(len(y_train))
+        X_train, y_train = X_train[order], y_train[order]
+    return X_train, y_train, X_test
+
+
+def outliers(
+    X: Floats, y: Ints, categorical: Mask, n: int, sigma: float, rng: np.random.Generator
+) -> tuple[Floats, Ints]:
+    """`n` rows that lie `sigma` standard deviations from their class's mean in every number."""
+    donors = rng.choice(np.flatnonzero(y >= 0), n)
+    observed = np.ma.masked_invalid(X)
+    pooled = observed.mean(axis=0).filled(np.nan)
+    means = np.array(
+        [
+            observed[y == label].mean(axis=0).filled(pooled) if (y == label).any() else pooled
+            for label in range(y.max() + 1)
+        ]
+    )
+    sides = rng.choice([-1.0, 1.0], (n, X.shape[1]))
+    numbers = means[y[donors]] + sides * sigma * observed.std(axis=0).filled(np.nan)
+    return np.where(categorical, X[donors], numbers), y[donors]
+
+
+def hide_labels(y: Ints, label_ratio: float, draw: Draw) -> Ints:
+    """`y` with `HIDDEN` for all but `label_ratio` of each class, and two where it has two.
+
+    The rows labelled at 5% are among those labelled at 10%.
+    """
+    if label_ratio == 1:
+        return y.copy()
+    order = draw.generator("labels").permutation(len(y))
+    visible = np.full(len(y), HIDDEN)
+    for label in range(y.max() + 1):
+        rows = order[y[order] == label]
+        visible[rows[: max(rounded(label_ratio * len(rows)), 2)]] = label
+    return visible

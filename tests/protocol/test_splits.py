@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from imbrun.protocol.seeds import Draw
+from imbrun.protocol.splits import Scheme, split
+
+SIZES = st.lists(st.integers(1, 40), min_size=2, max_size=5)
+
+
+def classes(sizes):
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def folds_of(y, scheme, groups=None, seed=0, repeat=0):
+    return [split(y, groups, None, scheme, Draw(seed, repeat, f)) for f in range(scheme.folds)]
+
+
+@given(sizes=SIZES, k=st.integers(2, 10), seed=st.integers(0, 99))
+def test_folds_test_every_row_once_and_are_stratified(sizes, k, seed):
+    y = classes(sizes)
+    parts = folds_of(y, Scheme(k), seed=seed)
+    assert sorted(np.concatenate([test for _, test in parts])) == list(range(len(y)))
+    assert all(sorted([*train, *test]) == list(range(len(y))) for train, test in parts)
+    counts = np.array([np.bincount(y[test], minlength=len(sizes)) for _, test in parts])
+    assert np.ptp(counts, axis=0).max() <= 1
+    assert np.ptp(counts.sum(axis=1)) <= 1
+
+
+@given(sizes=SIZES, share=st.floats(0.05, 0.95))
+def test_a_hold_out_takes_its_share_and_leaves_each_class_on_both_sides(sizes, share):
+    y = classes(sizes)
+    [(train, test)] = folds_of(y, Scheme(1, share))
+    for label, size in enumerate(sizes):
+        assert abs((y[test] == label).sum() - share * size) < 1
+        assert label in y[train]
+        assert label in y[test] or size == 1
+
+
+@given(n_groups=st.integers(5, 30), held=st.sampled_from([None, 0.3]), seed=st.integers(0, 99))
+def test_groups_stay_whole_and_no_part_is_empty(n_groups, held, seed):
+    rng = np.random.default_rng(seed)
+    groups = np.repeat(np.arange(n_groups), rng.integers(1, 30, n_groups))
+    y = rng.integers(-1, 3, len(groups))
+    y[np.unique(groups, return_index=True)[1]] = 0
+    parts = folds_of(y, Scheme(1, held) if held else Scheme(5), groups, seed)
+    for train, test in parts:
+        assert len(train)
+        assert len(test)
+        assert not set(groups[train]) & set(groups[test])
+        assert (y[test] >= 0).all()
+    if not held:
+        assert sorted(np.concatenate([t for _, t in parts])) == np.flatnonzero(y >= 0).tolist()
+
+
+@pytest.mark.parametrize(
+    ("scheme", "expected"), [(Scheme(5), [60, 20]), (Scheme(1, 0.3), [90, 30])]
+)
+def test_groups_are_stratified(scheme, expected):
+    y, groups = classes([300, 100]), np.arange(400) // 10
+    for _, test in folds_of(y, scheme, groups):
+        assert np.bincount(y[test]).tolist() == expected
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(200) // 4])
+def test_repeats_differ(groups):
+    y = classes([120, 80])
+    tests = {frozenset(folds_of(y, Scheme(4), groups, repeat=r)[0][1]) for r in range(5)}
+    assert len(tests) == 5
+
+
+def test_the_order_of_rows_says_nothing_about_their_class():
+    y = classes([500, 500])
+    for rows in folds_of(y, Scheme(2))[0]:
+        assert abs(np.corrcoef(y[rows], np.arange(len(rows)))[0, 1]) < 0.15
+
+
+def test_fixed_folds_are_followed():
+    _, test = split(classes([3, 3]), None, np.array([0, 1, 1, 0, 0, 1]), Scheme(2), Draw(0, 0, 1))
+    assert sorted(test) == [1, 2, 5]
