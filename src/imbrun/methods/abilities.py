@@ -1,0 +1,25 @@
+"""What an estimator can take, as it declares itself."""
+
+from typing import Any, NamedTuple
+
+from sklearn.utils import get_tags
+
+
+class Abilities(NamedTuple):
+    """Read from scikit-learn's tags and, where it has none, from class attributes."""
+
+    holes: bool
+    unlabelled: bool
+    multi_class: bool
+    reconstructed: bool
+
+
+def abilities(estimator: Any) -> Abilities:
+    """The abilities of any scikit-learn style estimator."""
+    tags = get_tags(estimator)
+    return Abilities(
+        holes=tags.input_tags.allow_nan,
+        unlabelled=getattr(estimator, "takes_unlabelled", False),
+        multi_class=tags.classifier_tags is None or tags.classifier_tags.multi_class,
+        reconstructed=getattr(estimator, "reconstructed", False),
+    )

@@ -1,0 +1,156 @@
+"""What our classifiers share: input is checked here, so that a subclass holds only its method."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Tags, check_array
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from imbrun.arrays import Floats, Ints, Labels
+from imbrun.methods.parameters import check_parameters, draw_seed
+
+UNLABELLED = -1
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """A subclass writes `_fit` and `_scores`, on float rows and on classes numbered from 0."""
+
+    takes_unlabelled: ClassVar[bool] = False
+    multi_class: ClassVar[bool] = True
+    #: Whether essential parts had to be rebuilt without the authors' full description.
+    reconstructed: ClassVar[bool] = False
+
+    classes_: Labels
+    #: Each departure from the method that these rows forced, in a few words.
+    fallbacks_: list[str]
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from the rows `X` and their classes `y`."""
+        self._fit(*self._check_training(X, y))
+        return self
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The class with the highest score; of equal ones, the first."""
+        winners = self._checked_scores(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        raise NotImplementedError
+
+    def _scores(self, X: Floats) -> Floats:
+        """A score for each row and class."""
+        raise NotImplementedError
+
+    def _check_training(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
+        check_parameters(self)
+        rows, labels = validate_data(self, X, y, dtype=np.float64, order="C", force_writeable=True)
+        labelled = labels != UNLABELLED if self.takes_unlabelled else np.full(len(labels), True)
+        if not labelled.any():
+            raise ValueError(f"Every row has the label {UNLABELLED}, which means unlabelled.")
+        codes = np.full(len(labels), UNLABELLED)
+        self.classes_, codes[labelled] = number_classes(labels[labelled])
+        if len(self.classes_) > 2 and not self.multi_class:
+            raise ValueError(
+                f"Only binary classification is supported. {type(self).__name__} got "
+                f"{len(self.classes_)} classes."
+            )
+        self.fallbacks_ = []
+        return rows, codes
+
+    def _checked_scores(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        rows = validate_data(
+            self, X, reset=False, dtype=np.float64, order="C", force_writeable=True
+        )
+        return self._scores(rows) if len(self.classes_) > 1 else np.ones((len(rows), 1))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = self.multi_class
+        return tags
+
+
+class ShareScores(Classifier):
+    """A classifier whose scores are class shares."""
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """For each row, a share for each class of `classes_`."""
+        return self._checked_scores(X)
+
+
+class MarginScores(Classifier):
+    """A classifier whose scores only rank."""
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """A score for each class or, with two classes, the second one's lead over the first."""
+        scores = self._checked_scores(X)
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+
+class WeightedRows(Classifier):
+    """A classifier that takes row weights. A subclass writes `_fit_weighted`."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn from the rows `X` and their classes `y`, each row counting by its weight."""
+        rows, codes = self._check_training(X, y)
+        self._fit_weighted(rows, codes, _check_weights(sample_weight, len(rows)))
+        return self
+
+    def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
+        raise NotImplementedError
+
+
+def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
+    if sample_weight is None:
+        return np.ones(n_rows)
+    weights = check_array(
+        sample_weight,
+        ensure_2d=False,
+        dtype=np.float64,
+        order="C",
+        copy=True,
+        ensure_non_negative=True,
+        input_name="sample_weight",
+    )
+    if weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows.")
+    if not weights.any():
+        raise ValueError("Sample weights must contain at least one non-zero number.")
+    return weights
+
+
+def number_classes(y: Labels) -> tuple[Labels, Ints]:
+    """The sorted classes, and each row's number among them."""
+    if y.dtype.kind not in "iub":
+        check_classification_targets(y)
+    return np.unique(y, return_inverse=True)
+
+
+def class_counts(y: Ints, n_classes: int) -> Ints:
+    """The labelled rows of each class."""
+    return np.bincount(y[y != UNLABELLED], minlength=n_classes)
+
+
+def rarest(counts: Ints) -> int:
+    """The minority class. Of equally small ones it is the last, where a positive class stands."""
+    return len(counts) - 1 - int(counts[::-1].argmin())
+
+
+def seeded_copy(estimator: Any, rng: np.random.Generator) -> Any:
+    """An unfitted copy of `estimator` with every `random_state` in it drawn from `rng`."""
+    copy = clone(estimator)
+    names = [name for name in copy.get_params() if name.split("__")[-1] == "random_state"]
+    return copy.set_params(**{name: draw_seed(rng) for name in names})
+
+
+def class_scores(classifier: Any, X: Floats) -> Floats | None:
+    """Any fitted classifier's score for each row and class, or None if it gives no scores."""
+    if hasattr(classifier, "predict_proba"):
+        return classifier.predict_proba(X)
+    if hasattr(classifier, "decision_function"):
+        scores = classifier.decision_function(X)
+        return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+    return None

@@ -1,0 +1,41 @@
+"""AdaBoost."""
+
+import math
+
+from scipy.special import softmax
+
+from imbrun.arrays import Floats
+from imbrun.methods.base import ShareScores
+from imbrun.methods.boosting.loop import Boosting
+from imbrun.methods.parameters import Positive, parameters
+from imbrun.methods.trees.cart import CART
+
+
+@parameters
+class AdaBoost(Boosting, ShareScores):
+    """AdaBoost in its multi-class form SAMME (Zhu, Zou, Rosset & Hastie 2009), over stumps.
+
+    Parameters, defaults and probabilities are `AdaBoostClassifier`'s. Where that raises because
+    the first member is no better than chance, this keeps the member and records a fallback.
+
+    >>> model = AdaBoost().fit([[0], [1], [2], [3], [4], [5]], [0, 0, 1, 1, 0, 0])
+    >>> model.predict([[0.2], [2.5], [4.8]]).tolist()
+    [0, 1, 0]
+    """
+
+    learning_rate: Positive = 1.0
+
+    def _default_estimator(self) -> CART:
+        return CART(max_depth=1)
+
+    def _vote(self, error: float) -> float:
+        rivals = len(self.classes_) - 1
+        if error == 0:
+            return 1.0
+        if error >= rivals / (rivals + 1):
+            return 0.0
+        return self.learning_rate * math.log(rivals * (1 - error) / error)
+
+    def _scores(self, X: Floats) -> Floats:
+        rivals = len(self.classes_) - 1
+        return softmax(super()._scores(X) * (rivals + 1) / rivals**2, axis=1)

@@ -1,0 +1,92 @@
+"""An estimator's parameters: declared as annotated fields, checked against those annotations."""
+
+from dataclasses import dataclass, is_dataclass
+from functools import cache
+from inspect import signature
+from typing import Annotated, Any, TypeVar, dataclass_transform, get_type_hints
+
+import numpy as np
+from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from sklearn.utils import check_random_state
+
+_Class = TypeVar("_Class", bound=type)
+
+
+class ParameterError(ValueError, TypeError):
+    """A parameter has a value that is not allowed. It is of both kinds, as scikit-learn's is."""
+
+
+def _check_classifier(value: Any) -> Any:
+    if value is not None and not (hasattr(value, "fit") and hasattr(value, "predict")):
+        raise ValueError("a classifier")
+    return value
+
+
+Count = Annotated[int, Field(ge=1)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+NonNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Share = Annotated[float, Field(gt=0, le=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)] | np.random.RandomState | None
+InnerClassifier = Annotated[Any, AfterValidator(_check_classifier)]
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def parameters(cls: _Class) -> _Class:
+    """Give an estimator a constructor that takes its fields by keyword and only stores them."""
+    dataclass(kw_only=True, eq=False, repr=False)(cls)
+    return cls
+
+
+def check_parameters(estimator: Any) -> None:
+    """Raise `ParameterError` for the first parameter that its annotation does not allow.
+
+    A rule that spans parameters goes in the estimator's `check_together`.
+    """
+    for name, adapter in _adapters(estimator.__class__).items():
+        value = getattr(estimator, name)
+        try:
+            adapter.validate_python(value.item() if isinstance(value, np.generic) else value)
+        except ValidationError as error:
+            allowed = dict.fromkeys(
+                problem["msg"].removeprefix("Input should be ").removeprefix("Value error, ")
+                for problem in error.errors()
+            )
+            raise ParameterError(
+                f"The {name!r} parameter of {type(estimator).__name__} must be "
+                f"{', or '.join(allowed)}. Got {value!r} instead."
+            ) from None
+    if hasattr(estimator, "check_together"):
+        estimator.check_together()
+
+
+def refusal(estimator: Any) -> str | None:
+    """Why an estimator, ours or scikit-learn's, refuses its parameters. Nothing is fitted."""
+    try:
+        if is_dataclass(estimator):
+            check_parameters(estimator)
+        else:
+            # scikit-learn checks the parameters before it finds that there are no data.
+            estimator.fit(None, None)
+    except (ValueError, TypeError) as error:
+        if isinstance(error, ValueError) and isinstance(error, TypeError):
+            return str(error)
+    return None
+
+
+@cache
+def _adapters(cls: type) -> dict[str, TypeAdapter[Any]]:
+    hints = get_type_hints(cls, include_extras=True)
+    config = ConfigDict(strict=True, arbitrary_types_allowed=True)
+    return {name: TypeAdapter(hints[name], config=config) for name in signature(cls).parameters}
+
+
+def generator(random_state: Seed) -> np.random.Generator:
+    """The one source of an estimator's randomness, from scikit-learn's kinds of `random_state`."""
+    if not isinstance(random_state, int | np.integer):
+        random_state = int(check_random_state(random_state).randint(2**31))
+    return np.random.default_rng(random_state)
+
+
+def draw_seed(rng: np.random.Generator) -> int:
+    """A seed for an inner estimator or a compiled kernel."""
+    return int(rng.integers(2**31))

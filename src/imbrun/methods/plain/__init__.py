@@ -1,0 +1,1 @@
+"""scikit-learn classifiers that need a little help on small or unscaled data."""

@@ -1,0 +1,98 @@
+"""The name of each method in a config, and where its class is. Nothing is imported until asked."""
+
+import re
+from importlib import import_module
+from inspect import signature
+from typing import Any, Literal, NamedTuple, get_args
+
+Role = Literal["imputer", "scaler", "sampler", "semi_supervised", "classifier"]
+#: The steps of a method, in the order in which its name lists them.
+ROLES: tuple[Role, ...] = get_args(Role)
+NONE = "none"
+
+
+class Entry(NamedTuple):
+    """A class, by a path that may start inside this package, and the parameters its name fixes."""
+
+    path: str
+    about: str | None = None
+    fixed: dict[str, Any] | None = None
+
+    @property
+    def module(self) -> str:
+        """The full name of the class's module."""
+        module = self.path.partition(":")[0]
+        return __package__ + module if module.startswith(".") else module
+
+    @property
+    def class_name(self) -> str:
+        """The name of the class."""
+        return self.path.partition(":")[2]
+
+    def load(self) -> Any:
+        """Import the class."""
+        return getattr(import_module(self.module), self.class_name)
+
+    def defaults(self) -> dict[str, Any]:
+        """The parameters that a config may set, with their defaults."""
+        listed = signature(self.load()).parameters
+        return {name: p.default for name, p in listed.items() if name not in (self.fixed or {})}
+
+    def summary(self) -> str:
+        """What the method is, with its citation."""
+        return self.about or re.split(r"\n\s*\n", self.load().__doc__)[0].rstrip(".")
+
+
+def _filler(strategy: str) -> Entry:
+    fixed = {"strategy": strategy, "keep_empty_features": True, "add_indicator": False}
+    about = f"Fill holes with the column's {strategy}"
+    return Entry("sklearn.impute:SimpleImputer", about, fixed)
+
+
+REGISTRY: dict[Role, dict[str, Entry]] = {
+    "imputer": {
+        "mean": _filler("mean"),
+        "median": _filler("median"),
+    },
+    "scaler": {
+        "minmax": Entry("sklearn.preprocessing:MinMaxScaler", "Training values span 0 to 1"),
+        "standard": Entry("sklearn.preprocessing:StandardScaler", "Mean 0 and variance 1"),
+    },
+    "sampler": {
+        "random_over": Entry(".samplers.random_over:RandomOver"),
+        "random_under": Entry(".samplers.random_under:RandomUnder"),
+        "smote": Entry(".samplers.smote:SMOTE"),
+        "smote_density": Entry(".samplers.smote_density:SMOTEDensity"),
+        "us_density": Entry(".samplers.us_density:USDensity"),
+    },
+    "semi_supervised": {},
+    "classifier": {
+        "cart": Entry(".trees.cart:CART"),
+        "knn": Entry(".plain.knn:KNN"),
+        "svm": Entry("sklearn.svm:SVC", "A support vector machine (Cortes & Vapnik 1995)"),
+        "lda": Entry(
+            "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
+            "Linear discriminant analysis (Fisher 1936)",
+        ),
+        "logistic_regression": Entry(
+            "sklearn.linear_model:LogisticRegression", "Logistic regression with an L2 penalty"
+        ),
+        "naive_bayes": Entry("sklearn.naive_bayes:GaussianNB", "Gaussian naive Bayes"),
+        "mlp": Entry(".plain.mlp:MLP"),
+        "adaboost": Entry(".boosting.adaboost:AdaBoost"),
+        "random_forest": Entry(".trees.random_forest:RandomForest"),
+        "gradient_boosting": Entry(
+            "sklearn.ensemble:GradientBoostingClassifier", "Gradient-boosted trees (Friedman 2001)"
+        ),
+        "s2maid": Entry(".semi_supervised.s2maid:S2MAID"),
+        "safe_labelling": Entry(".semi_supervised.safe_labelling:SafeLabelling"),
+        "inno": Entry(".semi_supervised.inno:INNO"),
+        "cosnet": Entry(".semi_supervised.cosnet:COSNet"),
+        "evidence_svm": Entry(".semi_supervised.evidence_svm:EvidenceSVM"),
+    },
+}
+
+
+def names(role: Role) -> list[str]:
+    """What a config may say for this step."""
+    return [*([] if role == "classifier" else [NONE]), *REGISTRY[role]]

@@ -1,0 +1,1 @@
+"""Samplers: they add or remove labelled rows, as imbalanced-learn's do."""

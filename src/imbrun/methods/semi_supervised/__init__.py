@@ -1,0 +1,1 @@
+"""Classifiers that also learn from unlabelled rows, which have the label -1."""

@@ -1,0 +1,110 @@
+"""Self-labelling by biased SVMs whose outputs are fused by evidence theory."""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+from scipy.special import expit
+from sklearn import config_context
+from sklearn.svm import SVC
+
+from imbrun.arrays import Floats, Ints, Mask
+from imbrun.methods.base import UNLABELLED, MarginScores, class_counts, rarest
+from imbrun.methods.distances import rbf_sums
+from imbrun.methods.parameters import Count, Seed, Share, generator, parameters
+
+
+@parameters
+class EvidenceSVM(MarginScores):
+    """Biased SVMs on random views label the rows on which their evidence agrees (Du & Xu 2018).
+
+    The rarer labelled class is the positive one. In each round an SVM is fitted on each view, a
+    random half of the features; their outputs, discounted by `reliability`, are fused by
+    Dempster's rule; and up to `batch_share` of the unlabelled rows, in the labelled class ratio,
+    take a class whose mass is at least `min_mass`. A last SVM on all features predicts.
+
+    Reconstructed from the paper's abstract alone: every number and rule is ours.
+
+    >>> X = [[0], [1], [2], [7], [8], [9]]
+    >>> EvidenceSVM(random_state=0).fit(X, [0, 0, -1, -1, 1, 1]).predict([[1], [8]]).tolist()
+    [0, 1]
+    """
+
+    takes_unlabelled = True
+    multi_class = False
+    reconstructed = True
+
+    n_views: Count = 5
+    reliability: Annotated[float, Field(gt=0, lt=1)] = 0.9
+    batch_share: Share = 0.1
+    min_mass: Annotated[float, Field(gt=0.5, le=1)] = 0.9
+    max_rounds: Count = 10
+    random_state: Seed = None
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        if len(self.classes_) == 1:
+            return
+        rng = generator(self.random_state)
+        self.positive_ = rarest(class_counts(y, 2))
+        labelled, positive = y != UNLABELLED, y == self.positive_
+        n_features = X.shape[1]
+        views = [
+            X.take(rng.choice(n_features, math.ceil(n_features / 2), replace=False), axis=1)
+            for _ in range(self.n_views)
+        ]
+        batch = math.ceil(self.batch_share * np.count_nonzero(~labelled) - 1e-9)
+        n_positive = max(1, round(positive[labelled].mean() * batch))
+        n_negative = max(1, batch - n_positive)
+
+        for _ in range(self.max_rounds):
+            if not len(pool := np.flatnonzero(~labelled)):
+                break
+            margins = [_biased_svm(v[labelled], positive[labelled]).margin(v[pool]) for v in views]
+            # Platt scaling would need inner folds, which two or three positives cannot fill.
+            support, doubt = fuse(expit(2 * np.array(margins)), self.reliability)
+            positive[pool[self._surest(support, n_positive)]] = True
+            labelled |= positive
+            labelled[pool[self._surest(doubt, n_negative)]] = True
+            if not labelled[pool].any():
+                break
+        self.labelled_ = labelled
+        self.svm_ = _biased_svm(X[labelled], positive[labelled])
+
+    def _surest(self, masses: Floats, n: int) -> Ints:
+        best = np.argsort(-masses, kind="stable")[:n]
+        return best[masses[best] >= self.min_mass]
+
+    def _scores(self, X: Floats) -> Floats:
+        scores = np.zeros((len(X), 2))
+        scores[:, self.positive_] = self.svm_.margin(X)
+        return scores
+
+
+def fuse(probabilities: Floats, reliability: float) -> tuple[Floats, Floats]:
+    """The masses of "positive" and of "negative" by Dempster's rule, from a row for each view."""
+    either = (1 - reliability) ** len(probabilities)
+    yes = (reliability * probabilities + 1 - reliability).prod(axis=0) - either
+    no = (reliability * (1 - probabilities) + 1 - reliability).prod(axis=0) - either
+    return yes / (yes + no + either), no / (yes + no + either)
+
+
+class _SVM(NamedTuple):
+    """A fitted RBF SVM. Matrix products give its margins several times as fast as libsvm does."""
+
+    support: Floats
+    coefficients: Floats
+    intercept: float
+    gamma: float
+
+    def margin(self, X: Floats) -> Floats:
+        return rbf_sums(X, self.support, self.gamma, self.coefficients) + self.intercept
+
+
+def _biased_svm(X: Floats, positive: Mask) -> _SVM:
+    """An RBF SVM for which all positives together cost as much as all negatives."""
+    gamma = 1 / (X.shape[1] * float(X.var()) or 1)
+    costs = np.where(positive, np.count_nonzero(~positive) / np.count_nonzero(positive), 1.0)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        svm = SVC(gamma=gamma, random_state=0).fit(X, positive, sample_weight=costs)
+    return _SVM(svm.support_vectors_, svm.dual_coef_[0], svm.intercept_[0], gamma)

@@ -1,0 +1,109 @@
+"""INNO: iterative nearest neighbourhood oversampling."""
+
+import heapq
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.sparse import csr_array, diags_array, eye_array
+from scipy.sparse.linalg import cg
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.base import UNLABELLED, ShareScores, class_counts
+from imbrun.methods.parameters import Count, parameters
+from imbrun.methods.semi_supervised.graph import Graph
+
+
+@parameters
+class INNO(ShareScores):
+    """Hand a small class's label to nearby unlabelled rows, then propagate (Li et al. 2013).
+
+    Labels are handed out until the classes differ by at most `tolerance` rows or have no
+    candidate left. `propagation` is a Gaussian random field or local and global consistency.
+
+    Reconstructed: the loop is the paper's; its stop test, the graph and the propagation formulas
+    are rebuilt from general knowledge. Scoring an unseen row by its nearest nodes is ours.
+
+    >>> model = INNO(n_neighbors=2).fit([[0], [1], [2], [7], [8], [9]], [0, 0, -1, -1, -1, 1])
+    >>> model.transduction_.tolist()
+    [0, 0, 0, 1, 1, 1]
+    """
+
+    takes_unlabelled = True
+    reconstructed = True
+
+    n_neighbors: Count = 10
+    tolerance: Annotated[int, Field(ge=0)] = 0
+    propagation: Literal["grf", "lgc"] = "grf"
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        n_classes = len(self.classes_)
+        self.graph_ = Graph(X, self.n_neighbors)
+        self.commonest_ = class_counts(y, n_classes).argmax()
+        grown = hand_out_labels(self.graph_.weights, y, n_classes, self.tolerance)
+        known = (grown[:, None] == np.arange(n_classes)).astype(np.float64)
+        propagate = _random_field if self.propagation == "grf" else _consistency
+        self.label_scores_ = np.maximum(propagate(self.graph_.weights, known), 0)
+        self.transduction_ = self.classes_[self._shares(self.label_scores_).argmax(axis=1)]
+
+    def _scores(self, X: Floats) -> Floats:
+        return self._shares(self.graph_.edges_to(X) @ self.label_scores_)
+
+    def _shares(self, scores: Floats) -> Floats:
+        """Scores that add up to 1. A row that no label reached takes the commonest class."""
+        scores = scores.copy()
+        scores[~scores.any(axis=1), self.commonest_] = 1
+        return scores / scores.sum(axis=1, keepdims=True)
+
+
+def hand_out_labels(W: csr_array, y: Ints, n_classes: int, tolerance: int) -> Ints:
+    """Let the smallest class take, one by one, the closest row that touches no other class."""
+    y = y.copy()
+    counts = class_counts(y, n_classes).tolist()
+    touched: dict[int, set[int]] = {}
+    offers: list[list[tuple[float, int]]] = [[] for _ in counts]
+
+    def reach_out(node: int, label: int) -> None:
+        edges = slice(W.indptr[node], W.indptr[node + 1])
+        for other, weight in zip(W.indices[edges].tolist(), W.data[edges].tolist(), strict=True):
+            if y[other] == UNLABELLED:
+                touched.setdefault(other, set()).add(label)
+                heapq.heappush(offers[label], (-weight, other))
+
+    for node in np.flatnonzero(y != UNLABELLED).tolist():
+        reach_out(node, int(y[node]))
+    while open_classes := [label for label in range(n_classes) if offers[label]]:
+        label = min(open_classes, key=counts.__getitem__)
+        if max(counts) - counts[label] <= tolerance:
+            break
+        _, taken = heapq.heappop(offers[label])
+        if y[taken] == UNLABELLED and len(touched[taken]) == 1:
+            y[taken] = label
+            counts[label] += 1
+            reach_out(taken, label)
+    return y
+
+
+def _random_field(W: csr_array, known: Floats) -> Floats:
+    """Each unlabelled node is the weighted mean of its neighbours (Zhu et al. 2003)."""
+    free = ~known.any(axis=1)
+    # The factor keeps a component without any label solvable.
+    degrees = (1 + 1e-9) * W.sum(axis=1)[free]
+    scale, W = degrees[:, None] ** -0.5, W[free]
+    scores = known.copy()
+    scores[free] = scale * _solve(W[:, free], degrees, scale * (W @ known))
+    return scores
+
+
+def _consistency(W: csr_array, known: Floats) -> Floats:
+    """Local and global consistency (Zhou et al. 2004), with α = 0.99."""
+    return _solve(W, np.maximum(W.sum(axis=1), 1e-300) / 0.99, known)
+
+
+def _solve(W: csr_array, degrees: Floats, targets: Floats) -> Floats:
+    """F in (I - D^-½ W D^-½) F = targets. Iterating avoids the fill-in of a direct solver."""
+    if not len(targets):
+        return targets
+    scale = diags_array(degrees**-0.5)
+    system = (eye_array(len(degrees)) - scale @ W @ scale).tocsr()
+    return np.column_stack([cg(system, target, rtol=1e-11)[0] for target in targets.T])

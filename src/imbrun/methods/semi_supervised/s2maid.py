@@ -1,0 +1,59 @@
+"""S2MAID: semi-supervised classification with mixed sampling for imbalanced data."""
+
+import numpy as np
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.base import UNLABELLED, ShareScores, class_counts, rarest
+from imbrun.methods.boosting.adaboost import AdaBoost
+from imbrun.methods.parameters import Count, draw_seed, generator, parameters
+from imbrun.methods.samplers.smote_density import SMOTEDensity
+from imbrun.methods.samplers.us_density import intruders
+from imbrun.methods.semi_supervised.safe_labelling import LabelsSafely, label_safely
+from imbrun.methods.trees.cart import CART
+
+
+@parameters
+class S2MAID(LabelsSafely, ShareScores):
+    """Undersample, label safely, oversample, boost (Zhao & Liu 2019).
+
+    Each stage is also an estimator: `USDensity`, `SafeLabelling`, `SMOTEDensity`, `AdaBoost`.
+
+    Reconstructed in part. The paper undersamples the "unlabelled majority rows", whose class no
+    method can know; we let the inner classifier guess it. The paper names neither that classifier
+    (see `SafeLabelling`) nor the size of the ensemble.
+
+    >>> X = [[0], [1], [2], [3], [4], [10], [11], [12]]
+    >>> model = S2MAID(random_state=0).fit(X, [0, 0, 0, -1, -1, -1, 1, 1])
+    >>> model.predict([[2.5], [10.5]]).tolist()
+    [0, 1]
+    """
+
+    reconstructed = True
+
+    k_neighbors: Count = 5
+    m_neighbors: Count = 10
+    n_estimators: Count = 30
+    max_depth: Count | None = 3
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        rng = generator(self.random_state)
+        unlabelled = y == UNLABELLED
+        self.kept_ = np.ones(len(y), dtype=bool)
+        if unlabelled.any() and len(self.classes_) > 1:
+            inner = self._first_model(X, y, rng)
+            provisional = np.where(unlabelled, inner.predict(X), y)
+            minority = provisional == rarest(class_counts(y, len(self.classes_)))
+            self.kept_ = ~(unlabelled & intruders(X, minority, self.k_neighbors, self.m_neighbors))
+            X, y = X[self.kept_], y[self.kept_]
+            y = label_safely(inner, X, y, self.n_folds, rng)
+
+        sampler = SMOTEDensity(k_neighbors=self.k_neighbors, random_state=draw_seed(rng))
+        self.ensemble_ = AdaBoost(
+            estimator=CART(max_depth=self.max_depth),
+            n_estimators=self.n_estimators,
+            random_state=draw_seed(rng),
+        ).fit(*sampler.fit_resample(X, y))
+        self.fallbacks_ += sampler.fallbacks_ + self.ensemble_.fallbacks_
+
+    def _scores(self, X: Floats) -> Floats:
+        return self.ensemble_.predict_proba(X)

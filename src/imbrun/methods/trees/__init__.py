@@ -1,0 +1,1 @@
+"""Decision trees, all grown by one compiled grower."""

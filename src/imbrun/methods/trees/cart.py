@@ -1,0 +1,130 @@
+"""CART, and the settings that it shares with the forest."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+from sklearn.utils.class_weight import compute_class_weight
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.base import ShareScores, WeightedRows
+from imbrun.methods.parameters import (
+    Count,
+    NonNegative,
+    Positive,
+    Seed,
+    Share,
+    draw_seed,
+    generator,
+    parameters,
+)
+from imbrun.methods.trees.grower import ENTROPY, GINI, LEAF, Limits, grow
+from imbrun.methods.trees.pruning import gains, keep_best_splits, prune_by_cost
+from imbrun.methods.trees.tree import Tree, rank_rows
+
+TwoOrMore = Annotated[int, Field(ge=2)]
+MaxFeatures = Count | Share | Literal["sqrt", "log2"] | None
+
+
+@parameters
+class TreeModel(WeightedRows, ShareScores):
+    """The parameters of a tree, with the names and meanings of `DecisionTreeClassifier`'s."""
+
+    criterion: Literal["gini", "entropy", "log_loss"] = "gini"
+    max_depth: Count | None = None
+    min_samples_split: TwoOrMore | Annotated[float, Field(gt=0, lt=1)] = 2
+    min_samples_leaf: Count | Annotated[float, Field(gt=0, lt=1)] = 1
+    min_weight_fraction_leaf: Annotated[float, Field(ge=0, le=0.5)] = 0.0
+    max_features: MaxFeatures = None
+    max_leaf_nodes: TwoOrMore | None = None
+    min_impurity_decrease: NonNegative = 0.0
+    ccp_alpha: NonNegative = 0.0
+    class_weight: Literal["balanced"] | dict[Any, Positive] | None = None
+    random_state: Seed = None
+
+    def planter(self, X: Floats, y: Ints, n_classes: int) -> Callable[[Floats, int], Tree]:
+        """A function from row weights and a seed to a tree on these rows, which it ranks once."""
+        ranked = rank_rows(X)
+        n_rows, n_features = X.shape
+        limits = Limits(
+            max_depth=int(self.max_depth or n_rows),
+            min_split_rows=_rows(self.min_samples_split, n_rows),
+            min_leaf_rows=_rows(self.min_samples_leaf, n_rows),
+            min_leaf_share=float(self.min_weight_fraction_leaf),
+            max_features=_features(self.max_features, n_features),
+        )
+        rule = self._rule
+
+        def plant(weights: Floats, seed: int) -> Tree:
+            tree = Tree(*grow(*ranked, y, weights, n_classes, rule, limits, seed))
+            if self.min_impurity_decrease or self.max_leaf_nodes:
+                tree = keep_best_splits(tree, rule, self.min_impurity_decrease, self.max_leaf_nodes)
+            return prune_by_cost(tree, rule, self.ccp_alpha) if self.ccp_alpha else tree
+
+        return plant
+
+    @property
+    def _rule(self) -> int:
+        return GINI if self.criterion == "gini" else ENTROPY
+
+    def _weigh_classes(self, y: Ints, weights: Floats, class_weight: Any) -> Floats:
+        if class_weight is None:
+            return weights
+        if class_weight == "balanced":
+            totals = np.bincount(y, weights)
+            factors = np.divide(totals.mean(), totals, out=np.zeros(len(totals)), where=totals > 0)
+        else:
+            factors = compute_class_weight(class_weight, classes=self.classes_, y=self.classes_[y])
+        return weights * factors[y]
+
+    def _importances(self, trees: list[Tree]) -> Floats:
+        total = np.zeros(self.n_features_in_)
+        for tree in trees:
+            gain, splits = gains(tree, self._rule), tree.feature != LEAF
+            np.add.at(total, tree.feature[splits], gain[splits] / (gain.sum() or 1))
+        return total / (total.sum() or 1)
+
+
+def _rows(count_or_share: float, n_rows: int) -> int:
+    return math.ceil(count_or_share * n_rows) if count_or_share < 1 else int(count_or_share)
+
+
+def _features(max_features: MaxFeatures, n_features: int) -> int:
+    if max_features is None:
+        return n_features
+    if isinstance(max_features, str):
+        return max(1, int({"sqrt": math.sqrt, "log2": math.log2}[max_features](n_features)))
+    if isinstance(max_features, float):
+        return max(1, int(max_features * n_features))
+    return int(max_features)
+
+
+@parameters
+class CART(TreeModel):
+    """A binary decision tree (Breiman, Friedman, Olshen & Stone 1984).
+
+    It grows the tree of scikit-learn's `DecisionTreeClassifier`, with two differences: equally
+    good cuts are chosen by another random order, and values are compared in double precision.
+    Rows must be complete.
+
+    >>> CART().fit([[0], [1], [2], [3]], ["a", "a", "b", "b"]).predict([[1.4], [1.6]]).tolist()
+    ['a', 'b']
+    """
+
+    def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
+        plant = self.planter(X, y, len(self.classes_))
+        seed = draw_seed(generator(self.random_state))
+        weights = weights * self._weigh_classes(y, np.ones(len(y)), self.class_weight)
+        self.tree_ = plant(weights, seed)
+
+    def _scores(self, X: Floats) -> Floats:
+        shares = np.zeros((len(X), len(self.classes_)))
+        self.tree_.add_shares(X, shares)
+        return shares
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share of the decrease in impurity."""
+        return self._importances([self.tree_])

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+
+from imbrun.methods.neighbours import nearest
+
+
+def brute_force(reference, k, queries=None):
+    squares = cdist(reference if queries is None else queries, reference, "sqeuclidean")
+    if queries is None:
+        np.fill_diagonal(squares, np.inf)
+    order = squares.argsort(axis=1, kind="stable")[:, : min(k, len(reference) - (queries is None))]
+    return np.sqrt(np.take_along_axis(squares, order, axis=1)), order
+
+
+@given(
+    n=st.sampled_from([1, 2, 7, 300, 1100]),
+    features=st.sampled_from([1, 2, 5, 30]),
+    k=st.integers(1, 12),
+    levels=st.sampled_from([2, 5, 10**6]),
+    offset=st.sampled_from([0, 1e9]),
+    own=st.booleans(),
+    seed=st.integers(0, 99),
+)
+def test_equals_brute_force_with_ties_to_the_lowest_index(
+    n, features, k, levels, offset, own, seed
+):
+    rng = np.random.default_rng(seed)
+    reference = rng.integers(levels, size=(n, features)) + float(offset)
+    queries = None if own else rng.integers(levels, size=(400, features)) + float(offset)
+    distances, indices = nearest(reference, k, queries)
+    expected_distances, expected = brute_force(reference, k, queries)
+    np.testing.assert_array_equal(indices, expected)
+    np.testing.assert_allclose(distances, expected_distances)
+
+
+@pytest.mark.parametrize("k", [3, 700])
+def test_tight_clusters_far_apart_survive_the_rounding_of_the_product(k):
+    rng = np.random.default_rng(0)
+    X = 1e7 * rng.integers(3, size=(900, 1)) + 1e-3 * rng.normal(size=(900, 12))
+    distances, _ = nearest(X, k)
+    np.testing.assert_allclose(distances, brute_force(X, k)[0], rtol=1e-12)
