@@ -1,0 +1,1 @@
+"""Stored trials to the summary and the tables. Nothing here fits a model."""

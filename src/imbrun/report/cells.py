@@ -1,0 +1,78 @@
+"""The trials of a cell, boiled down."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from imbrun.arrays import Floats, Ints
+from imbrun.metrics.scores import METRICS, score
+from imbrun.store import Trial
+from imbrun.study.config import MetricSpec
+from imbrun.study.record import Value
+
+
+@dataclass
+class CellResult:
+    """A cell's scores, and all that a reader must know to trust them."""
+
+    axes: dict[str, Value]
+    planned: int
+    #: The mean and the standard deviation of each metric, by its label; NaN where undefined.
+    scores: dict[str, tuple[float, float]] = field(default_factory=dict)
+    done: int = 0
+    #: Why trials failed or were not applicable, and where they fell back, with their number.
+    failed: Counter[str] = field(default_factory=Counter)
+    not_applicable: Counter[str] = field(default_factory=Counter)
+    fallbacks: Counter[str] = field(default_factory=Counter)
+    pooled: bool = False
+    #: The mean number of labelled training rows of each class.
+    labelled: list[float] = field(default_factory=list)
+
+    def score(self, metric: str) -> tuple[float, float]:
+        """The mean and the standard deviation of a metric."""
+        return self.scores.get(metric, (np.nan, np.nan))
+
+
+def trial_scores(trials: list[Trial], metrics: list[MetricSpec]) -> dict[str, Floats]:
+    """Each metric of each of these finished trials."""
+    confusions = np.array([trial.outcome.confusion for trial in trials])
+    return {metric.label: _scores(metric, confusions, trials) for metric in metrics}
+
+
+def _scores(metric: MetricSpec, confusions: Ints, trials: list[Trial]) -> Floats:
+    if METRICS[metric.name].formula is None:
+        return np.array([getattr(trial.outcome, metric.name) for trial in trials], dtype=float)
+    return score(metric.name, confusions, **({"beta": metric.beta} if metric.beta else {}))
+
+
+def summarise(
+    axes: dict[str, Value], planned: int, trials: list[Trial], metrics: list[MetricSpec]
+) -> CellResult:
+    """The result of a cell that should have `planned` trials and has these."""
+    done = [trial for trial in trials if trial.status == "done"]
+    result = CellResult(
+        axes,
+        planned,
+        done=len(done),
+        failed=Counter(str(t.outcome.reason) for t in trials if t.status == "failed"),
+        not_applicable=Counter(
+            str(t.outcome.reason) for t in trials if t.status == "not applicable"
+        ),
+        fallbacks=Counter(fallback for trial in done for fallback in trial.outcome.fallbacks),
+    )
+    if not done:
+        return result
+    result.labelled = np.array([trial.outcome.labelled for trial in done]).mean(axis=0).tolist()
+    confusions = np.array([trial.outcome.confusion for trial in done])
+    # A fold without a class would score a perfect model 0 for it.
+    result.pooled = not confusions.sum(axis=2).all()
+    if result.pooled:
+        _, first_of_repeat = np.unique([trial.repeat for trial in done], return_index=True)
+        confusions = np.add.reduceat(confusions, first_of_repeat)
+    for metric in metrics:
+        values = _scores(metric, confusions, done)
+        if len(values := values[~np.isnan(values)]):
+            spread = float(values.std(ddof=1)) if len(values) > 1 else np.nan
+            result.scores[metric.label] = float(values.mean()), spread
+    return result

@@ -1,0 +1,48 @@
+"""A table of data sets: their sizes and class counts."""
+
+import math
+
+from imbrun.report.notes import data_notes
+from imbrun.report.table import Entry, Table, printed_beside
+from imbrun.study.config import TableSpec
+from imbrun.study.record import DATA_FACTS, DataRecord, Record, selects
+
+
+def data_table(record: Record, spec: TableSpec) -> Table:
+    """A row for each data set that `spec` selects."""
+    datasets = [data for data in record.datasets if selects(spec.where, {"dataset": data.name})]
+    published = [figure for figure in record.published if "metric" in figure.axes]
+    rows, figures = [], []
+    for data in datasets:
+        entries = []
+        for fact, value in zip(DATA_FACTS, _facts(data), strict=True):
+            figure = printed_beside(published, {"dataset": data.name, "metric": fact}, spec.name)
+            figures += [figure] if figure else []
+            entries.append(
+                Entry(
+                    value,
+                    printed=figure.value if figure else math.nan,
+                    digits=2 if fact == "ratio" else 0,
+                    mark="no data" if data.unavailable else "",
+                )
+            )
+        rows.append(([data.name], entries))
+    notes = ["Minority and majority are the rows of the smallest and of the largest class."]
+    if binary := [
+        f"{data.name} {data.classes[1][0]}" for data in datasets if len(data.classes) == 2
+    ]:
+        notes.append(f"Positive class: {', '.join(binary)}.")
+    if cited := [f"{data.name} ({data.citation})" for data in datasets if data.citation]:
+        notes.append(f"Sources: {', '.join(cited)}.")
+    notes += data_notes(datasets, figures)
+    return Table(
+        spec.file_stem, spec.title or "Data sets", ["data set"], list(DATA_FACTS), rows, notes
+    )
+
+
+def _facts(data: DataRecord) -> list[float]:
+    if data.unavailable:
+        return [math.nan] * len(DATA_FACTS)
+    counts = [count for _, count in data.classes]
+    smallest, largest = min(counts), max(counts)
+    return [data.rows, data.features, len(counts), smallest, largest, largest / smallest]

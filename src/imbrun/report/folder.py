@@ -1,0 +1,87 @@
+"""The files of a results folder: where they may go, and replacing them safely."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from imbrun.errors import InputError
+from imbrun.store import FILE_NAME
+from imbrun.study.record import Manifest
+
+MANIFEST, SUMMARY, TRIALS, TABLES = "manifest.json", "summary.csv", "trials.csv", "tables"
+
+
+def claim(folder: Path) -> None:
+    """Make the folder. Refuse one where our outputs would replace files that are not ours."""
+    in_the_way = [name for name in (MANIFEST, SUMMARY, TRIALS, TABLES) if (folder / name).exists()]
+    if in_the_way and not (folder / FILE_NAME).exists() and not _old_manifest(folder):
+        raise InputError(
+            f"{folder} has a {in_the_way[0]} that imbrun did not write. "
+            "Choose another folder with --out."
+        )
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+def destination(folder: Path, new: Manifest) -> tuple[Path, str | None]:
+    """Where the outputs go: beside those in `folder` if they would say less, with the reason."""
+    old = _old_manifest(folder)
+    if not old:
+        return folder, None
+    if new.quick and not old["quick"]:
+        return folder / "quick", f"The tables in {folder} are from a full run and stay as they are."
+    had = {data["name"] for data in old["datasets"] if not data.get("unavailable")}
+    if lost := [data.name for data in new.datasets if data.unavailable and data.name in had]:
+        why = f"The tables in {folder} have {', '.join(lost)}, which this run lacks, and stay."
+        return folder / "partial", why
+    return folder, None
+
+
+def write_manifest(folder: Path, manifest: Manifest, table_files: Iterable[str]) -> None:
+    """Write the manifest, and remove the tables that only the one before it lists."""
+    table_files = list(table_files)
+    stale = set(_old_manifest(folder).get("table_files", [])) - set(table_files)
+    with _writing(folder):
+        for path in (folder / TABLES).iterdir():
+            if path.name in stale:
+                path.unlink()
+    content = manifest.model_dump(mode="json", include=set(Manifest.model_fields))
+    with replacing(folder / MANIFEST) as file:
+        json.dump(content | {"table_files": table_files}, file, indent=2, ensure_ascii=False)
+        file.write("\n")
+
+
+def _old_manifest(folder: Path) -> dict[str, Any]:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return manifest if "imbrun" in manifest["versions"] else {}
+    except (OSError, ValueError, LookupError, TypeError):
+        return {}
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A file that takes the place of `path` only when it is complete."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with _writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. Mend that, or choose another folder "
+            "with --out."
+        ) from error

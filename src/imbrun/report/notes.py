@@ -1,0 +1,122 @@
+"""The sentences under a table: what was measured, and each reason to read a cell with care."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from imbrun.metrics.scores import METRICS
+from imbrun.report.cells import CellResult
+from imbrun.study.config import MetricSpec
+from imbrun.study.record import DataRecord, Printed, Record, show
+
+INCOMPLETE, RECONSTRUCTED = "*", "†"
+_MOST_LISTED = 8
+
+
+def metric_title(metric: MetricSpec) -> str:
+    """A metric's name for readers."""
+    title = METRICS[metric.name].title
+    return title if metric.label == metric.name else f"{title} (β = {metric.beta:g})"
+
+
+def score_notes(
+    record: Record, metrics: list[MetricSpec], results: list[CellResult], figures: list[Printed]
+) -> list[str]:
+    """The notes for a table of these cells and published figures."""
+    datasets = [data for data in record.datasets if data.name in _names(results, "dataset")]
+    notes = [_protocol(record, datasets)]
+    if pooled := _names([result for result in results if result.pooled], "dataset"):
+        notes.append(
+            f"Some test folds of {', '.join(pooled)} lack a class, so the counts of each repeat "
+            "are pooled, and the deviation is over repeats."
+        )
+    if any(len(data.classes) > 2 for data in datasets):
+        rules = (f"{metric_title(m)}: {METRICS[m.name].more_classes}" for m in metrics)
+        notes.append(f"With more than two classes, {'; '.join(rules)}.")
+    notes += _labelled(results)
+    notes += _methods(record, _names(results, "method"))
+    if any(result.scores and result.done < result.planned for result in results):
+        notes.append(f"{INCOMPLETE} Trials are missing; the figure is of the others.")
+    notes += counted("Failed", results, lambda result: result.failed)
+    notes += counted("Not applicable", results, lambda result: result.not_applicable)
+    notes += counted("Fallback", results, lambda result: result.fallbacks)
+    return notes + data_notes(datasets, figures)
+
+
+def data_notes(datasets: list[DataRecord], figures: list[Printed]) -> list[str]:
+    """What could not be had, and what the file of published figures remarks."""
+    notes = [data.unavailable for data in datasets if data.unavailable]
+    remarks: dict[str, dict[str, None]] = {}
+    for figure in figures:
+        if figure.note:
+            remarks.setdefault(figure.note, {})[str(figure.axes.get("dataset", "all"))] = None
+    return notes + [f"Printed, {', '.join(names)}: {note}." for note, names in remarks.items()]
+
+
+def _names(results: Iterable[CellResult], axis: str) -> list[str]:
+    return list(dict.fromkeys(str(result.axes[axis]) for result in results))
+
+
+def _protocol(record: Record, datasets: list[DataRecord]) -> str:
+    if record.test_size is not None:
+        plural = "s" if record.repeats > 1 else ""
+        splits = f"{record.repeats} hold-out{plural} of {show(record.test_size, percent=True)}"
+    else:
+        counts = sorted({data.folds for data in datasets if not data.unavailable})
+        times = f"{record.repeats} × " if record.repeats > 1 else ""
+        splits = f"{times}{' or '.join(map(str, counts)) or 'the'} folds"
+    sentence = f"Mean ± standard deviation over {splits}; the best in bold."
+    if grouped := [data.name for data in datasets if data.groups]:
+        sentence += f" Split by group: {', '.join(grouped)}."
+    if fixed := [data.name for data in datasets if data.fixed_folds]:
+        sentence += f" Folds from the file: {', '.join(fixed)}."
+    return sentence
+
+
+def _labelled(results: list[CellResult]) -> list[str]:
+    """How many labels a ratio left: with small classes, more than the ratio suggests."""
+    counts: dict[str, dict[str, str]] = {}
+    for result in results:
+        if result.labelled and result.axes["label_ratio"] != 1:
+            ratio = show(result.axes["label_ratio"], percent=True)
+            text = "/".join(f"{round(count, 1):g}" for count in result.labelled)
+            if len(result.labelled) > _MOST_LISTED:
+                text = f"{sum(result.labelled):.0f} in all"
+            counts.setdefault(ratio, {}).setdefault(str(result.axes["dataset"]), text)
+    return [
+        f"Labelled training rows by class at {ratio}: "
+        f"{', '.join(f'{name} {text}' for name, text in by_name.items())}."
+        for ratio, by_name in counts.items()
+    ]
+
+
+def _methods(record: Record, names: list[str]) -> list[str]:
+    steps = {name: record.methods[name] for name in names}
+    named = [f"{name} = {text}" for name, text in steps.items() if text != name]
+    notes = [f"{'; '.join(named)}."] if named else []
+    if set(names) & set(record.reconstructed):
+        notes.append(f"{RECONSTRUCTED} Reconstructed: its paper leaves essential parts open.")
+    return notes
+
+
+def counted(
+    heading: str, results: list[CellResult], counter: Callable[[CellResult], Counter[str]]
+) -> list[str]:
+    """A sentence for each of the commonest causes, with the trials that it touched."""
+    totals = sum(map(counter, results), Counter[str]())
+    notes = []
+    for cause, n_trials in totals.most_common(_MOST_LISTED):
+        touched = [result for result in results if cause in counter(result)]
+        where = " on ".join(some(_names(touched, axis)) for axis in ("method", "dataset"))
+        planned = sum(result.planned for result in touched)
+        notes.append(
+            f"{heading} in {n_trials:,} of {planned:,} trials of {where}: {cause.rstrip('.')}."
+        )
+    if len(totals) > _MOST_LISTED:
+        notes.append(f"{heading}: {len(totals) - _MOST_LISTED} more causes are in trials.csv.")
+    return notes
+
+
+def some(names: list[str]) -> str:
+    """The first names, and how many follow."""
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,1 @@
+"""Reading and checking a config, and expanding it into a plan."""

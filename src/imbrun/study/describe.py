@@ -1,0 +1,72 @@
+"""A plan to the record that the store keeps of it."""
+
+import platform
+from importlib.metadata import version
+
+import numpy as np
+
+from imbrun import __version__
+from imbrun.data.dataset import Dataset
+from imbrun.methods.abilities import abilities
+from imbrun.study.plan import Plan
+from imbrun.study.record import CONDITIONS, CellRecord, DataRecord, Record
+
+#: The libraries whose versions can change a number.
+NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
+
+
+def describe(plan: Plan, keys: list[str | None]) -> Record:
+    """The record of a plan whose cells have these keys in the store."""
+    config = plan.config
+    metrics = [*config.metrics, *(metric for table in plan.tables for metric in table.metric or [])]
+    steps: dict[str, dict[str, None]] = {}
+    reconstructed: dict[str, None] = {}
+    for name, _, method, _ in plan.variants:
+        shown = [step for step in method.steps if str(step) != "minmax"]
+        steps.setdefault(name, {})["+".join(map(str, shown))] = None
+        parts = [part for step in method.steps for part in step.parts()]
+        if any(abilities(part.build(seed=0)).reconstructed for part in parts):
+            reconstructed[name] = None
+    return Record(
+        name=config.name,
+        quick=plan.quick,
+        repeats=plan.repeats,
+        test_size=config.protocol.test_size,
+        config=config.model_dump(mode="json", exclude_none=True),
+        versions={
+            "imbrun": __version__,
+            "python": platform.python_version(),
+            "platform": f"{platform.system()} {platform.machine()}",
+        }
+        | {library: version(library) for library in NUMERIC_LIBRARIES},
+        datasets=[_data_record(plan, name, found) for name, found in plan.datasets.items()],
+        methods={name: " or ".join(variants) for name, variants in steps.items()},
+        reconstructed=list(reconstructed),
+        axes=plan.axes,
+        percent_axes=[*CONDITIONS, *sorted({a for v in plan.variants for a in v.percent_axes})],
+        metrics=list({metric.label: metric for metric in metrics}.values()),
+        tables=plan.tables,
+        cells=[CellRecord(key=key, axes=c.axes) for key, c in zip(keys, plan.cells, strict=True)],
+        published=plan.published,
+    )
+
+
+def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
+    if isinstance(dataset, str):
+        return DataRecord(name=name, unavailable=dataset)
+    return DataRecord(
+        name=name,
+        sha256=dataset.digest,
+        source=dataset.source,
+        citation=dataset.citation,
+        rows=len(dataset.y),
+        features=len(dataset.features),
+        categorical=[dataset.features[j] for j in np.flatnonzero(dataset.categorical)],
+        holes=int(np.isnan(dataset.X).sum()),
+        target=dataset.target,
+        classes=list(zip(dataset.classes, dataset.class_counts, strict=True)),
+        groups=None if dataset.groups is None else len(np.unique(dataset.groups)),
+        folds=plan.scheme(dataset).folds,
+        fixed_folds=dataset.folds is not None,
+        notes=list(dataset.notes),
+    )

@@ -1,0 +1,105 @@
+"""The methods of a config: its full grid of steps, or its named pipelines."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+from imbrun.errors import suggest
+from imbrun.methods.registry import NONE, ROLES, Role
+from imbrun.study.config import Config, from_percent
+from imbrun.study.document import Document, Place
+from imbrun.study.method import Method
+from imbrun.study.record import RESERVED, Value
+from imbrun.study.steps import Choice, read_step
+
+
+class Variant(NamedTuple):
+    """A method with its name and its place on the further axes."""
+
+    name: str
+    axes: dict[str, Value]
+    method: Method
+    #: The axes whose values the config wrote as percentages.
+    percent_axes: frozenset[str]
+
+
+class _Axis(NamedTuple):
+    """The choices for one step, each with a name that tells it from those of other entries."""
+
+    choices: list[tuple[str, Choice]]
+    varies: bool
+
+
+def expand_methods(document: Document, config: Config) -> list[Variant]:
+    """Every method of the study, in the config's order."""
+    shared = {
+        role: _read_axis(document, (role,), role, getattr(config, role))
+        for role in ROLES
+        if role != "classifier" or config.classifier is not None or not config.methods
+    }
+    if not config.methods:
+        return list(_variants(None, shared))
+    variants: list[Variant] = []
+    for name, steps in config.methods.items():
+        axes = dict(shared)
+        for key, given in steps.items():
+            if key not in ROLES:
+                message = f"a method has no step {key!r}. {suggest(key, ROLES)}"
+                raise document.error(("methods", name, key), message)
+            axes[key] = _read_axis(document, ("methods", name, key), key, given)
+        if "classifier" not in axes:
+            message = f"{name!r} needs a 'classifier', of its own or at the top level."
+            raise document.error(("methods", name), message)
+        variants += _variants(name, axes)
+    return variants
+
+
+def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axis:
+    listed = given if isinstance(given, list) else [given]
+    if not listed:
+        raise document.error(place, f"{role}: give at least one value.")
+    entries = [read_step(document, (*place, at), role, item) for at, item in enumerate(listed)]
+    uses = Counter(choices[0].name for choices in entries)
+    named, seen = [], set()
+    for at, choices in enumerate(entries):
+        for choice in choices:
+            name = choice.long_name if uses[choice.name] > 1 else choice.name
+            if (key := (name, str(choice.swept))) in seen:
+                raise document.error((*place, at), f"{choice.long_name} is listed twice.")
+            seen.add(key)
+            named.append((name, choice))
+    return _Axis(named, len(entries) > 1)
+
+
+def _variants(given_name: str | None, axes: dict[Role, _Axis]) -> Iterator[Variant]:
+    for combination in product(*(axes[role].choices for role in ROLES)):
+        labels = {role: label for role, (label, _) in zip(ROLES, combination, strict=True)}
+        choices = {role: choice for role, (_, choice) in zip(ROLES, combination, strict=True)}
+        written: dict[str, Any] = {}
+        if given_name is None:
+            shown = [role for role in ROLES if role != "scaler" or axes[role].varies]
+            name = "+".join(labels[role] for role in shown if labels[role] != NONE)
+        else:
+            name = given_name
+            written = {role: labels[role] for role in ROLES if axes[role].varies}
+        uses = Counter(key for choice in choices.values() for key in choice.swept)
+        for role, choice in choices.items():
+            for key, value in choice.swept.items():
+                written[f"{role}.{key}" if uses[key] > 1 or key in RESERVED else key] = value
+
+        steps: dict[str, Any] = {role: choice.step for role, choice in choices.items()}
+        yield Variant(
+            name,
+            {axis: axis_value(value) for axis, value in written.items()},
+            Method(**steps, threshold=choices["classifier"].threshold),
+            frozenset(axis for axis, value in written.items() if from_percent(value) != value),
+        )
+
+
+def axis_value(written: Any) -> Value:
+    """A value of a config as a place on an axis: a number, or else text."""
+    value = from_percent(written)
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value
+    return NONE if value is None else str(value).lower() if isinstance(value, bool) else str(value)

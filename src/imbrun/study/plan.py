@@ -1,0 +1,159 @@
+"""A checked config with its data, expanded into cells. Nothing has been fitted yet."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from imbrun.data.classes import find_class
+from imbrun.data.dataset import NO_CLASS, Dataset
+from imbrun.data.downloads import UnavailableError
+from imbrun.data.load import expand, load
+from imbrun.errors import InputError
+from imbrun.protocol.damage import Damage
+from imbrun.protocol.splits import Scheme
+from imbrun.study.config import Config, TableSpec, read_config
+from imbrun.study.document import Document, Source
+from imbrun.study.grid import Variant, expand_methods
+from imbrun.study.method import Method, Step
+from imbrun.study.published import read_published
+from imbrun.study.record import AXES, Printed, Value
+from imbrun.study.tables import resolve_tables
+
+#: A quick run has at most this many hold-outs, one round of cross-validation and about these rows.
+QUICK_REPEATS, QUICK_ROWS, QUICK_CLASS_ROWS = 3, 1000, 20
+
+
+class Cell(NamedTuple):
+    """One method on one data set under one condition."""
+
+    dataset: str
+    label_ratio: float
+    damage: Damage
+    method: Method
+    axes: dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a study will run and report."""
+
+    config: Config
+    quick: bool
+    #: A data set that cannot be had stands as the reason.
+    datasets: dict[str, Dataset | str]
+    variants: list[Variant]
+    cells: list[Cell]
+    axes: list[str]
+    tables: list[TableSpec]
+    published: list[Printed]
+
+    @property
+    def repeats(self) -> int:
+        """How often the protocol is repeated."""
+        protocol = self.config.protocol
+        most = QUICK_REPEATS if protocol.kind == "holdout" else 1
+        return min(protocol.repeats, most) if self.quick else protocol.repeats
+
+    def scheme(self, dataset: Dataset) -> Scheme:
+        """How one repeat splits a data set."""
+        if dataset.folds is not None:
+            return Scheme(int(dataset.folds.max()) + 1)
+        return Scheme(self.config.protocol.folds or 1, self.config.protocol.test_size)
+
+
+def make_plan(source: Source, *, quick: bool = False, skip_unavailable: bool = False) -> Plan:
+    """Check a config, load its data and expand its grid, or raise `InputError`."""
+    document = Document.read(source)
+    config = read_config(document)
+    variants = expand_methods(document, config)
+    datasets = _load_datasets(document, config, quick, skip_unavailable)
+
+    damages = dict.fromkeys(
+        Damage(missing_rate, pollution.rate, sigma if pollution.rate else 0.0)
+        for missing_rate, pollution in product(config.missing_rate, config.pollution)
+        for sigma in pollution.sigma
+    )
+    sigma_varies = len({damage.sigma for damage in damages if damage.pollution}) > 1
+    cells = []
+    for name, label_ratio, damage, variant in product(
+        datasets, config.label_ratio, damages, variants
+    ):
+        place = name, label_ratio, damage.missing_rate, damage.pollution, variant.name
+        axes: dict[str, Value] = dict(zip(AXES, place, strict=True))
+        if sigma_varies and damage.pollution:
+            axes["sigma"] = damage.sigma
+        with document.at("methods" if config.methods else "classifier", variant.name):
+            method = _for_dataset(variant.method, datasets[name])
+        cells.append(Cell(name, label_ratio, damage, method, axes | variant.axes))
+
+    all_axes = list(dict.fromkeys(axis for cell in cells for axis in cell.axes))
+    tables = resolve_tables(document, config, [cell.axes for cell in cells])
+    with document.at("published"):
+        path = config.published and document.folder / config.published
+        published = read_published(path, all_axes) if path else []
+    return Plan(config, quick, datasets, variants, cells, all_axes, tables, published)
+
+
+def _load_datasets(
+    document: Document, config: Config, quick: bool, skip_unavailable: bool
+) -> dict[str, Dataset | str]:
+    datasets: dict[str, Dataset | str] = {}
+    for at, entry in enumerate(config.dataset):
+        with document.at("dataset", at):
+            for spec in expand(entry):
+                found: Dataset | str
+                try:
+                    found = load(spec, document.folder)
+                    found = found.thinned(QUICK_ROWS, QUICK_CLASS_ROWS) if quick else found
+                    _check_splittable(found, config)
+                    name = found.name
+                except UnavailableError as error:
+                    if not skip_unavailable:
+                        raise
+                    name, found = spec.name or f"openml{spec.openml}", str(error)
+                if name in datasets and spec.positive:
+                    name = f"{name} ({'+'.join(spec.positive)})"
+                if name in datasets:
+                    raise InputError(
+                        f"two data sets are named {name!r}. Remove one, or give a file a 'name'."
+                    )
+                datasets[name] = found
+    return datasets
+
+
+def _check_splittable(dataset: Dataset, config: Config) -> None:
+    protocol, known = config.protocol, dataset.y != NO_CLASS
+    if dataset.folds is not None:
+        if protocol.kind == "holdout":
+            raise InputError("'fold' fixes the folds, so the protocol must be of the kind kfold.")
+        if len(np.unique(dataset.folds[known])) < max(2, dataset.folds.max() + 1):
+            raise InputError("'fold' must give at least two folds, each with labelled rows.")
+        return
+    unit = "labelled rows" if dataset.groups is None else "groups"
+    n_units = known.sum() if dataset.groups is None else len(np.unique(dataset.groups[known]))
+    if n_units < (needed := protocol.folds or 2):
+        raise InputError(
+            f"{dataset.name} has {n_units} {unit}, and the protocol needs at least {needed}."
+        )
+    if protocol.kind == "holdout" and sum(count > 1 for count in dataset.class_counts) < 2:
+        raise InputError(
+            f"{dataset.name} needs two classes of two rows for a hold-out. Use the kind kfold."
+        )
+
+
+def _for_dataset(method: Method, dataset: Dataset | str) -> Method:
+    """The method with the class names in `class_weight` as the numbers that it will see."""
+
+    def numbered(step: Any) -> Any:
+        if not isinstance(step, Step) or isinstance(dataset, str) or not step.params:
+            return step
+        params = {name: numbered(value) for name, value in step.params.items()}
+        if isinstance(weights := params.get("class_weight"), dict):
+            params["class_weight"] = dict.fromkeys(range(len(dataset.classes)), 1) | {
+                find_class(label, dataset.classes): weight for label, weight in weights.items()
+            }
+        return replace(step, params=params)
+
+    return method._replace(classifier=numbered(method.classifier))

@@ -1,0 +1,100 @@
+"""What a run leaves in the store for the report, which needs no config, data or method."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from imbrun.study.config import MetricSpec, TableSpec
+
+#: A place on an axis.
+Value = str | int | float
+
+#: The axes that every study has, as `summary.csv` orders them.
+CONDITIONS = ("label_ratio", "missing_rate", "pollution")
+AXES = ("dataset", *CONDITIONS, "method")
+#: What `summary.csv` says of a cell and metric.
+FIGURES = ("mean", "std", "trials", "failed", "not_applicable", "pooled", "published", "difference")
+#: Columns that a swept parameter must not be named like.
+RESERVED = frozenset(
+    {*AXES, *FIGURES, "sigma", "metric", "value", "table", "note", "repeat", "fold"}
+)
+#: What a table of data sets shows, and a `published` file may give as its `metric`.
+DATA_FACTS = ("rows", "features", "classes", "minority", "majority", "ratio")
+
+
+class DataRecord(BaseModel):
+    """A data set as it was read, or why it could not be had."""
+
+    name: str
+    unavailable: str | None = None
+    sha256: str = ""
+    source: str = ""
+    citation: str = ""
+    rows: int = 0
+    features: int = 0
+    categorical: list[str] = []
+    holes: int = 0
+    target: str = ""
+    #: Names with their rows. Of two classes the second is the positive one.
+    classes: list[tuple[str, int]] = []
+    groups: int | None = None
+    #: The folds of one repeat, and whether a column of the data fixes them.
+    folds: int = 1
+    fixed_folds: bool = False
+    notes: list[str] = []
+
+
+class CellRecord(BaseModel):
+    """One method on one data set under one condition."""
+
+    #: Its trials' key in the store; None if its data set could not be had.
+    key: str | None
+    axes: dict[str, Value]
+
+
+class Printed(BaseModel):
+    """A published figure. It stands beside every cell that has the values of `axes`."""
+
+    axes: dict[str, Value]
+    value: float
+    table: str | None = None
+    note: str | None = None
+
+
+class Manifest(BaseModel):
+    """What was run, on what, with what: the content of `manifest.json`."""
+
+    name: str
+    quick: bool
+    repeats: int
+    test_size: float | None
+    config: dict[str, Any]
+    versions: dict[str, str]
+    datasets: list[DataRecord]
+    #: The steps behind each method's name, and the methods with a reconstructed step.
+    methods: dict[str, str]
+    reconstructed: list[str]
+
+
+class Record(Manifest):
+    """The manifest with the study's cells and tables. A new field needs a default."""
+
+    axes: list[str]
+    percent_axes: list[str]
+    metrics: list[MetricSpec]
+    tables: list[TableSpec]
+    cells: list[CellRecord]
+    published: list[Printed]
+
+
+def selects(where: Mapping[str, list[Value]], axes: Mapping[str, Value]) -> bool:
+    """Whether a cell belongs to a table. One that is not on an axis passes that axis's filter."""
+    return all(axis not in axes or axes[axis] in values for axis, values in where.items())
+
+
+def show(value: Value | None, *, percent: bool = False) -> str:
+    """A place on an axis as a table prints it."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{100 * value:.10g}%" if percent else f"{value:.10g}"

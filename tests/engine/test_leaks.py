@@ -1,0 +1,144 @@
+"""A method sees training rows, visible labels and test features, and nothing else."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from imbrun.engine import pipeline, trial
+from imbrun.methods.registry import REGISTRY
+from imbrun.protocol.damage import Damage, hide_labels
+from imbrun.protocol.seeds import Draw
+from imbrun.protocol.splits import Scheme, split
+from imbrun.study.plan import make_plan
+
+DRAW, SCHEME = Draw(0, 0, 0), Scheme(1, 0.5)
+EVERY_STEP = [{role: name} for role, entries in REGISTRY.items() for name in entries]
+
+
+@pytest.fixture
+def mixed(save, blobs):
+    X, y = blobs(90, 40, apart=1.5)
+    X[::7, 0] = np.nan
+    return save(X, y, colour=np.array(["red", "blue", "green"])[(np.arange(130) % 2 + y) % 3])
+
+
+@pytest.fixture
+def predict(mixed, monkeypatch):
+    """Run a real trial on data that `tamper` has changed after the split and the hiding."""
+
+    def run(steps, tamper):
+        plan = make_plan({"dataset": mixed, "classifier": "lda"} | steps)
+        data = plan.datasets["data"]
+        train, test = split(data.y, None, None, SCHEME, DRAW)
+        visible = hide_labels(data.y[train], 0.4, DRAW)
+        X, y = data.X.copy(), data.y.copy()
+        tamper(X, y, hidden=train[visible < 0], test=test)
+
+        seen, fit_predict = [], pipeline.fit_predict
+        with monkeypatch.context() as patch:
+            patch.setattr(trial, "split", lambda *_: (train, test))
+            patch.setattr(trial, "hide_labels", lambda *_: visible)
+            patch.setattr(
+                pipeline, "fit_predict", lambda *a: seen.append(fit_predict(*a)) or seen[-1]
+            )
+            task = trial.Task("cell", 0.4, plan.cells[0].method)
+            job = trial.Job(replace(data, X=X, y=y), SCHEME, Damage(0.1), DRAW, [task])
+            [result] = trial.run_job(job)
+        assert result.status == "done", result.outcome.reason
+        return seen[0], result.outcome
+
+    return run
+
+
+def untouched(X, y, hidden, test):
+    pass
+
+
+@pytest.mark.parametrize("steps", EVERY_STEP, ids=str)
+def test_no_method_can_reach_a_test_label_or_a_hidden_label(predict, steps):
+    def flip(X, y, hidden, test):
+        y[hidden], y[test] = 1 - y[hidden], 1 - y[test]
+
+    (honest, scored), (fooled, rescored) = predict(steps, untouched), predict(steps, flip)
+    np.testing.assert_array_equal(fooled.scores, honest.scores)
+    np.testing.assert_array_equal(fooled.labels, honest.labels)
+    assert rescored.confusion == scored.confusion[::-1] != scored.confusion
+
+
+@pytest.mark.parametrize("steps", EVERY_STEP, ids=str)
+def test_one_test_row_never_affects_another(predict, steps):
+    def wreck(X, y, hidden, test):
+        X[test[20:], :4] = X[test[20:], :4] * -100 + 50
+        X[test[20:], 4] = 7
+        X[test[50:]] = np.nan
+
+    (calm, _), (wild, _) = predict(steps, untouched), predict(steps, wreck)
+    np.testing.assert_allclose(wild.scores[:20], calm.scores[:20], rtol=1e-12)
+    np.testing.assert_array_equal(wild.labels[:20], calm.labels[:20])
+    assert not np.allclose(wild.scores[20:], calm.scores[20:])
+
+
+@pytest.mark.parametrize("names", [(-1, 1), (1, -1), ("sick", "well")])
+def test_each_step_is_handed_only_what_it_may_see(study, save, register, names):
+    """The first feature numbers the rows, so that a spy can tell which ones it got."""
+    truth = np.repeat([0, 1], [80, 40])
+    seen = {}
+
+    class Sampler(BaseEstimator):
+        def fit_resample(self, X, y):
+            seen["sampler"] = X, y
+            return X, y
+
+    class Classifier(ClassifierMixin, BaseEstimator):
+        takes_unlabelled = True
+
+        def fit(self, X, y):
+            seen["fit"] = X, y
+            return self
+
+        def predict(self, X):
+            seen["predict"] = (X,)
+            return np.zeros(len(X), int)
+
+    register("sampler", Sampler)
+    register("classifier", Classifier)
+    study(
+        dataset=save(np.arange(120)[:, None] + 0.5, np.array(names)[truth]),
+        protocol={"kind": "holdout", "repeats": 1},
+        label_ratio="25%",
+        scaler="none",
+        sampler="spy",
+        classifier="spy",
+    )
+    rows = {step: arrays[0][:, 0].astype(int) for step, arrays in seen.items()}
+    assert sorted([*rows["fit"], *rows["predict"]]) == list(range(120))
+    y = seen["fit"][1]
+    assert np.bincount(y + 1).tolist() == [45, 10, 5]
+    np.testing.assert_array_equal(y[y >= 0], truth[rows["fit"]][y >= 0])
+    np.testing.assert_array_equal(rows["sampler"], rows["fit"][y >= 0])
+    # A view would let a method walk back to the array that it was cut from.
+    assert all(array.base is None for arrays in seen.values() for array in arrays)
+
+
+def test_oversampled_noise_scores_like_noise(study, save):
+    X, y = np.random.default_rng(0).normal(size=(500, 10)), np.repeat([0, 1], [475, 25])
+    protocol = {"folds": 10, "repeats": 3}
+    summary = study(dataset=save(X, y), protocol=protocol, sampler="smote", classifier="knn")
+    assert 0.03 < summary.set_index("metric")["mean"]["f_value"] < 0.15
+
+
+def test_groups_keep_a_subject_from_being_recognised(study, save):
+    rng = np.random.default_rng(0)
+    subject = np.arange(600) // 10
+    X = rng.normal(size=(60, 5))[subject] + 0.01 * rng.normal(size=(600, 5))
+    path = save(X, subject % 2, subject=subject)
+    by_row, by_group = (
+        study(dataset={"path": path, key: "subject"}, classifier="knn", metrics="accuracy")["mean"][
+            0
+        ]
+        for key in ("drop", "group")
+    )
+    assert by_row > 0.95
+    assert by_group < 0.7

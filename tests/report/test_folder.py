@@ -1,0 +1,111 @@
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from imbrun import InputError
+from imbrun.engine.workers import Observer
+from imbrun.report.folder import replacing
+from imbrun.report.outputs import rebuild
+from imbrun.runner import run_plan
+from imbrun.study.plan import make_plan
+
+
+def outputs(folder="out"):
+    files = [
+        *Path(folder).glob("*.csv"),
+        Path(folder, "manifest.json"),
+        *Path(folder).glob("tables/*"),
+    ]
+    return {path: path.read_bytes() for path in files}
+
+
+def test_the_summary_has_the_promised_columns_and_equals_the_returned_one(study):
+    summary = study(dataset="haberman", label_ratio="50%")
+    promised = "dataset label_ratio missing_rate pollution method metric mean std trials failed"
+    assert list(summary.columns[:10]) == promised.split()
+    pd.testing.assert_frame_equal(pd.read_csv("out/summary.csv"), summary)
+    assert pd.read_csv("out/trials.csv")["mcc"].mean() == pytest.approx(summary["mean"][2])
+
+
+def test_the_manifest_has_the_config_versions_and_hashes_but_no_path_of_the_machine(
+    study, tmp_path
+):
+    study(dataset="haberman")
+    text = Path("out/manifest.json").read_text(encoding="utf-8")
+    manifest = json.loads(text)
+    assert {"imbrun", "numpy", "scikit-learn"} <= set(manifest["versions"])
+    assert len(manifest["datasets"][0]["sha256"]) == 64
+    assert str(tmp_path) not in text
+    assert "site-packages" not in text
+    assert make_plan(manifest["config"]).config.protocol.folds == 3
+
+
+def test_report_needs_the_store_alone(study, save, blobs):
+    Path("p.csv").write_text("method,value\ncart,0.5")
+    study(dataset=save(*blobs(30, 10)), published="p.csv")
+    before = outputs()
+    for path in (*before, Path("data.csv"), Path("p.csv")):
+        path.unlink()
+    rebuild(Path("out"))
+    assert outputs() == before
+
+
+def test_tables_of_an_earlier_config_go_and_the_users_files_stay(study):
+    study(dataset="haberman")
+    Path("out/tables/mine.md").write_text("mine")
+    study(dataset="haberman", metrics="mcc")
+    assert {path.stem for path in Path("out/tables").iterdir()} == {"mcc", "mine"}
+
+
+def test_a_folder_with_someone_elses_summary_is_refused(study):
+    Path("summary.csv").write_text("mine")
+    with pytest.raises(InputError, match="imbrun did not write"):
+        study(".", dataset="haberman")
+    assert Path("summary.csv").read_text() == "mine"
+
+
+def test_a_quick_run_is_marked_and_never_replaces_a_full_one(study):
+    config = {"dataset": "yeast", "protocol": {"kind": "holdout", "repeats": 5}}
+    study(**config)
+    before = outputs()
+    with pytest.warns(UserWarning, match="full run"):
+        assert set(study(quick=True, **config)["trials"]) == {3}
+    assert outputs() == before
+    assert all(
+        "quick run" in path.read_text("utf-8") for path in Path("out/quick/tables").iterdir()
+    )
+
+
+def test_a_run_that_lacks_a_data_set_writes_beside_tables_that_have_it(save, blobs, monkeypatch):
+    def run(folder):
+        config = {"dataset": ["haberman", "snp"], "classifier": "lda"}
+        return run_plan(make_plan(config, skip_unavailable=True), Path(folder), 1, Observer())
+
+    monkeypatch.setenv("IMBRUN_DATA", ".")
+    save(*blobs(2891, 183, features=25), "snp.csv")
+    run("out")
+    before = outputs()
+    Path("snp.csv").unlink()
+    shutil.copytree("out", "clone", ignore=shutil.ignore_patterns("store.sqlite"))
+    assert run("clone").folder == Path("clone/partial")
+    assert "snp" in run("out").remarks[0]
+    assert rebuild(Path("out")).folder == Path("out/partial")
+    assert outputs() == before
+    text = Path("out/partial/tables/mcc.md").read_text(encoding="utf-8")
+    assert "| no data" in text
+    assert "snp cannot be had" in text
+
+
+def test_a_file_is_replaced_whole_or_not_at_all():
+    def fill_the_disk():
+        with replacing(Path("a.txt")) as file:
+            file.write("new")
+            raise OSError(28, "No space left on device")
+
+    Path("a.txt").write_text("old")
+    with pytest.raises(InputError, match="No space left"):
+        fill_the_disk()
+    assert [path.read_text() for path in Path().iterdir()] == ["old"]

@@ -1,0 +1,131 @@
+import csv
+from collections import Counter
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+from imbrun import InputError
+from imbrun.report.cells import CellResult
+from imbrun.report.formats import latex, markdown, table_csv
+from imbrun.report.score_table import score_table
+from imbrun.study.describe import describe
+from imbrun.study.plan import make_plan
+
+
+def table_of(cells, **config):
+    """The first table of a study on one data set whose methods have these results."""
+    methods = {name: {} for name in cells}
+    base = {"dataset": "haberman", "classifier": "cart", "metrics": "mcc", "methods": methods}
+    record = describe(make_plan(base | config), ["key"] * len(cells))
+    results = [
+        CellResult(cell.axes, **({"planned": 10, "done": 10} | fields))
+        for cell, fields in zip(record.cells, cells.values(), strict=True)
+    ]
+    return score_table(record, record.tables[0], results)
+
+
+def scoring(mean, **fields):
+    return {"scores": {"mcc": (mean, 0.05)}, **fields}
+
+
+def test_all_that_print_as_the_best_are_bold_and_incomplete_cells_never():
+    table = table_of(
+        {
+            "A": scoring(0.9118),
+            "B": scoring(0.9123),
+            "C": scoring(-0.0001),
+            "D": scoring(0.99, done=9, failed=Counter(["boom"])),
+            "E": {"done": 0, "not_applicable": Counter({"no rows": 10})},
+        }
+    )
+    row = r"| **0.912 ± 0.050** | **0.912 ± 0.050** | 0.000 ± 0.050 | 0.990 ± 0.050\* | n/a |"
+    assert row in markdown(table)
+    assert latex(table).count(r"\textbf{0.912 $\pm$ 0.050}") == 2
+    assert "Failed in 1 of 10 trials of D on haberman: boom." in table.notes
+
+
+def test_a_published_figure_stands_under_ours_with_the_difference():
+    Path("p.csv").write_text(
+        "Method;Value;label_ratio;note\nA;0,8152;;a guess\nB;0,5;100%;\nB;0,1;5%;\n"
+    )
+    table = table_of({"A": scoring(0.7), "B": scoring(0.6), "C": scoring(0.1)}, published="p.csv")
+    assert [line.cells[1:] for line in table.lines()[1:]] == [
+        ["printed", "0.8152", "0.500", ""],
+        ["difference", "-0.115", "+0.100", ""],
+    ]
+    assert "haberman,difference,-0.1152,0.1,\n" in table_csv(table)
+    assert any("a guess" in note for note in table.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("methd,value\nA,1", "Did you mean 'method'"),
+        ("method,mcc\nA,1", "no axis"),
+        ("method,value\nA,high", "line 2"),
+        ("method,value\nA,1\nA,0.5", "line 3: a second value"),
+    ],
+)
+def test_a_bad_published_file_is_refused(text, message):
+    Path("p.csv").write_text(text)
+    with pytest.raises(InputError, match=message):
+        table_of({"A": scoring(0)}, published="p.csv")
+
+
+def test_published_figures_that_match_nothing_are_reported(study):
+    Path("p.csv").write_text("method,value\ncart,0.5\ncarts,0.6")
+    with pytest.warns(UserWarning, match="match no cell: 1.*carts"):
+        assert set(study(dataset="haberman", published="p.csv")["published"]) == {0.5}
+
+
+def test_a_users_names_stay_text():
+    names = ["a&b_5%", "<b>", "a|b", "=1+1", "*x* _y_ [z](u)", "\\input{x}"]
+    table = table_of({name: scoring(0.5) for name in names})
+    tokens = MarkdownIt().enable("table").parse(markdown(table))
+    headers = [
+        tokens[at + 1].children for at, token in enumerate(tokens) if token.type == "th_open"
+    ]
+    assert [[(t.type, t.content) for t in h] for h in headers[1:]] == [[("text", n)] for n in names]
+    assert r"a\&b\_5\% & \textless{}b\textgreater{} & a\textbar{}b" in latex(table)
+    assert r"\input" not in latex(table)
+    assert "'=1+1" in next(csv.reader(table_csv(table).splitlines()))
+
+
+def test_names_cannot_lead_out_of_the_folder():
+    import imbrun
+
+    config = {
+        "dataset": "haberman",
+        "classifier": "lda",
+        "name": "../x",
+        "tables": {"name": "../../t"},
+    }
+    imbrun.run(config, jobs=1)
+    assert {path.parts[:3] for path in Path().rglob("*.tex")} == {("results", "_._x", "tables")}
+
+
+def test_an_axis_that_a_table_does_not_place_joins_its_rows(study):
+    summary = study(
+        dataset="haberman",
+        label_ratio=[0.5, 1],
+        sampler={"name": "smote", "percentage": {"sweep": ["10%", "50%"]}},
+        tables={"name": "t", "metric": ["mcc", "accuracy"], "columns": "metric"},
+    )
+    table = pd.read_csv("out/tables/t.csv").query("figure == 'value'")
+    assert table[["label ratio", "percentage"]].to_numpy().tolist() == [
+        ["50%", "10%"],
+        ["50%", "50%"],
+        ["100%", "10%"],
+        ["100%", "50%"],
+    ]
+    assert table["MCC"].tolist() == pytest.approx(summary.query("metric == 'mcc'")["mean"].tolist())
+
+
+def test_a_table_of_data_sets(study):
+    study(dataset=["wine", "haberman"], tables={"name": "t", "kind": "datasets"})
+    assert Path("out/tables/t.csv").read_text().splitlines()[1:] == [
+        "wine,value,178,13,3,48,71,1.479166666667",
+        "haberman,value,306,3,2,81,225,2.777777777778",
+    ]

@@ -1,0 +1,61 @@
+def places(plan, *axes):
+    return [tuple(cell.axes.get(axis) for axis in axes) for cell in plan.cells]
+
+
+def test_a_method_is_named_by_its_steps(plan):
+    found = plan("imputer: mean\nsampler: [none, smote]\nclassifier: [cart, {name: svm, C: 2}]")
+    names = ["mean+cart", "mean+svm", "mean+smote+cart", "mean+smote+svm"]
+    assert [cell.axes["method"] for cell in found.cells] == names
+
+
+def test_namesakes_are_told_apart_by_their_parameters(plan):
+    found = plan("scaler: [none, standard]\nclassifier: [knn, {name: knn, n_neighbors: 1}]")
+    names = ["knn", "knn(n_neighbors=1)", "standard+knn", "standard+knn(n_neighbors=1)"]
+    assert [cell.axes["method"] for cell in found.cells] == names
+
+
+def test_a_sweep_is_an_axis_and_a_plain_list_is_a_value(plan):
+    found = plan(
+        "sampler: [none, {name: smote, percentage: {sweep: [10%, 0.5]}}]\n"
+        "classifier: {name: mlp, hidden_layer_sizes: [64, 32]}"
+    )
+    assert places(found, "method", "percentage") == [
+        ("mlp", None),
+        ("smote+mlp", 0.1),
+        ("smote+mlp", 0.5),
+    ]
+    assert found.cells[0].method.classifier.build(0).hidden_layer_sizes == (64, 32)
+
+
+def test_two_sweeps_of_one_name_are_two_axes(plan):
+    found = plan(
+        "sampler: {name: smote, k_neighbors: {sweep: [1, 2]}}\n"
+        "classifier: {name: s2maid, k_neighbors: {sweep: [3]}}"
+    )
+    assert places(found, "sampler.k_neighbors", "classifier.k_neighbors") == [(1, 3), (2, 3)]
+
+
+def test_named_methods_take_the_top_level_steps_as_defaults(plan):
+    found = plan("classifier: [cart, lda]\nmethods:\n  A: {sampler: smote}\n  B: {classifier: svm}")
+    assert places(found, "method", "classifier") == [("A", "cart"), ("A", "lda"), ("B", None)]
+
+
+def test_an_inner_classifier_is_a_step_too(plan):
+    found = plan(
+        "classifier: {name: adaboost, estimator: {name: cart, max_depth: {sweep: [2, 3]}}}"
+    )
+    assert places(found, "max_depth") == [(2,), (3,)]
+    assert found.cells[1].method.classifier.build(0).estimator.max_depth == 3
+
+
+def test_sigma_is_an_axis_where_it_varies(plan):
+    found = plan("pollution: [0, {rate: 5%, sigma: {sweep: [1, 3]}}]")
+    assert places(found, "pollution", "sigma") == [(0, None), (0.05, 1), (0.05, 3)]
+    assert plan("pollution: 5%").cells[0].damage.sigma == 5
+
+
+def test_class_weights_go_by_the_names_in_the_data(plan):
+    found = plan(
+        "dataset: {name: glass, positive: 1}\nclassifier: {name: svm, class_weight: {rest: 3}}"
+    )
+    assert found.cells[0].method.classifier.params["class_weight"] == {0: 3, 1: 1}
