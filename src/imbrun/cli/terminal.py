@@ -1,6 +1,7 @@
 """Tables on the terminal."""
 
 from collections.abc import Iterator
+from io import TextIOWrapper
 
 from rich import box
 from rich.cells import cell_len
@@ -20,6 +21,8 @@ _PIPE_WIDTH = 160
 def console(*, stderr: bool = False) -> Console:
     """A console that reads no markup in what it prints, and is wide when it feeds a file."""
     screen = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if isinstance(screen.file, TextIOWrapper):
+        screen.file.reconfigure(errors="replace")  # Not every code page has ± and †.
     if not screen.is_terminal:
         screen.width = max(screen.width, _PIPE_WIDTH)
     return screen

@@ -19,8 +19,6 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, find_ids: bool = True) 
     target = _target(sheet, spec)
     classes = read_classes(columns, sheet.origin, target)
     notes += _merges(classes, "class")
-    if n_unlabelled := np.count_nonzero(classes.codes == NO_CLASS):
-        notes.append(f"rows without a class, used unlabelled and never scored: {n_unlabelled:,}")
 
     group = None if spec.group in (None, "none") else sheet.find(str(spec.group))
     fold = None if spec.fold is None else sheet.find(spec.fold)
@@ -56,9 +54,13 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, find_ids: bool = True) 
     groups, folds = _parts(sheet, columns, group), _parts(sheet, columns, fold)
     if groups is not None and folds is not None and _splits_a_group(groups, folds):
         raise InputError(f"The folds of {fold!r} split a group of {group!r}. Use one of them.")
-    return Dataset(
+    X, unlabelled = np.column_stack(list(features.values())), classes.codes == NO_CLASS
+    void = unlabelled & np.isnan(X).all(axis=1)
+    if n_unlabelled := np.count_nonzero(unlabelled & ~void):
+        notes.append(f"rows without a class, used unlabelled and never scored: {n_unlabelled:,}")
+    dataset = Dataset(
         name=name,
-        X=np.column_stack(list(features.values())),
+        X=X,
         y=classes.codes,
         classes=tuple(classes.names),
         features=tuple(features),
@@ -68,6 +70,7 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, find_ids: bool = True) 
         target=target,
         notes=tuple(notes),
     )
+    return dataset.take(np.flatnonzero(~void)) if void.any() else dataset
 
 
 def _target(sheet: Sheet, spec: DataSpec) -> str:

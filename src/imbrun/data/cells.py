@@ -28,6 +28,8 @@ def parse_number(cell: str, decimal: str) -> float | None:
     (1234.5, 0.12, None)
     """
     bare = cell.translate(_DECORATION).strip()
+    if owed := re.fullmatch(r"\((.+)\)|(.+)-", bare):  # As accountants write a negative.
+        bare = "-" + (owed[1] or owed[2]).strip()
     if not _NUMBER[decimal].fullmatch(bare):
         return None
     number = float(re.sub(rf"[^-+\deE{decimal}]", "", bare).replace(",", "."))

@@ -17,7 +17,8 @@ from imbrun.errors import InputError
 _ID_NAME = re.compile(
     rf"(?i:(^|[\W_])(id|idx|index|uid|key|row|rowid|no|nr)([\W_]|$))|[a-z]I[Dd]$|(?i:^{UNNAMED[:-1]})"
 )
-_FEWEST_FOR_AN_ID = 10
+#: More different values than this are measurements or ids, and seldom codes.
+_MANY = 10
 
 
 class Categories(NamedTuple):
@@ -58,7 +59,8 @@ class Columns:
             cells, places = self._distinct(name)
             holes = np.array([is_hole(cell) for cell in cells])
             numeric = np.array([is_number(cell) for cell in cells])
-            if not holes.all() and 2 * numeric[places].sum() <= (~holes[places]).sum():
+            mostly_words = 2 * numeric[places].sum() <= (~holes[places]).sum()
+            if mostly_words and numeric.sum() <= _MANY and not holes.all():
                 return None
             parsed = [parse_number(cell, self._decimal(name, cell)) for cell in cells]
             values = np.array(parsed, dtype=np.float64)[places]
@@ -127,7 +129,7 @@ def _numbers_first(key: str) -> tuple[bool, float, str]:
 def is_id(name: str, values: Floats, categorical: bool) -> bool:
     """Whether a column only tells rows apart: in a file sorted by class it would predict well."""
     values = values[~np.isnan(values)]
-    if len(values) < _FEWEST_FOR_AN_ID or (values != values.round()).any():
+    if len(values) < _MANY or (values != values.round()).any():
         return False
     n_distinct = len(np.unique(values))
     is_counter = n_distinct == len(values) == np.ptp(values) + 1

@@ -52,8 +52,10 @@ def nearest(reference: Floats, k: int, queries: Floats | None = None) -> tuple[F
         for b in np.lexsort((offsets, gaps)):
             if gaps[b] > worst:
                 break
-            products = asking.centred @ boxes[b].centred.T
-            worst = _merge(asking, boxes[b], products, own, squares, found)
+            near, worst = _within_reach(asking.ids, asking.rows, lows[b], highs[b], squares)
+            if len(near):
+                products = asking.centred.take(near, axis=0) @ boxes[b].centred.T
+                _merge(asking, near, boxes[b], products, own, squares, found)
     return np.sqrt(squares), found
 
 
@@ -75,23 +77,39 @@ def _boxes(X: Floats, centre: Floats) -> list[_Box]:
 
 
 @kernel
+def _within_reach(
+    ids: Ints, rows: Floats, low: Floats, high: Floats, squares: Floats
+) -> tuple[Ints, float]:
+    """The rows whose k-th neighbour so far is no nearer than a box, and the largest k-th square."""
+    near, n_near, worst = np.empty(len(ids), np.int64), 0, 0.0
+    for i in range(len(ids)):
+        gap, bound = 0.0, squares[ids[i], -1]
+        # Any features give a lower bound, and with many a box is seldom out of reach.
+        for f in range(min(len(low), 12)):
+            gap += max(low[f] - rows[i, f], rows[i, f] - high[f], 0.0) ** 2
+        near[n_near] = i
+        n_near += gap <= bound
+        worst = max(worst, bound)
+    return near[:n_near], worst
+
+
+@kernel
 def _merge(
-    asking: _Box, box: _Box, products: Floats, own: bool, squares: Floats, found: Ints
-) -> float:
-    """Let the rows of `box` into the sorted lists of `asking`; return the largest k-th square."""
+    asking: _Box, near: Ints, box: _Box, products: Floats, own: bool, squares: Floats, found: Ints
+) -> None:
+    """Let the rows of `box` into the sorted lists of the `near` rows of `asking`."""
     last, n_features = found.shape[1] - 1, box.rows.shape[1]
     keep = 1 - 1e-15 * (n_features + 4)  # Allows for the rounding of the products.
     norms = box.norms
-    worst = 0.0
-    for i in range(len(asking.ids)):
+    for place, i in enumerate(near):
         query = asking.ids[i]
         bound = squares[query, last] - keep * asking.norms[i]
         # This loop is vectorised, and most boxes hold nothing new for a query.
         n_close = 0
         for j in range(len(norms)):
-            n_close += keep * norms[j] - 2 * products[i, j] <= bound
+            n_close += keep * norms[j] - 2 * products[place, j] <= bound
         for j in range(len(norms) if n_close else 0):
-            if keep * norms[j] - 2 * products[i, j] > bound or (own and box.ids[j] == query):
+            if keep * norms[j] - 2 * products[place, j] > bound or (own and box.ids[j] == query):
                 continue
             square, row = 0.0, box.ids[j]
             for f in range(n_features):
@@ -107,5 +125,3 @@ def _merge(
             if at <= last:
                 squares[query, at], found[query, at] = square, row
                 bound = squares[query, last] - keep * asking.norms[i]
-        worst = max(worst, squares[query, last])
-    return worst

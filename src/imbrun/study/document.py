@@ -11,8 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 import yaml
 
-from imbrun.data.readers import read_text
-from imbrun.errors import InputError
+from imbrun.errors import InputError, unreadable
 
 #: The keys and list positions that lead to a value.
 Place = Sequence[str | int]
@@ -59,12 +58,15 @@ class Document:
         if isinstance(source, Mapping):
             return cls(_plain(source))
         path = Path(source)
-        text = read_text(path)
         try:
-            loader = _Loader(text)
+            loader = _Loader(path.read_bytes())
             tree = loader.get_single_node()
             values = None if tree is None else loader.construct_document(tree)
             return cls(_plain(values), path, tree)
+        except OSError as error:
+            raise unreadable(path, error) from error
+        except yaml.reader.ReaderError as error:
+            raise InputError(f"{path} is not plain text in UTF-8. Save it as that.") from error
         except yaml.MarkedYAMLError as error:
             raise InputError(_syntax_message(path, error)) from error
         except (yaml.YAMLError, ValueError, RecursionError) as error:

@@ -1,6 +1,8 @@
 import gzip
+import io
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,6 +32,7 @@ VARIANTS = {
     "a padded title": "Prices,,,\n,,,\n" + CLEAN,
     "sep line": "sep=;\n" + SEMICOLONS,
     "empty rows": CLEAN.replace("yes\n", "yes\n\n,,,\n  \n"),
+    "a row of dashes": CLEAN.replace("class\n", "class\n-,-,,\n"),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "a saved index": "".join(
         f"{i - 1 if i else ''},{x}\n" for i, x in enumerate(CLEAN.splitlines())
@@ -46,6 +49,20 @@ def test_a_file_as_people_save_it_gives_the_clean_result(read, variant):
 
 def test_features_may_share_a_name(read):
     assert read(CLEAN.replace("price", "size")).features == ("size", "size.1", "town")
+
+
+def test_numbers_as_accountants_write_them(read):
+    text = 'a,class\n"$1,200.50",x\n(3.5),y\n4-,x\n12%,y\n'
+    assert read(text).X.ravel().tolist() == [1200.5, -3.5, -4, 0.12]
+
+
+def test_a_workbook_with_a_cover_sheet(read):
+    with pd.ExcelWriter("book.xlsx") as book:
+        pd.DataFrame({"About": ["Prices"]}).to_excel(book, sheet_name="cover")
+        pd.read_csv(io.StringIO(CLEAN)).to_excel(book, sheet_name="rows", startrow=2)
+    data = read(path="book.xlsx")
+    assert data.digest == read(CLEAN).digest
+    assert "'rows'" in data.notes[0]
 
 
 def test_gzip(read):

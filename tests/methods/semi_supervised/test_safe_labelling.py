@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import minmax_scale
 
 from imbrun.data.load import load
@@ -11,7 +12,7 @@ from imbrun.methods.semi_supervised.nystroem_ridge import NystroemRidge
 from imbrun.methods.semi_supervised.safe_labelling import label_by_refitting, label_safely
 
 
-def fast_and_literal(X, y, n_folds):
+def fast_and_literal(X, y, n_folds, pooled=True):
     """Labels by rank-one updates, and by refitting scikit-learn's ridge on the same features."""
     known = y >= 0
     fast = NystroemRidge(X, y, y.max() + 1, alpha=0.1, n_components=100, seed=0)
@@ -24,8 +25,8 @@ def fast_and_literal(X, y, n_folds):
     literal = Literal(alpha=0.1, fit_intercept=False).fit(features[known], y[known])
     fast.fit(X[known], y[known])
     return (
-        label_safely(fast, X, y, n_folds, np.random.default_rng(0)),
-        label_safely(literal, features, y, n_folds, np.random.default_rng(0)),
+        label_safely(fast, X, y, n_folds, pooled, np.random.default_rng(0)),
+        label_safely(literal, features, y, n_folds, pooled, np.random.default_rng(0)),
         np.where(known, y, fast.predict(X)),
     )
 
@@ -37,6 +38,7 @@ def hide(y, kept):
     return visible
 
 
+@pytest.mark.parametrize("pooled", [True, False])
 @pytest.mark.parametrize(
     ("sizes", "kept", "n_folds"),
     [
@@ -46,9 +48,9 @@ def hide(y, kept):
         ((25, 15, 10), (4, 3, 1), 4),
     ],
 )
-def test_the_fast_search_gives_the_labels_of_literal_refitting(blobs, sizes, kept, n_folds):
+def test_the_fast_search_gives_the_labels_of_literal_refitting(blobs, sizes, kept, n_folds, pooled):
     X, y = blobs(*sizes, apart=0.6)
-    fast, literal, first_guess = fast_and_literal(X, hide(y, kept), n_folds)
+    fast, literal, first_guess = fast_and_literal(X, hide(y, kept), n_folds, pooled)
     np.testing.assert_array_equal(fast, literal)
     assert (fast != first_guess).any(), "the search must matter on these rows"
 
@@ -61,15 +63,13 @@ def test_and_does_so_on_real_data():
 
 
 def test_a_row_takes_the_class_with_the_best_accuracy_against_the_current_prediction():
-    from sklearn.neighbors import KNeighborsClassifier
-
     # The last row is nearest to 4.9, of class 0, but that row is in its own fold. As class 1 it
     # is predicted rightly from the other fold, and mends the prediction of the row at 6.
     X = np.array([[0.0], [1], [4.9], [6], [20], [21], [5.3]])
     y = np.array([0, 0, 0, 1, 1, 1, -1])
     nearest = KNeighborsClassifier(1).fit(X[:-1], y[:-1])
     assert nearest.predict(X[-1:]) == [0]
-    assert label_by_refitting(nearest, X, y, np.arange(7) % 2, 2)[-1] == 1
+    assert label_by_refitting(nearest, X, y, np.arange(7) % 2, 2, True)[-1] == 1
 
 
 def test_any_classifier_can_be_the_inner_one(blobs):

@@ -7,7 +7,7 @@ from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.base import UNLABELLED, class_counts
 from imbrun.methods.compiled import inlined, kernel
 
-#: Mean accuracies closer than this are a tie.
+#: Accuracies closer than this are a tie.
 TIE = 1e-12
 
 
@@ -47,7 +47,7 @@ class NystroemRidge:
         """The class with the highest score."""
         return self.decision_function(X).argmax(axis=1)
 
-    def label_in_turn(self, X: Floats, y: Ints, folds: Ints, n_folds: int) -> Ints:
+    def label_in_turn(self, X: Floats, y: Ints, folds: Ints, n_folds: int, pooled: bool) -> Ints:
         """What `safe_labelling.label_by_refitting` gives for this classifier, without refitting."""
         features = self.features(X)
         labelled = y != UNLABELLED
@@ -58,7 +58,7 @@ class NystroemRidge:
         )
         seen = np.array([class_counts(y[t], len(self.class_weights)) > 0 for t in trains])
         y = y.copy()
-        _label_in_turn(features, y, folds, self.class_weights, inverses, coefficients, seen)
+        _label_in_turn(features, y, folds, self.class_weights, inverses, coefficients, seen, pooled)
         return y
 
     def _solve(self, features: Floats, y: Ints) -> tuple[Floats, Floats]:
@@ -78,6 +78,7 @@ def _label_in_turn(
     inverses: Floats,
     coefficients: Floats,
     seen: Mask,
+    pooled: bool,
 ) -> None:
     """Fill in `y`, updating each model by the Sherman-Morrison formula.
 
@@ -120,7 +121,7 @@ def _label_in_turn(
                 if m != whole:
                     _multiply(held[m], sizes[m], directions[m], overlaps[m])
 
-            # The folds' accuracies are summed, less what is the same for every class.
+            # The folds' scores are summed, less what is the same for every class.
             current = _winner(scores, whole, 0.0, steps[own, 0], seen[whole], -1)
             own_guess = _winner(scores, own, 0.0, steps[own, 0], seen[own], -1)
             best, best_sum = current, -1.0
@@ -128,14 +129,14 @@ def _label_in_turn(
                 c = turn - 1 if turn else current
                 if turn and c == current:
                     continue
-                total = (own_guess == c) / (at + 1)
+                total = (own_guess == c) / (1 if pooled else at + 1)
                 for m in range(whole):
                     if m != own and sizes[m]:
                         fold_scores, step, known, right = held_scores[m], steps[m, c], seen[m], 0
                         for i in range(sizes[m]):
                             guess = _winner(fold_scores, i, overlaps[m, i], step, known, c)
                             right += guess == held_y[m, i]
-                        total += right / sizes[m]
+                        total += right / (1 if pooled else sizes[m])
                 if total > best_sum + TIE:
                     best, best_sum = c, total
             y[row] = best

@@ -45,7 +45,7 @@ class S2MAID(LabelsSafely, ShareScores):
             minority = provisional == rarest(class_counts(y, len(self.classes_)))
             self.kept_ = ~(unlabelled & intruders(X, minority, self.k_neighbors, self.m_neighbors))
             X, y = X[self.kept_], y[self.kept_]
-            y = label_safely(inner, X, y, self.n_folds, rng)
+            y = label_safely(inner, X, y, self.n_folds, self.accuracy == "pooled", rng)
 
         sampler = SMOTEDensity(k_neighbors=self.k_neighbors, random_state=draw_seed(rng))
         self.ensemble_ = AdaBoost(

@@ -1,6 +1,6 @@
 """Safe labelling, the second stage of S2MAID."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -29,6 +29,7 @@ class LabelsSafely(Classifier):
 
     estimator: InnerClassifier = None
     n_folds: Annotated[int, Field(ge=2)] = 5
+    accuracy: Literal["pooled", "fold_mean"] = "pooled"
     alpha: Positive = 0.1
     n_components: Count = 100
     random_state: Seed = None
@@ -51,6 +52,10 @@ class SafeLabelling(LabelsSafely, MarginScores):
     best cross-validated accuracy. The paper leaves the rest open. Rows come most confident first,
     join the folds in turn and stay in them; a tie goes to the current prediction.
 
+    `accuracy` counts the right rows of all folds together. The paper's mean over the folds,
+    `fold_mean`, is the same for equal folds, but lets the fold that is one row short settle every
+    tie between a row won and a row lost.
+
     The default inner classifier is `NystroemRidge`, with `alpha` and `n_components`. Any other
     `estimator` is refitted for every row, class and fold, which is slow. The labels are in
     `transduction_`, and the inner classifier, refitted on them, predicts.
@@ -66,7 +71,7 @@ class SafeLabelling(LabelsSafely, MarginScores):
             self.transduction_ = self.classes_.repeat(len(y))
             return
         model = self._first_model(X, y, rng)
-        y = label_safely(model, X, y, self.n_folds, rng)
+        y = label_safely(model, X, y, self.n_folds, self.accuracy == "pooled", rng)
         self.transduction_ = self.classes_[y]
         self.estimator_ = model.fit(X, y)
 
@@ -75,7 +80,9 @@ class SafeLabelling(LabelsSafely, MarginScores):
         return np.eye(len(self.classes_))[self.estimator_.predict(X)] if scores is None else scores
 
 
-def label_safely(model: Any, X: Floats, y: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
+def label_safely(
+    model: Any, X: Floats, y: Ints, n_folds: int, pooled: bool, rng: np.random.Generator
+) -> Ints:
     """A class for every row. `model` has been fitted on the labelled ones."""
     labelled, unlabelled = np.flatnonzero(y != UNLABELLED), np.flatnonzero(y == UNLABELLED)
     if not len(unlabelled):
@@ -87,7 +94,7 @@ def label_safely(model: Any, X: Floats, y: Ints, n_folds: int, rng: np.random.Ge
         ranked = np.sort(scores, axis=1)
         unlabelled = unlabelled[(ranked[:, -2] - ranked[:, -1]).round(10).argsort(kind="stable")]
     order = np.concatenate([labelled, unlabelled])
-    problem = X[order], y[order], np.arange(len(y)) % n_folds, n_folds
+    problem = X[order], y[order], np.arange(len(y)) % n_folds, n_folds, pooled
     y = y.copy()
     if isinstance(model, NystroemRidge):
         y[order] = model.label_in_turn(*problem)
@@ -96,7 +103,9 @@ def label_safely(model: Any, X: Floats, y: Ints, n_folds: int, rng: np.random.Ge
     return y
 
 
-def label_by_refitting(model: Any, X: Floats, y: Ints, folds: Ints, n_folds: int) -> Ints:
+def label_by_refitting(
+    model: Any, X: Floats, y: Ints, folds: Ints, n_folds: int, pooled: bool
+) -> Ints:
     """Algorithm 2, to the letter. The labelled rows come first, the others in their turn."""
     y = y.copy()
     classes = range(y.max() + 1)
@@ -107,7 +116,8 @@ def label_by_refitting(model: Any, X: Floats, y: Ints, folds: Ints, n_folds: int
 
     def summed_accuracy(rows: Ints) -> float:
         parts = [(rows[folds[rows] != f], rows[folds[rows] == f]) for f in range(n_folds)]
-        return sum((predict(train, held) == y[held]).mean() for train, held in parts if len(held))
+        right = [predict(train, held) == y[held] for train, held in parts if len(held)]
+        return sum(hits.sum() if pooled else hits.mean() for hits in right)
 
     for row in np.flatnonzero(y == UNLABELLED):
         rows = np.arange(row + 1)
