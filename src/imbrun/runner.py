@@ -43,11 +43,15 @@ def run(
     Raises
     ------
     InputError
-        If the config or the data cannot be used. A failed trial only causes a warning.
+        If the config or the data cannot be used. Failed trials, and notes on how the data were
+        read, are warnings.
     """
     if jobs is not None and jobs != -1 and not (isinstance(jobs, int) and jobs >= 1):
         raise InputError(f"jobs must be a whole number of 1 or more, not {jobs!r}.")
     plan = make_plan(config, quick=quick)
+    for name, dataset in plan.datasets.items():
+        for note in getattr(dataset, "notes", ()):
+            warnings.warn(f"{name}: {note}", stacklevel=2)
     folder = default_folder(plan) if out is None else Path(out)
     report = run_plan(plan, folder, None if jobs == -1 else jobs, Observer())
     for remark in (*counted("Failed", report.results, lambda cell: cell.failed), *report.remarks):

@@ -61,7 +61,16 @@ def test_an_id_is_left_out_unless_kept(read, name, values):
 
 
 def test_distinct_measurements_are_no_id(read):
-    assert read(table(paid=[i * i for i in range(20)], y=Y)).features == ("paid",)
+    squares = [i * i for i in range(20)]
+    assert (
+        len(read(table(paid=squares, no_of_staff=squares, price_index=squares, y=Y)).features) == 3
+    )
+
+
+def test_na_can_be_declared_a_category(read):
+    text = table(region=["NA", "EU"] * 10, y=Y)
+    assert "'NA' in 'region' is a hole" in read(text).notes[0]
+    assert not np.isnan(read(text, categorical="region").X).any()
 
 
 @pytest.mark.parametrize("values", [[i / 3 for i in range(20)], [i * i for i in range(20)]])

@@ -21,7 +21,7 @@ CONFIG = {
 
 
 def in_order(summary):
-    return summary.sort_values(list(summary.columns[:6]), ignore_index=True)
+    return summary.sort_values([*summary.columns[:5], "metric"], ignore_index=True)
 
 
 def test_jobs_and_the_order_of_a_config_change_no_number(study):

@@ -63,6 +63,15 @@ def test_groups_are_stratified(scheme, expected):
         assert np.bincount(y[test]).tolist() == expected
 
 
+@pytest.mark.parametrize("share", [0.1, 0.2, 0.9])
+@pytest.mark.parametrize("n_rare", [2, 3, 4])
+def test_a_grouped_hold_out_has_a_rare_class_on_both_sides(share, n_rare):
+    y = classes([200, 10 * n_rare])
+    for repeat in range(10):
+        [parts] = folds_of(y, Scheme(1, share), np.arange(len(y)) // 10, repeat=repeat)
+        assert [set(y[rows]) for rows in parts] == [{0, 1}] * 2
+
+
 @pytest.mark.parametrize("groups", [None, np.arange(200) // 4])
 def test_repeats_differ(groups):
     y = classes([120, 80])

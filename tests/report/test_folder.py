@@ -71,7 +71,7 @@ def test_a_quick_run_is_marked_and_never_replaces_a_full_one(study):
     config = {"dataset": "yeast", "protocol": {"kind": "holdout", "repeats": 5}}
     study(**config)
     before = outputs()
-    with pytest.warns(UserWarning, match="full run"):
+    with pytest.warns(UserWarning, match="full run|quick run"):
         assert set(study(quick=True, **config)["trials"]) == {3}
     assert outputs() == before
     assert all(

@@ -123,6 +123,28 @@ def test_an_axis_that_a_table_does_not_place_joins_its_rows(study):
     assert table["MCC"].tolist() == pytest.approx(summary.query("metric == 'mcc'")["mean"].tolist())
 
 
+def test_steps_are_axes_and_where_holds_for_every_method(study):
+    grid = {"dataset": "haberman", "sampler": ["none", "smote"], "classifier": ["knn", "lda"]}
+    study(**grid, tables={"name": "t", "metric": "mcc", "rows": "sampler", "columns": "classifier"})
+    assert list(pd.read_csv("out/tables/t.csv").columns) == ["sampler", "figure", "knn", "lda"]
+    methods = {"A": {"classifier": ["lda", "knn"]}, "B": {"classifier": "lda"}}
+    study(dataset="haberman", methods=methods, tables={"name": "t", "where": {"classifier": "knn"}})
+    assert "B" not in pd.read_csv("out/tables/t.csv")
+
+
+def test_a_method_off_an_axis_keeps_a_place_of_its_own(study):
+    swept = {"name": "smote", "percentage": {"sweep": ["10%"]}}
+    study(dataset="haberman", sampler=["smote", swept], metrics="mcc")
+    assert len(pd.read_csv("out/tables/mcc.csv").query("figure == 'value'")) == 2
+
+
+def test_repeats_that_define_no_score_mark_the_cell():
+    table = table_of({"A": scoring(0.9, undefined=3), "B": scoring(0.5), "C": scoring(0.4)})
+    assert table.lines()[0].cells[1] == "0.900 ± 0.050*"
+    assert table.lines()[0].bold == {2}
+    assert "No score in 3 of 10 trials of A on haberman: one class was tested." in table.notes
+
+
 def test_a_table_of_data_sets(study):
     study(dataset=["wine", "haberman"], tables={"name": "t", "kind": "datasets"})
     assert Path("out/tables/t.csv").read_text().splitlines()[1:] == [

@@ -38,6 +38,7 @@ from imbrun.study.plan import make_plan
         ("dataset: letter", 1, "letter cannot be had"),
         ("classifier:\n  - cart\n  - randomforest", 3, "Did you mean 'random_forest'?"),
         ("classifier: smote", 1, "List it under 'sampler'"),
+        ("classifier: {name: cart, max_features: {sweep: [1, 1.0]}}", 1, "values that are equal"),
         ("classifier: [cart, cart]", 1, "listed twice"),
         ("classifier:\n  name: cart\n  depth: 3", 3, "Did you mean 'max_depth'?"),
         ("classifier:\n  name: cart\n  max_depth: 0", 3, "greater than or equal to 1"),

@@ -37,7 +37,7 @@ def test_two_sweeps_of_one_name_are_two_axes(plan):
 
 def test_named_methods_take_the_top_level_steps_as_defaults(plan):
     found = plan("classifier: [cart, lda]\nmethods:\n  A: {sampler: smote}\n  B: {classifier: svm}")
-    assert places(found, "method", "classifier") == [("A", "cart"), ("A", "lda"), ("B", None)]
+    assert places(found, "method", "classifier") == [("A", "cart"), ("A", "lda"), ("B", "svm")]
 
 
 def test_an_inner_classifier_is_a_step_too(plan):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
-from imbrun.data.cells import BLANKS, HOLE_WORDS
+from imbrun.data.cells import BLANKS, HOLE_WORDS, is_number
 from imbrun.data.classes import read_classes
 from imbrun.data.columns import Categories, Columns, is_id
 from imbrun.data.dataset import NO_CLASS, Dataset
@@ -40,7 +40,14 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, find_ids: bool = True) 
         values = None if column in stated | sheet.categorical else columns.numbers(column)
         is_categorical = values is None
         if values is None:
-            found = columns.categories(column, BLANKS | HOLE_WORDS)
+            found = columns.categories(column)
+            blank_words = [name for name in found.names if name.casefold() in HOLE_WORDS]
+            if blank_words and (column not in stated or any(map(is_number, found.names))):
+                found = columns.categories(column, BLANKS | HOLE_WORDS)
+                if column not in stated:
+                    notes.append(
+                        f"{blank_words[0]!r} in {column!r} is a hole; 'categorical' makes it a category"
+                    )
             values = np.where(found.codes < 0, np.nan, found.codes)
             notes += _merges(found, f"category of {column!r}")
         if find_ids and column not in kept | stated and is_id(column, values, is_categorical):

@@ -5,7 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from imbrun.data.cells import BLANKS, HOLE_WORDS, category_key, is_number, parse_number
+from imbrun.data.cells import (
+    BLANKS,
+    HOLE_WORDS,
+    HOLES_AMONG_NUMBERS,
+    category_key,
+    is_number,
+    parse_number,
+)
 from imbrun.data.columns import Categories, Columns
 from imbrun.data.dataset import NO_CLASS, Dataset
 from imbrun.errors import InputError, suggest
@@ -16,10 +23,12 @@ REST = "rest"
 def read_classes(columns: Columns, origin: str, target: str) -> Categories:
     """The classes of the target column. One that holds measurements or names is refused."""
     classes = columns.categories(target)
-    numbers = [name for name in classes.names if name.casefold() not in HOLE_WORDS]
+    holes = HOLE_WORDS | HOLES_AMONG_NUMBERS - {"none"}
+    numbers = [name for name in classes.names if name.casefold() not in holes]
     numeric = len(numbers) > 1 and all(map(is_number, numbers))
-    if numeric:  # NA among words may be a class, but not among numbers.
-        classes = columns.categories(target, BLANKS | HOLE_WORDS)
+    # NA among words may be a class, but not among numbers or truth values.
+    if numeric or {name.casefold() for name in numbers} == {"true", "false"}:
+        classes = columns.categories(target, BLANKS | holes)
     counts = np.bincount(classes.codes[classes.codes != NO_CLASS])
     fractional = numeric and not all(name.lstrip("-").isdecimal() for name in numbers)
     if len(counts) > 10 and (fractional or np.median(counts) < 3):

@@ -15,7 +15,7 @@ from imbrun.data.sheet import Sheet
 from imbrun.errors import InputError
 
 _ID_NAME = re.compile(
-    rf"(?i:(^|[\W_])(id|idx|index|uid|key|row|rowid|no|nr)([\W_]|$))|[a-z]I[Dd]$|(?i:^{UNNAMED[:-1]})"
+    rf"(?i:(^|[\W_])((id|idx|uid|rowid)([\W_]|$)|(no|nr|key|row)\W*$)|^index$)|[a-z]I[Dd]$|(?i:^{UNNAMED[:-1]})"
 )
 #: More different values than this are measurements or ids, and seldom codes.
 _MANY = 10

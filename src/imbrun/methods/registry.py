@@ -69,7 +69,11 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
     "classifier": {
         "cart": Entry(".trees.cart:CART"),
         "knn": Entry(".plain.knn:KNN"),
-        "svm": Entry("sklearn.svm:SVC", "A support vector machine (Cortes & Vapnik 1995)"),
+        "svm": Entry(
+            "sklearn.svm:SVC",
+            "A support vector machine (Cortes & Vapnik 1995)",
+            {"decision_function_shape": "ovr"},
+        ),
         "lda": Entry(
             "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
             "Linear discriminant analysis (Fisher 1936)",

@@ -71,14 +71,18 @@ def _deal_groups(y: Ints, groups: Ints, scheme: Scheme, rng: np.random.Generator
     order = rng.permutation(np.flatnonzero(shares.any(axis=1)))
     # A group that holds much of a class would upset the balance if it came late.
     order = order[np.argsort(shares[order].max(axis=1) < sizes.min() / 2, kind="stable")]
-    empty = np.full(len(sizes), True)
+    groups_left = (shares > 0).sum(axis=0)
     for turn, group in enumerate(order):
+        has, lacking, empty = shares[group] > 0, filled == 0, ~filled.any(axis=1)
+        # The last groups, of a class or of all, go to the parts that would else have none.
+        urgent = lacking[:, has & (groups_left <= lacking.sum(axis=0))].sum(axis=1)
+        urgent += len(has) * empty * (len(order) - turn <= empty.sum())
+        if scheme.test_size is not None:
+            urgent[1] += (has & lacking.all(axis=0) & (groups_left == 1)).any()  # Train on it.
         crowding = (filled + shares[group] / 2) @ shares[group] / sizes
-        if len(order) - turn <= empty.sum():
-            crowding[~empty] = np.inf
-        part = np.lexsort((filled.sum(axis=1) / sizes, crowding.round(12)))[0]
-        part_of[group], empty[part] = part, False
-        filled[part] += shares[group]
+        part_of[group] = np.lexsort((filled.sum(axis=1) / sizes, crowding.round(12), -urgent))[0]
+        filled[part_of[group]] += shares[group]
+        groups_left -= has
     return part_of[groups]
 
 

@@ -26,8 +26,17 @@ class CellResult:
     not_applicable: Counter[str] = field(default_factory=Counter)
     fallbacks: Counter[str] = field(default_factory=Counter)
     pooled: bool = False
+    #: The scores behind each mean: one a trial or, if pooled, one a repeat.
+    samples: dict[str, Floats] = field(default_factory=dict)
+    #: The repeats whose test rows have a single class, and so define no score.
+    undefined: int = 0
     #: The mean number of labelled training rows of each class.
     labelled: list[float] = field(default_factory=list)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every planned trial is in the scores."""
+        return 0 < self.planned == self.done and not self.undefined
 
     def score(self, metric: str) -> tuple[float, float]:
         """The mean and the standard deviation of a metric."""
@@ -70,9 +79,11 @@ def summarise(
     if result.pooled:
         _, first_of_repeat = np.unique([trial.repeat for trial in done], return_index=True)
         confusions = np.add.reduceat(confusions, first_of_repeat)
+        result.undefined = int(((confusions.sum(axis=2) > 0).sum(axis=1) < 2).sum())
     for metric in metrics:
         values = _scores(metric, confusions, done)
         if len(values := values[~np.isnan(values)]):
             spread = float(values.std(ddof=1)) if len(values) > 1 else np.nan
             result.scores[metric.label] = float(values.mean()), spread
+            result.samples[metric.label] = values
     return result

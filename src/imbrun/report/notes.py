@@ -25,17 +25,18 @@ def score_notes(
     datasets = [data for data in record.datasets if data.name in _names(results, "dataset")]
     notes = [_protocol(record, datasets)]
     if pooled := _names([result for result in results if result.pooled], "dataset"):
-        notes.append(
-            f"Some test folds of {', '.join(pooled)} lack a class, so the counts of each repeat "
-            "are pooled, and the deviation is over repeats."
-        )
+        consequence = "the counts of each repeat are pooled, and the deviation is over repeats"
+        if record.test_size is not None:
+            consequence = "their scores are of the other classes"
+        notes.append(f"Some test sets of {', '.join(pooled)} lack a class, so {consequence}.")
     if any(len(data.classes) > 2 for data in datasets):
         rules = (f"{metric_title(m)}: {METRICS[m.name].more_classes}" for m in metrics)
         notes.append(f"With more than two classes, {'; '.join(rules)}.")
     notes += _labelled(results)
     notes += _methods(record, _names(results, "method"))
-    if any(result.scores and result.done < result.planned for result in results):
+    if any(result.scores and not result.complete for result in results):
         notes.append(f"{INCOMPLETE} Trials are missing; the figure is of the others.")
+    notes += counted("No score", results, lambda r: +Counter({"one class was tested": r.undefined}))
     notes += counted("Failed", results, lambda result: result.failed)
     notes += counted("Not applicable", results, lambda result: result.not_applicable)
     notes += counted("Fallback", results, lambda result: result.fallbacks)

@@ -8,7 +8,7 @@ from imbrun.report.cells import CellResult
 from imbrun.report.notes import INCOMPLETE, RECONSTRUCTED, metric_title, score_notes
 from imbrun.report.table import DIGITS, Entry, Table, printed_beside
 from imbrun.study.config import TableSpec
-from imbrun.study.record import CONDITIONS, Printed, Record, Value, selects, show
+from imbrun.study.record import CONDITIONS, ROLES, Printed, Record, Value, selects, show
 
 #: Cells compete for bold type only if they agree in these.
 _PROBLEM = ("dataset", *CONDITIONS, "sigma", "metric")
@@ -34,7 +34,7 @@ def score_table(record: Record, spec: TableSpec, results: list[CellResult]) -> T
         return text + RECONSTRUCTED if axis == "method" and text in record.reconstructed else text
 
     def phrase(axis: str, value: Value | None) -> str:
-        if value is None or axis in ("metric", "classifier"):
+        if value is None or axis in ("metric", *ROLES):
             return label(axis, value)
         return _PHRASES.get(axis, axis + " {}").format(label(axis, value))
 
@@ -59,10 +59,11 @@ def score_table(record: Record, spec: TableSpec, results: list[CellResult]) -> T
         for entry in entries:
             entry.best = len(entries) > 1 and round(entry.value, DIGITS) == top
 
+    levels = {axis: {result.axes.get(axis) for result in results} - {None} for axis in record.axes}
+    single = {axis: values.pop() for axis, values in levels.items() if len(values) == 1}
     fixed = {
         axis: value
-        for result in results
-        for axis, value in result.axes.items()
+        for axis, value in single.items()
         if axis not in (*spec.rows, *spec.columns)
         and (axis in spec.where or value != _PLAIN.get(axis))
     }
@@ -85,7 +86,7 @@ def _entry(result: CellResult, metric: str, figure: Printed | None) -> Entry:
     if not result.planned:
         mark = "no data"
     elif not math.isnan(mean):
-        mark = INCOMPLETE if result.done < result.planned else ""
+        mark = "" if result.complete else INCOMPLETE
     elif result.failed:
         mark = "failed"
     else:

@@ -38,11 +38,9 @@ def expand_methods(document: Document, config: Config) -> list[Variant]:
         for role in ROLES
         if role != "classifier" or config.classifier is not None or not config.methods
     }
-    if not config.methods:
-        return list(_variants(None, shared))
-    variants: list[Variant] = []
-    for name, steps in config.methods.items():
-        axes = dict(shared)
+    pipelines: dict[str | None, dict[Role, _Axis]] = {} if config.methods else {None: shared}
+    for name, steps in (config.methods or {}).items():
+        axes = pipelines[name] = dict(shared)
         for key, given in steps.items():
             if key not in ROLES:
                 message = f"a method has no step {key!r}. {suggest(key, ROLES)}"
@@ -51,8 +49,9 @@ def expand_methods(document: Document, config: Config) -> list[Variant]:
         if "classifier" not in axes:
             message = f"{name!r} needs a 'classifier', of its own or at the top level."
             raise document.error(("methods", name), message)
-        variants += _variants(name, axes)
-    return variants
+    # Once a step varies anywhere, every method has a place on its axis.
+    varying = [role for role in ROLES if any(axes[role].varies for axes in pipelines.values())]
+    return [found for name, axes in pipelines.items() for found in _variants(name, axes, varying)]
 
 
 def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axis:
@@ -65,24 +64,25 @@ def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axi
     for at, choices in enumerate(entries):
         for choice in choices:
             name = choice.long_name if uses[choice.name] > 1 else choice.name
-            if (key := (name, str(choice.swept))) in seen:
-                raise document.error((*place, at), f"{choice.long_name} is listed twice.")
+            if (key := (name, *choice.swept, *map(axis_value, choice.swept.values()))) in seen:
+                raise document.error(
+                    (*place, at),
+                    f"{choice.long_name} is listed twice, or with two values that are equal.",
+                )
             seen.add(key)
             named.append((name, choice))
     return _Axis(named, len(entries) > 1)
 
 
-def _variants(given_name: str | None, axes: dict[Role, _Axis]) -> Iterator[Variant]:
+def _variants(
+    given_name: str | None, axes: dict[Role, _Axis], varying: list[Role]
+) -> Iterator[Variant]:
     for combination in product(*(axes[role].choices for role in ROLES)):
         labels = {role: label for role, (label, _) in zip(ROLES, combination, strict=True)}
         choices = {role: choice for role, (_, choice) in zip(ROLES, combination, strict=True)}
-        written: dict[str, Any] = {}
-        if given_name is None:
-            shown = [role for role in ROLES if role != "scaler" or axes[role].varies]
-            name = "+".join(labels[role] for role in shown if labels[role] != NONE)
-        else:
-            name = given_name
-            written = {role: labels[role] for role in ROLES if axes[role].varies}
+        written: dict[str, Any] = {role: labels[role] for role in varying}
+        shown = [role for role in ROLES if role != "scaler" or role in varying]
+        name = given_name or "+".join(labels[role] for role in shown if labels[role] != NONE)
         uses = Counter(key for choice in choices.values() for key in choice.swept)
         for role, choice in choices.items():
             for key, value in choice.swept.items():

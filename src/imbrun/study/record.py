@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from imbrun.methods.registry import ROLES as ROLES
 from imbrun.study.config import MetricSpec, TableSpec
 
 #: A place on an axis.

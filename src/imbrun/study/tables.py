@@ -13,7 +13,7 @@ Axes = Mapping[str, Value]
 
 
 def resolve_tables(document: Document, config: Config, cells: list[Axes]) -> list[TableSpec]:
-    """Each table with its metrics, and with every axis that varies in its rows or columns."""
+    """Each table with its metrics, and with the axes that tell its cells apart."""
     tables: dict[str, TableSpec] = {}
     for at, table in enumerate(config.tables or _default_tables(config)):
         with document.at("tables", at):
@@ -51,10 +51,22 @@ def _resolve(table: TableSpec, metrics: list[MetricSpec], cells: list[Axes]) -> 
     if not chosen:
         raise InputError("no cell meets all of 'where'. Remove a part of it.")
     metrics = table.metric or metrics
-    varying = [axis for axis in known if len({cell.get(axis) for cell in chosen} - {None}) > 1]
-    varying += ["metric"] if len(metrics) > 1 else []
-    rows = [*table.rows, *(axis for axis in varying if axis not in placed)]
+    rows = [*table.rows, *_separating(placed, known, chosen)]
+    rows += ["metric"] if len(metrics) > 1 and "metric" not in placed else []
     return table.model_copy(update={"where": where, "metric": metrics, "rows": rows})
+
+
+def _separating(placed: list[str], known: list[str], cells: list[Axes]) -> list[str]:
+    """The further axes that it takes to give each cell a place of its own."""
+
+    def n_places(axes: list[str]) -> int:
+        return len({tuple(map(cell.get, axes)) for cell in cells})
+
+    needed: list[str] = []
+    for axis in known:
+        if n_places([*placed, *needed, axis]) > n_places([*placed, *needed]):
+            needed.append(axis)
+    return needed
 
 
 def _level(axis: str, written: object, cells: list[Axes]) -> Value:

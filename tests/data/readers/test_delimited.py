@@ -26,6 +26,10 @@ VARIANTS = {
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "Windows": CLEAN.replace(",1", ",€1").encode("cp1252"),
+    "R's row names": "".join(
+        f"{f'{i},' if i else ''}{x}\n" for i, x in enumerate(CLEAN.splitlines())
+    ),
     "UTF-16": CLEAN.encode("utf-16"),
     "upper case": CLEAN.upper(),
     "a title": "Prices, 2026\n\n" + CLEAN,
@@ -65,6 +69,12 @@ def test_a_workbook_with_a_cover_sheet(read):
     assert "'rows'" in data.notes[0]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("word", ["año", "µg", "größe", "défaut"])
+def test_names_keep_their_letters(read, word, encoding):
+    assert read(CLEAN.replace("size", word).encode(encoding)).features[0] == word
+
+
 def test_gzip(read):
     data = read(gzip.compress(CLEAN.encode()), "prices.csv.gz")
     assert (data.name, data.digest) == ("prices", read(CLEAN).digest)
@@ -92,6 +102,7 @@ def test_a_header_of_numbers_can_be_declared(read):
         ("", "is empty"),
         ("a,class\n", "no rows"),
         ("a\n1\n2\n", "only one column"),
+        (CLEAN.replace(",no", ',"no', 1), "line 3: a quote opens here"),
         (CLEAN + "1,2\n", "line 26: 2 cells, where the table has 4"),
         (CLEAN.replace("\n2.5", "\n2.5.1", 1), "line 4: '2.5.1' in column 'size'"),
         (CLEAN.replace("\n2.5", "\ninf", 1), "line 4: 'inf'"),

@@ -12,6 +12,9 @@ from imbrun.data.readers.xlsx import read_xlsx
 from imbrun.data.sheet import Sheet
 from imbrun.errors import InputError, unreadable
 
+# A table has too few words for a free guess, which takes Western text for Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
 
 def read_sheet(path: Path, header: bool | None = None) -> Sheet:
     """The table in a workbook or a text file. `header` settles whether it names its columns."""
@@ -29,6 +32,6 @@ def read_text(path: Path) -> str:
             content = gzip.decompress(content)
     except (OSError, EOFError, zlib.error) as error:
         raise unreadable(path, error) from error
-    if (text := from_bytes(content).best()) is None:
+    if (text := from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()) is None:
         raise InputError(f"{path} is not a text file. Save it as CSV in UTF-8.")
     return str(text)

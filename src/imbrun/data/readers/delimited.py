@@ -25,7 +25,20 @@ def read_delimited(origin: str, text: str, header: bool | None = None) -> Sheet:
         raise InputError(
             f"{origin} has only one column. Separate cells by commas, semicolons or tabs."
         )
-    return find_table(origin, split_rows(origin, text, separator), header)
+    rows = split_rows(origin, text, separator)
+    return find_table(origin, _closed(origin, rows, separator) if '"' in text else rows, header)
+
+
+def _closed(origin: str, rows: Iterator[Row], separator: str) -> Iterator[Row]:
+    """The rows, unless a stray quote has made one cell of the rows after it."""
+    for line, cells in rows:
+        _, *more = "".join(cells).split("\n")
+        if any(part.count(separator) >= len(cells) - 1 for part in more):
+            raise InputError(
+                f"{origin}, line {line}: a quote opens here and takes in the next rows. "
+                "Close or remove it."
+            )
+        yield line, cells
 
 
 def split_rows(origin: str, text: str, separator: str) -> Iterator[Row]:

@@ -28,6 +28,14 @@ def find_table(origin: str, rows: Iterator[Row], header: bool | None) -> Sheet:
         for at, (_, cells) in enumerate(sample)
         if filled[at] >= usual or (len(cells) == width and 2 * filled[at] > max(usual, 2))
     )
+    above = sample[start - 1] if start else (0, [])
+    if (
+        header is not False
+        and len(above[1]) == width - 1 > 1
+        and not _is_header(list(sample[start][1]), [cells for _, cells in sample[start + 1 :]])
+    ):
+        start -= 1  # R writes no header cell over its row names.
+        sample[start] = above[0], ["", *above[1]]
     first = [cell.strip() for cell in sample[start][1]]
     if header is None:
         header = _is_header(first, [cells for _, cells in sample[start + 1 :]])
