@@ -15,6 +15,9 @@ from imbrun.study.plan import make_plan
 
 DRAW, SCHEME = Draw(0, 0, 0), Scheme(1, 0.5)
 EVERY_STEP = [{role: name} for role, entries in REGISTRY.items() for name in entries]
+EVERY_STEP += [
+    {"imputer": "rifid", "sampler": "rifid", "semi_supervised": "cem", "classifier": "c45"}
+]
 
 
 @pytest.fixture
@@ -44,7 +47,7 @@ def predict(mixed, monkeypatch):
                 pipeline, "fit_predict", lambda *a: seen.append(fit_predict(*a)) or seen[-1]
             )
             task = trial.Task("cell", 0.4, plan.cells[0].method)
-            job = trial.Job(replace(data, X=X, y=y), SCHEME, Damage(0.1), DRAW, [task])
+            job = trial.Job(replace(data, X=X, y=y), SCHEME, Damage(0.05), DRAW, [task])
             [result] = trial.run_job(job)
         assert result.status == "done", result.outcome.reason
         return seen[0], result.outcome

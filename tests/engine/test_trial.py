@@ -11,7 +11,7 @@ from sklearn.model_selection import PredefinedSplit, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from imbrun.methods import SMOTE
+from imbrun.methods import RIFID, SMOTE
 from imbrun.methods.registry import REGISTRY
 
 
@@ -124,7 +124,81 @@ def test_awkward_columns_run_and_the_median_fills_in(study, save, blobs):
         dataset=path, classifier=names, missing_rate=0.1, pollution=0.1, label_ratio=0.5
     )
     assert set(summary["trials"]) == {3}
-    assert trials()["fallbacks"].str.contains("the median filled the holes").all()
+    filled = trials()["fallbacks"].str.contains("the median filled the holes")
+    assert set(trials()["method"][~filled]) == {"c45"}
+
+
+@pytest.mark.parametrize("role", ["imputer", "sampler", "semi_supervised"])
+def test_every_step_takes_awkward_columns(study, save, blobs, role):
+    X, y = blobs(40, 20, 4)
+    X[5, 0] = np.nan
+    path = save(X, y, empty=np.nan, constant=3, town=["a"] * 63 + ["b"])
+    summary = study(
+        dataset=path, label_ratio=0.5, metrics="accuracy", **{role: list(REGISTRY[role])}
+    )
+    assert set(summary["trials"]) == {3}
+    assert summary["mean"].min() > 0.6
+
+
+@pytest.mark.parametrize(
+    ("sampler", "sizes", "apart", "fallback"),
+    [
+        ("adasyn", (52, 50), 1, None),
+        ("adasyn", (60, 20), 50, "no other class nearby, so plain SMOTE"),
+        ("kmeans_smote", (200, 10), 0, "dominated no cluster, so plain SMOTE"),
+    ],
+)
+def test_a_sampler_that_finds_no_seed_still_balances_and_the_table_says_so(
+    study, save, blobs, sampler, sizes, apart, fallback
+):
+    study(dataset=save(*blobs(*sizes, apart=apart)), sampler=sampler, protocol={"folds": 2})
+    assert {tuple(json.loads(counts)) for counts in trials()["sampled"]} == {(sizes[0] // 2,) * 2}
+    table = Path("out/tables/mcc.md").read_text(encoding="utf-8")
+    assert fallback in table if fallback else "Fallback" not in table
+
+
+@pytest.mark.parametrize(
+    ("imputer", "has_holes"), [("none", True), ("rifid", True), ("fid", True), ("knn", False)]
+)
+def test_a_repairing_sampler_gets_the_holes_unless_another_imputer_filled_them(
+    study, register, imputer, has_holes
+):
+    seen = []
+
+    class Sampler(RIFID):
+        def fit_resample(self, X, y):
+            seen.append(np.isnan(X).any())
+            return super().fit_resample(X, y)
+
+    register("sampler", Sampler)
+    summary = study(
+        dataset="haberman",
+        missing_rate=0.2,
+        label_ratio=0.5,
+        imputer=imputer,
+        sampler="spy",
+        semi_supervised="self_training",
+    )
+    assert seen == [has_holes] * 3
+    assert set(summary["trials"]) == {3}
+
+
+def test_c45_gets_the_holes_even_inside_self_training(study):
+    study(
+        dataset="wine",
+        missing_rate=0.2,
+        label_ratio=0.5,
+        classifier="c45",
+        semi_supervised=["none", "cem"],
+    )
+    assert set(trials()["status"] + trials()["fallbacks"]) == {"done"}
+
+
+def test_drop_trains_on_complete_rows_and_is_not_applicable_without_any(study):
+    summary = study(dataset="wine", missing_rate=[0.05, 0.7], imputer="drop", metrics="mcc")
+    assert summary[["trials", "not_applicable"]].to_numpy().tolist() == [[3, 0], [0, 3]]
+    n_rows = [sum(json.loads(counts)) for counts in trials()["sampled"][:3]]
+    assert np.mean(n_rows) == pytest.approx(178 * 2 / 3 * 0.95**13, rel=0.15)
 
 
 def test_rows_without_a_class_are_never_scored(study, save, blobs):

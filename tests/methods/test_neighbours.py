@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from imbrun.methods.neighbours import nearest
+from imbrun.methods.neighbours import nearest, nearest_others
 
 
 def brute_force(reference, k, queries=None):
@@ -34,6 +34,10 @@ def test_equals_brute_force_with_ties_to_the_lowest_index(
     expected_distances, expected = brute_force(reference, k, queries)
     np.testing.assert_array_equal(indices, expected)
     np.testing.assert_allclose(distances, expected_distances)
+    if own and n > 1:
+        np.testing.assert_array_equal(
+            nearest_others(reference, np.arange(1, n, 3), k), expected[1::3]
+        )
 
 
 @pytest.mark.parametrize("k", [3, 700])

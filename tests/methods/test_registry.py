@@ -27,9 +27,20 @@ EXCEPTIONS = {
     "adaboost": {EQUIVALENCE: "rounding picks among equal stumps, as in scikit-learn's AdaBoost"},
     **{
         name: {"check_classifiers_classes": MINUS_ONE}
-        for name in ("s2maid", "safe_labelling", "inno", "cosnet", "evidence_svm")
+        for name in (
+            "s2maid",
+            "safe_labelling",
+            "inno",
+            "cosnet",
+            "evidence_svm",
+            "s3vm",
+            *REGISTRY["semi_supervised"],
+        )
     },
     **dict.fromkeys(REGISTRY["sampler"], SAMPLER),
+    **dict.fromkeys(
+        ("fid", "ifid", "rifid"), SAMPLER | {"check_samplers_nan": "it fills the holes"}
+    ),
 }
 #: The checks fit hundreds of times.
 SMALL = {"random_forest": {"n_estimators": 10}, "mlp": {"max_iter": 100, "hidden_layer_sizes": 20}}

@@ -5,10 +5,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
+from scipy.stats import mannwhitneyu
 
 from imbrun import InputError
 from imbrun.report.cells import CellResult
 from imbrun.report.formats import latex, markdown, table_csv
+from imbrun.report.published import Published
 from imbrun.report.score_table import score_table
 from imbrun.study.describe import describe
 from imbrun.study.plan import make_plan
@@ -23,7 +25,7 @@ def table_of(cells, **config):
         CellResult(cell.axes, **({"planned": 10, "done": 10} | fields))
         for cell, fields in zip(record.cells, cells.values(), strict=True)
     ]
-    return score_table(record, record.tables[0], results)
+    return score_table(record, record.tables[0], results, Published(record.published))
 
 
 def scoring(mean, **fields):
@@ -145,9 +147,38 @@ def test_repeats_that_define_no_score_mark_the_cell():
     assert "No score in 3 of 10 trials of A on haberman: one class was tested." in table.notes
 
 
+def test_a_caveat_marks_its_data_set(study):
+    study(dataset={"name": "haberman", "label": "mine", "note": "a guess"})
+    text = Path("out/tables/mcc.md").read_text(encoding="utf-8")
+    assert "| mine‡" in text
+    assert "‡ mine: a guess." in text
+
+
+def test_p_values_are_those_of_scipy_on_the_trials(study):
+    Path("p.csv").write_text("method,against,missing_rate,value\nlda,cart,0.1,0.04")
+    study(
+        dataset=["wine", "haberman"],
+        missing_rate=[0, 0.1],
+        classifier=["lda", "cart", "cosnet"],
+        metrics="mcc",
+        published="p.csv",
+        tables={"name": "t", "kind": "test", "columns": "missing_rate"},
+    )
+    table = pd.read_csv("out/tables/t.csv").set_index(["method", "figure"])["10% missing"]
+    scores = pd.read_csv("out/trials.csv").query("missing_rate == 0.1").groupby("method")["mcc"]
+    lda, cart, cosnet = map(scores.get_group, ("lda", "cart", "cosnet"))
+    assert float(table["lda vs cart", "value"]) == pytest.approx(mannwhitneyu(lda, cart).pvalue)
+    assert float(table["lda vs cart", "lead"]) == pytest.approx(lda.mean() - cart.mean())
+    assert float(table["lda vs cart", "printed"]) == 0.04
+    on_haberman = mannwhitneyu(lda[3:], cosnet[3:]).pvalue
+    assert float(table["lda vs cosnet†", "value"]) == pytest.approx(on_haberman)
+    assert table["lda vs cosnet†", "mark"] == "trials are missing"
+    assert pd.read_csv("out/summary.csv")["published"].isna().all()
+
+
 def test_a_table_of_data_sets(study):
     study(dataset=["wine", "haberman"], tables={"name": "t", "kind": "datasets"})
     assert Path("out/tables/t.csv").read_text().splitlines()[1:] == [
-        "wine,value,178,13,3,48,71,1.479166666667",
-        "haberman,value,306,3,2,81,225,2.777777777778",
+        "wine,value,178,13,3,48,71,1.47916666667",
+        "haberman,value,306,3,2,81,225,2.77777777778",
     ]

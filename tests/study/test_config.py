@@ -54,6 +54,12 @@ from imbrun.study.plan import make_plan
         ("tables:\n  - {name: t, rows: datset}\ndataset: wine", 2, "Did you mean 'dataset'?"),
         ("tables:\n  - {name: t, where: {label_ratio: 5%}}", 2, "label_ratio is never '5%'"),
         ("tables:\n  - {name: t}\n  - {name: T}", 3, "Rename one"),
+        ("figures:\n  - {name: f, x: label_rate}", 2, "Did you mean 'label_ratio'?"),
+        ("figures:\n  - {name: f, x: label_ratio, line: method}", 2, "Did you mean 'lines'?"),
+        ("figures:\n  - {name: f, x: method}", 2, "placed twice"),
+        ("tables:\n  - {name: t, kind: test}", 2, "needs two methods"),
+        ("tables:\n  - {name: t, kind: test, pairs: [[cart, carts]]}", 2, "never 'carts'"),
+        ("cells: shown\ntables: {name: t, kind: datasets}", 1, "nothing would run"),
         ("seed: 1\npublished: gone.csv", 2, "gone.csv cannot be read"),
     ],
 )

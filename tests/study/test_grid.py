@@ -54,6 +54,15 @@ def test_sigma_is_an_axis_where_it_varies(plan):
     assert plan("pollution: 5%").cells[0].damage.sigma == 5
 
 
+def test_only_the_cells_that_are_shown_need_run(plan):
+    found = plan(
+        "label_ratio: [0.5, 1]\nmissing_rate: [0, 0.1]\ncells: shown\n"
+        "tables: {name: t, where: {label_ratio: 1}}\n"
+        "figures: {name: f, x: label_ratio, where: {missing_rate: 0}}"
+    )
+    assert places(found, "label_ratio", "missing_rate") == [(0.5, 0), (1, 0), (1, 0.1)]
+
+
 def test_class_weights_go_by_the_names_in_the_data(plan):
     found = plan(
         "dataset: {name: glass, positive: 1}\nclassifier: {name: svm, class_weight: {rest: 3}}"

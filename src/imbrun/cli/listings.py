@@ -45,10 +45,12 @@ def list_methods() -> None:
             out.print(Text(f"  {NONE}", "bold"))
         for name, entry in entries.items():
             able = abilities(entry.load()())
-            marks = [text for ability, text in _ABILITIES.items() if getattr(able, ability)]
-            marks += [] if able.multi_class else ["two classes only"]
+            marks = [*(entry.traits or getattr(entry.load(), "traits", ()))]
+            if role == "classifier" and not marks:
+                marks = ["many classes" if able.multi_class else "two classes only", "nonlinear"]
+            marks += [text for ability, text in _ABILITIES.items() if getattr(able, ability)]
             out.print(
-                Text(f"  {name}", "bold").append(f"  {', '.join(marks)}".rstrip(), "not bold cyan")
+                Text(f"  {name}", "bold").append(f"  {'; '.join(marks)}".rstrip(), "not bold cyan")
             )
             listed = " ".join(f"{key}={default}" for key, default in entry.defaults().items())
             out.print(Padding.indent(Text(f"{entry.summary()}.\n").append(listed, "dim"), 4))

@@ -45,9 +45,8 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, find_ids: bool = True) 
             if blank_words and (column not in stated or any(map(is_number, found.names))):
                 found = columns.categories(column, BLANKS | HOLE_WORDS)
                 if column not in stated:
-                    notes.append(
-                        f"{blank_words[0]!r} in {column!r} is a hole; 'categorical' makes it a category"
-                    )
+                    remedy = "'categorical' makes it a category"
+                    notes.append(f"{blank_words[0]!r} in {column!r} is a hole; {remedy}")
             values = np.where(found.codes < 0, np.nan, found.codes)
             notes += _merges(found, f"category of {column!r}")
         if find_ids and column not in kept | stated and is_id(column, values, is_categorical):

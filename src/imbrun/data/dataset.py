@@ -30,6 +30,8 @@ class Dataset:
     citation: str = ""
     #: What a user should know about how the file was read.
     notes: tuple[str, ...] = ()
+    #: What a reader must know about its scores. Tables mark the data set and print these.
+    caveats: tuple[str, ...] = ()
 
     @property
     def class_counts(self) -> list[int]:

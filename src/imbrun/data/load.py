@@ -13,6 +13,8 @@ from imbrun.data.readers import read_sheet
 from imbrun.data.sources import GROUP, address, entry_sheet
 from imbrun.data.spec import DataSpec
 
+_AFTER_ASSEMBLY = {"positive", "class_sizes", "label", "note"}
+
 
 def expand(spec: DataSpec) -> list[DataSpec]:
     """A spec for each data set that this one stands for, named unless OpenML will name it."""
@@ -42,7 +44,10 @@ def load(spec: DataSpec, folder: Path = Path()) -> Dataset:
             positive = catalogue()[dataset.name].positive
     if spec.class_sizes:
         dataset = cut_classes(dataset, spec.class_sizes)
-    return choose_positive(dataset, positive)
+    caveats = (*dataset.caveats, *([spec.note] if spec.note else []))
+    return replace(
+        choose_positive(dataset, positive), name=spec.label or dataset.name, caveats=caveats
+    )
 
 
 def _from_openml(spec: DataSpec, openml_id: int) -> Dataset:
@@ -64,7 +69,9 @@ def _from_catalogue(spec: DataSpec) -> Dataset:
     dataset = assemble(entry.name, sheet, plain, find_ids=False)
     entry.check(dataset, sheet.origin)
     own = spec.model_copy(update={"group": spec.group or plain.group})
-    if own.model_copy(update={"positive": [], "class_sizes": {}}) != plain:
+    if own.model_dump(exclude=_AFTER_ASSEMBLY) != plain.model_dump(exclude=_AFTER_ASSEMBLY):
         sheet = replace(sheet, ignored=frozenset({GROUP}))
         dataset = assemble(entry.name, sheet, own, find_ids=False)
-    return replace(dataset, source=address(entry), citation=entry.citation)
+    leaky = entry.group and dataset.groups is None
+    caveats = ("split by row, so rows of one subject are on both sides",) if leaky else ()
+    return replace(dataset, source=address(entry), citation=entry.citation, caveats=caveats)

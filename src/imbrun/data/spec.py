@@ -32,6 +32,8 @@ class DataSpec(Section):
     """One entry under `dataset`. A column is given by name, `first`, `last` or number from 1."""
 
     name: Text | None = None
+    label: Text | None = None
+    note: Text | None = None
     path: str | None = None
     openml: PositiveInt | None = None
     target: Text | None = None

@@ -3,6 +3,7 @@
 Every estimator gets arrays of its own, so that none can alter what another trial will see.
 """
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,9 +35,12 @@ class Log:
     fallbacks: list[str] = field(default_factory=list)
 
     @contextmanager
-    def running(self, step: Step, draw: Draw) -> Iterator[Any]:
+    def running(self, step: Step, draw: Draw, wrapper: Step | None = None) -> Iterator[Any]:
         """Build a step's estimator, and note what it and its warnings have to say."""
         estimator = step.build(draw.seed(step.settings))
+        if wrapper:
+            outer = wrapper.build(draw.seed(wrapper.settings))
+            estimator = outer.set_params(estimator=estimator)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             start = perf_counter()
@@ -48,7 +52,8 @@ class Log:
 
 
 def _first_line(message: object) -> str:
-    return str(message).strip().partition("\n")[0].rstrip(".:")
+    """The gist of a warning, without the counts that would make each one a cause of its own."""
+    return re.split(r"\n| after \d", str(message).strip())[0].rstrip(".:")
 
 
 class Features(NamedTuple):
@@ -56,6 +61,11 @@ class Features(NamedTuple):
 
     train: Floats
     test: Floats
+    #: The training rows for a sampler that repairs: with their holes, unless an imputer of
+    #: another kind has filled them.
+    unfilled: Floats
+    #: The training rows that the imputer has not dropped.
+    used: Mask
     encoding: Encoding
     log: Log
 
@@ -82,7 +92,7 @@ class Prediction(NamedTuple):
 
 def needs_complete_rows(method: Method) -> bool:
     """Whether a step after the imputer cannot take holes."""
-    later = [step for step in method.steps if step.role not in ("imputer", "scaler")]
+    later = [step for step in (method.sampler, method.classifier) if step]
     return not all(abilities(step.build(seed=0)).holes for step in later)
 
 
@@ -100,30 +110,38 @@ def prepare(
             train[numbers] = scaler.fit_transform(train[numbers].copy())
             test[numbers] = scaler.transform(test[numbers].copy())
 
-    holes = np.isnan(train), np.isnan(test)
+    unfilled, holes = train, (np.isnan(train), np.isnan(test))
+    used = np.full(len(train), True)
     if (holes[0].any() or holes[1].any()) and (method.imputer or needs_complete_rows(method)):
+        with log.running(method.imputer or _MEDIAN, draw) as imputer:
+            train = imputer.fit_transform(train.copy())
+            test = imputer.transform(test)
+        able = abilities(imputer)
         if not method.imputer:
             log.fallbacks.append("no imputer was named, so the median filled the holes")
-        with log.running(method.imputer or _MEDIAN, draw) as imputer:
-            train = imputer.fit_transform(train)
-            test = imputer.transform(test)
+        elif able.drops_rows:
+            used[holes[0].any(axis=1)] = False
         encoding.snap(train, holes[0])
         encoding.snap(test, holes[1])
-    return Features(train, test, encoding, log)
+        if method.imputer and not able.repairs:
+            unfilled = train
+    return Features(train, test, unfilled, used, encoding, log)
 
 
 def sample(features: Features, visible: Ints, sampler: Step | None, draw: Draw) -> Sample:
     """Sample the labelled rows. The sampler never meets an unlabelled one."""
-    labelled = visible != UNLABELLED
+    labelled = features.used & (visible != UNLABELLED)
     X, y = features.train[labelled], visible[labelled]
     log = replace(features.log, fallbacks=list(features.log.fallbacks))
     if not len(y):
-        raise NotApplicableError("no training row has a label")
+        complete = "" if features.used.all() else "complete "
+        raise NotApplicableError(f"no {complete}training row has a label")
     if sampler and np.ptp(y):
         with log.running(sampler, draw) as estimator:
+            X = features.unfilled[labelled] if abilities(estimator).repairs else X
             X, y = estimator.fit_resample(X, y)
         features.encoding.snap(X)
-    return Sample(X, y, features.train[~labelled], log)
+    return Sample(X, y, features.train[features.used & ~labelled], log)
 
 
 def fit_predict(rows: Sample, X_test: Floats, method: Method, draw: Draw) -> Prediction:
@@ -133,7 +151,7 @@ def fit_predict(rows: Sample, X_test: Floats, method: Method, draw: Draw) -> Pre
         log.fallbacks.append("training had one class, which was always predicted")
         return Prediction(classes.repeat(len(X_test)), classes, None, 0.0, log)
 
-    with log.running(method.classifier, draw) as classifier:
+    with log.running(method.classifier, draw, method.semi_supervised) as classifier:
         able = abilities(classifier)
         if len(classes) > 2 and not able.multi_class:
             raise NotApplicableError(f"{method.classifier.name} takes only two classes")
@@ -162,7 +180,7 @@ def _predict(
     if threshold is not None:
         return classes[(scores[:, 1] > threshold).astype(int)], scores
     # libsvm decides by votes, which its scores and probabilities need not follow.
-    if hasattr(classifier, "support_vectors_") and (
+    if hasattr(getattr(classifier, "estimator_", classifier), "support_vectors_") and (
         len(classes) > 2 or hasattr(classifier, "predict_proba")
     ):
         return classifier.predict(X), scores

@@ -43,10 +43,13 @@ def compile_once(steps: Compiled, on_compile: Callable[[], None]) -> None:
 def _rehearse(role: Role, name: str) -> None:
     """Run a step on a few made-up rows, which reaches each of its kernels."""
     estimator = Step(role, name).build(seed=0)
-    X = np.random.default_rng(0).random((24, 3))
-    y = (np.arange(24) < 8).astype(int)
+    X = np.random.default_rng(0).random((60, 3))
+    y = (X[:, 1] + 0.3 * X[:, 2] > 0.9).astype(int)
     if abilities(estimator).unlabelled:
         y[::3] = UNLABELLED
+    if abilities(estimator).holes:
+        X[::5, 0] = np.nan
     estimator.fit(X, y)
-    if role == "classifier":
-        estimator.predict(X)
+    for use in ("predict", "transform"):
+        if hasattr(estimator, use):
+            getattr(estimator, use)(X)

@@ -12,6 +12,10 @@ class Abilities(NamedTuple):
     unlabelled: bool
     multi_class: bool
     reconstructed: bool
+    #: Whether, as an imputer, it wants incomplete training rows left out.
+    drops_rows: bool
+    #: Whether it belongs to the family that, as samplers, repair labelled rows class by class.
+    repairs: bool
 
 
 def abilities(estimator: Any) -> Abilities:
@@ -22,4 +26,6 @@ def abilities(estimator: Any) -> Abilities:
         unlabelled=getattr(estimator, "takes_unlabelled", False),
         multi_class=tags.classifier_tags is None or tags.classifier_tags.multi_class,
         reconstructed=getattr(estimator, "reconstructed", False),
+        drops_rows=getattr(estimator, "drops_rows", False),
+        repairs=getattr(estimator, "repairs", False),
     )

@@ -20,6 +20,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     takes_unlabelled: ClassVar[bool] = False
     multi_class: ClassVar[bool] = True
+    takes_holes: ClassVar[bool] = False
     #: Whether essential parts had to be rebuilt without the authors' full description.
     reconstructed: ClassVar[bool] = False
 
@@ -46,7 +47,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _check_training(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
         check_parameters(self)
-        rows, labels = validate_data(self, X, y, dtype=np.float64, order="C", force_writeable=True)
+        rows, labels = validate_data(self, X, y, **self._row_format())
         labelled = labels != UNLABELLED if self.takes_unlabelled else np.full(len(labels), True)
         if not labelled.any():
             raise ValueError(f"Every row has the label {UNLABELLED}, which means unlabelled.")
@@ -61,15 +62,30 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return rows, codes
 
     def _checked_scores(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        rows = validate_data(
-            self, X, reset=False, dtype=np.float64, order="C", force_writeable=True
-        )
+        rows = self._check_rows(X)
         return self._scores(rows) if len(self.classes_) > 1 else np.ones((len(rows), 1))
+
+    def _check_rows(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False, **self._row_format())
+
+    def _row_format(self) -> dict[str, Any]:
+        """Rows always have one layout, so that each kernel is compiled once."""
+        finite = "allow-nan" if self._allows_holes() else True
+        return {
+            "dtype": np.float64,
+            "order": "C",
+            "force_writeable": True,
+            "ensure_all_finite": finite,
+        }
+
+    def _allows_holes(self) -> bool:
+        return self.takes_holes
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = self.multi_class
+        tags.input_tags.allow_nan = self._allows_holes()
         return tags
 
 

@@ -11,7 +11,7 @@ _BLOCK_CELLS = 2**17
 
 def squared_distances(rows: Floats, reference: Floats) -> Iterator[Floats]:
     """For consecutive blocks of `rows`, their squared distances to every row of `reference`."""
-    centre = reference.mean(axis=0)
+    centre = reference.mean(axis=0, dtype=np.float64)
     left, right = _with_norms(rows - centre), _with_norms(reference - centre)
     # (a, |a|², 1) · (-2b, 1, |b|²) = |a - b|², so one matrix product gives a block.
     right = np.vstack([-2 * right[:, :-2].T, right[:, -1], right[:, -2]])
@@ -23,6 +23,12 @@ def squared_distances(rows: Floats, reference: Floats) -> Iterator[Floats]:
 
 def _with_norms(X: Floats) -> Floats:
     return np.column_stack([X, np.einsum("ij,ij->i", X, X), np.ones(len(X))])
+
+
+def mean_distance(rows: Floats) -> float:
+    """The mean distance between two different rows."""
+    total = sum(np.sqrt(block).sum() for block in squared_distances(rows, rows))
+    return float(total) / (len(rows) * (len(rows) - 1))
 
 
 def rbf_sums(rows: Floats, reference: Floats, gamma: float, weights: Floats) -> Floats:

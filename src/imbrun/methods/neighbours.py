@@ -59,6 +59,14 @@ def nearest(reference: Floats, k: int, queries: Floats | None = None) -> tuple[F
     return np.sqrt(squares), found
 
 
+def nearest_others(X: Floats, rows: Ints, k: int) -> Ints:
+    """What `nearest(X, k)` finds for these rows, without searching for the others."""
+    _, found = nearest(X, k + 1, X[rows])
+    others = found != rows[:, None]
+    others[others.all(axis=1), -1] = False  # Enough copies of the row came before it.
+    return found[others].reshape(len(rows), -1)
+
+
 def _boxes(X: Floats, centre: Floats) -> list[_Box]:
     """Halve the rows along their widest feature until each part is small."""
     boxes, waiting = [], [np.arange(len(X))]

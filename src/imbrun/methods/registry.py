@@ -17,6 +17,8 @@ class Entry(NamedTuple):
     path: str
     about: str | None = None
     fixed: dict[str, Any] | None = None
+    #: For a library's class, what ours say of themselves in `traits`.
+    traits: tuple[str, ...] = ()
 
     @property
     def module(self) -> str:
@@ -49,10 +51,19 @@ def _filler(strategy: str) -> Entry:
     return Entry("sklearn.impute:SimpleImputer", about, fixed)
 
 
+_LINEAR = ("many classes", "linear")
+
 REGISTRY: dict[Role, dict[str, Entry]] = {
     "imputer": {
+        "drop": Entry(".imputers.drop:DropImputer"),
         "mean": _filler("mean"),
         "median": _filler("median"),
+        "knn": Entry(".imputers.knn:KNNImputer"),
+        "em": Entry(".imputers.em:EMImputer"),
+        "nmf": Entry(".imputers.nmf:NMFImputer"),
+        "fid": Entry(".imputers.fid:FIDImputer"),
+        "ifid": Entry(".imputers.fid:IFIDImputer"),
+        "rifid": Entry(".imputers.fid:RIFIDImputer"),
     },
     "scaler": {
         "minmax": Entry("sklearn.preprocessing:MinMaxScaler", "Training values span 0 to 1"),
@@ -62,12 +73,27 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
         "random_over": Entry(".samplers.random_over:RandomOver"),
         "random_under": Entry(".samplers.random_under:RandomUnder"),
         "smote": Entry(".samplers.smote:SMOTE"),
+        "borderline_smote": Entry(".samplers.borderline_smote:BorderlineSMOTE"),
+        "adasyn": Entry(".samplers.adasyn:ADASYN"),
+        "kmeans_smote": Entry(".samplers.kmeans_smote:KMeansSMOTE"),
+        "mwmote": Entry(".samplers.mwmote:MWMOTE"),
+        "cbso": Entry(".samplers.cbso:CBSO"),
         "smote_density": Entry(".samplers.smote_density:SMOTEDensity"),
         "us_density": Entry(".samplers.us_density:USDensity"),
+        "fid": Entry(".samplers.fid:FID"),
+        "ifid": Entry(".samplers.fid:IFID"),
+        "rifid": Entry(".samplers.fid:RIFID"),
     },
-    "semi_supervised": {},
+    "semi_supervised": {
+        # The engine supplies the method's classifier.
+        "self_training": Entry(
+            ".semi_supervised.self_training:SelfTraining", fixed={"estimator": None}
+        ),
+        "cem": Entry(".semi_supervised.self_training:CEM", fixed={"estimator": None}),
+    },
     "classifier": {
         "cart": Entry(".trees.cart:CART"),
+        "c45": Entry(".trees.c45:C45Classifier"),
         "knn": Entry(".plain.knn:KNN"),
         "svm": Entry(
             "sklearn.svm:SVC",
@@ -77,9 +103,12 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
         "lda": Entry(
             "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
             "Linear discriminant analysis (Fisher 1936)",
+            traits=_LINEAR,
         ),
         "logistic_regression": Entry(
-            "sklearn.linear_model:LogisticRegression", "Logistic regression with an L2 penalty"
+            "sklearn.linear_model:LogisticRegression",
+            "Logistic regression with an L2 penalty",
+            traits=_LINEAR,
         ),
         "naive_bayes": Entry("sklearn.naive_bayes:GaussianNB", "Gaussian naive Bayes"),
         "mlp": Entry(".plain.mlp:MLP"),
@@ -93,6 +122,7 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
         "inno": Entry(".semi_supervised.inno:INNO"),
         "cosnet": Entry(".semi_supervised.cosnet:COSNet"),
         "evidence_svm": Entry(".semi_supervised.evidence_svm:EvidenceSVM"),
+        "s3vm": Entry(".semi_supervised.s3vm:S3VM"),
     },
 }
 

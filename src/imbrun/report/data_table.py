@@ -2,21 +2,21 @@
 
 import math
 
-from imbrun.report.notes import data_notes
-from imbrun.report.table import Entry, Table, printed_beside
+from imbrun.report.notes import CAVEAT, data_notes
+from imbrun.report.published import Published
+from imbrun.report.table import Entry, Table
 from imbrun.study.config import TableSpec
 from imbrun.study.record import DATA_FACTS, DataRecord, Record, selects
 
 
-def data_table(record: Record, spec: TableSpec) -> Table:
+def data_table(record: Record, spec: TableSpec, published: Published) -> Table:
     """A row for each data set that `spec` selects."""
     datasets = [data for data in record.datasets if selects(spec.where, {"dataset": data.name})]
-    published = [figure for figure in record.published if "metric" in figure.axes]
     rows, figures = [], []
     for data in datasets:
         entries = []
         for fact, value in zip(DATA_FACTS, _facts(data), strict=True):
-            figure = printed_beside(published, {"dataset": data.name, "metric": fact}, spec.name)
+            figure = published.beside({"dataset": data.name, "metric": fact}, spec.name, "metric")
             figures += [figure] if figure else []
             entries.append(
                 Entry(
@@ -26,7 +26,7 @@ def data_table(record: Record, spec: TableSpec) -> Table:
                     mark="no data" if data.unavailable else "",
                 )
             )
-        rows.append(([data.name], entries))
+        rows.append(([data.name + CAVEAT * bool(data.caveats)], entries))
     notes = ["Minority and majority are the rows of the smallest and of the largest class."]
     if binary := [
         f"{data.name} {data.classes[1][0]}" for data in datasets if len(data.classes) == 2

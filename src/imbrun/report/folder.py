@@ -11,12 +11,15 @@ from imbrun.errors import InputError
 from imbrun.store import FILE_NAME
 from imbrun.study.record import Manifest
 
-MANIFEST, SUMMARY, TRIALS, TABLES = "manifest.json", "summary.csv", "trials.csv", "tables"
+MANIFEST, SUMMARY, TRIALS = "manifest.json", "summary.csv", "trials.csv"
+TABLES, FIGURES = "tables", "figures"
 
 
 def claim(folder: Path) -> None:
     """Make the folder. Refuse one where our outputs would replace files that are not ours."""
-    in_the_way = [name for name in (MANIFEST, SUMMARY, TRIALS, TABLES) if (folder / name).exists()]
+    in_the_way = [
+        name for name in (MANIFEST, SUMMARY, TRIALS, TABLES, FIGURES) if (folder / name).exists()
+    ]
     if in_the_way and not (folder / FILE_NAME).exists() and not _old_manifest(folder):
         raise InputError(
             f"{folder} has a {in_the_way[0]} that imbrun did not write. "
@@ -40,17 +43,17 @@ def destination(folder: Path, new: Manifest) -> tuple[Path, str | None]:
     return folder, None
 
 
-def write_manifest(folder: Path, manifest: Manifest, table_files: Iterable[str]) -> None:
-    """Write the manifest, and remove the tables that only the one before it lists."""
-    table_files = list(table_files)
-    stale = set(_old_manifest(folder).get("table_files", [])) - set(table_files)
+def write_manifest(folder: Path, manifest: Manifest, files: Iterable[str]) -> None:
+    """Write the manifest, and remove the tables and figures that only the one before it lists."""
+    files = list(files)
+    stale = set(_old_manifest(folder).get("files", [])) - set(files)
     with _writing(folder):
-        for path in (folder / TABLES).iterdir():
-            if path.name in stale:
+        for path in [*folder.glob(f"{TABLES}/*"), *folder.glob(f"{FIGURES}/*")]:
+            if path.relative_to(folder).as_posix() in stale:
                 path.unlink()
     content = manifest.model_dump(mode="json", include=set(Manifest.model_fields))
     with replacing(folder / MANIFEST) as file:
-        json.dump(content | {"table_files": table_files}, file, indent=2, ensure_ascii=False)
+        json.dump(content | {"files": files}, file, indent=2, ensure_ascii=False)
         file.write("\n")
 
 

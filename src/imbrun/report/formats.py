@@ -21,6 +21,8 @@ _LATEX = str.maketrans(
         "±": r"$\pm$",
         "×": r"$\times$",
         "†": r"$^\dagger$",
+        "‡": r"$^\ddagger$",
+        "σ": r"$\sigma$",
         "β": r"$\beta$",
     }
 )
@@ -90,6 +92,7 @@ def _latex_text(text: str) -> str:
 _FIGURES: dict[str, Callable[[Entry], float | str]] = {
     "value": lambda entry: entry.value,
     "std": lambda entry: entry.spread,
+    "lead": lambda entry: entry.lead,
     "printed": lambda entry: entry.printed,
     "difference": lambda entry: entry.value - entry.printed,
     "mark": lambda entry: "trials are missing" if entry.mark == "*" else entry.mark,
@@ -117,7 +120,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 def csv_cell(value: object) -> str:
     """A value as a cell that no spreadsheet will take for a formula."""
     if isinstance(value, float):
-        return "" if math.isnan(value) else repr(round(float(value), 12) + 0.0)
+        return "" if math.isnan(value) else repr(float(f"{value:z.12g}"))
     if isinstance(value, str):
         return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
     return "" if value is None else str(value)

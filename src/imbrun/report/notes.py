@@ -8,7 +8,8 @@ from imbrun.report.cells import CellResult
 from imbrun.study.config import MetricSpec
 from imbrun.study.record import DataRecord, Printed, Record, show
 
-INCOMPLETE, RECONSTRUCTED = "*", "†"
+INCOMPLETE, RECONSTRUCTED, CAVEAT = "*", "†", "‡"
+QUICK = "A quick run has fewer repeats and rows than the study. Do not cite its figures."
 _MOST_LISTED = 8
 
 
@@ -22,8 +23,8 @@ def score_notes(
     record: Record, metrics: list[MetricSpec], results: list[CellResult], figures: list[Printed]
 ) -> list[str]:
     """The notes for a table of these cells and published figures."""
-    datasets = [data for data in record.datasets if data.name in _names(results, "dataset")]
-    notes = [_protocol(record, datasets)]
+    datasets = _datasets(record, results)
+    notes = [f"Mean ± standard deviation over {_protocol(record, datasets)} The best is bold."]
     if pooled := _names([result for result in results if result.pooled], "dataset"):
         consequence = "the counts of each repeat are pooled, and the deviation is over repeats"
         if record.test_size is not None:
@@ -33,7 +34,7 @@ def score_notes(
         rules = (f"{metric_title(m)}: {METRICS[m.name].more_classes}" for m in metrics)
         notes.append(f"With more than two classes, {'; '.join(rules)}.")
     notes += _labelled(results)
-    notes += _methods(record, _names(results, "method"))
+    notes += method_notes(record, _names(results, "method"))
     if any(result.scores and not result.complete for result in results):
         notes.append(f"{INCOMPLETE} Trials are missing; the figure is of the others.")
     notes += counted("No score", results, lambda r: +Counter({"one class was tested": r.undefined}))
@@ -43,9 +44,26 @@ def score_notes(
     return notes + data_notes(datasets, figures)
 
 
+def figure_notes(record: Record, results: list[CellResult]) -> list[str]:
+    """The caption for a figure of these cells."""
+    datasets = _datasets(record, results)
+    notes = [f"Means with a band of one standard error over {_protocol(record, datasets)}"]
+    if gaps := _names([r for r in results if r.planned and not r.complete], "method"):
+        notes.append(f"Left out where trials are missing or not applicable: {some(gaps)}.")
+    if set(_names(results, "method")) & set(record.reconstructed):
+        notes.append(f"{RECONSTRUCTED} Reconstructed.")
+    return notes + data_notes(datasets, [])
+
+
+def _datasets(record: Record, results: list[CellResult]) -> list[DataRecord]:
+    names = set(_names(results, "dataset"))
+    return [data for data in record.datasets if data.name in names]
+
+
 def data_notes(datasets: list[DataRecord], figures: list[Printed]) -> list[str]:
-    """What could not be had, and what the file of published figures remarks."""
-    notes = [data.unavailable for data in datasets if data.unavailable]
+    """What could not be had, the caveats, and what the file of published figures remarks."""
+    notes = list(dict.fromkeys(data.unavailable for data in datasets if data.unavailable))
+    notes += [f"{CAVEAT} {d.name}: {'; '.join(d.caveats)}." for d in datasets if d.caveats]
     remarks: dict[str, dict[str, None]] = {}
     for figure in figures:
         if figure.note:
@@ -65,7 +83,7 @@ def _protocol(record: Record, datasets: list[DataRecord]) -> str:
         counts = sorted({data.folds for data in datasets if not data.unavailable})
         times = f"{record.repeats} × " if record.repeats > 1 else ""
         splits = f"{times}{' or '.join(map(str, counts)) or 'the'} folds"
-    sentence = f"Mean ± standard deviation over {splits}; the best in bold."
+    sentence = f"{splits}."
     if grouped := [data.name for data in datasets if data.groups]:
         sentence += f" Split by group: {', '.join(grouped)}."
     if fixed := [data.name for data in datasets if data.fixed_folds]:
@@ -90,7 +108,8 @@ def _labelled(results: list[CellResult]) -> list[str]:
     ]
 
 
-def _methods(record: Record, names: list[str]) -> list[str]:
+def method_notes(record: Record, names: list[str]) -> list[str]:
+    """The steps behind these methods' names, and the mark of a reconstruction."""
     steps = {name: record.methods[name] for name in names}
     named = [f"{name} = {text}" for name, text in steps.items() if text != name]
     notes = [f"{'; '.join(named)}."] if named else []

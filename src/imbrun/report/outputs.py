@@ -10,14 +10,24 @@ from typing import Any, TextIO
 from imbrun.errors import InputError
 from imbrun.report.cells import CellResult, summarise, trial_scores
 from imbrun.report.data_table import data_table
-from imbrun.report.folder import SUMMARY, TABLES, TRIALS, destination, replacing, write_manifest
+from imbrun.report.folder import (
+    FIGURES,
+    SUMMARY,
+    TABLES,
+    TRIALS,
+    destination,
+    replacing,
+    write_manifest,
+)
 from imbrun.report.formats import csv_text, latex, markdown, table_csv
+from imbrun.report.notes import QUICK
+from imbrun.report.published import Published
 from imbrun.report.score_table import score_table
-from imbrun.report.table import Table, printed_beside
+from imbrun.report.significance_table import significance_table
+from imbrun.report.table import Table
 from imbrun.store import FILE_NAME, Store, Trial, open_store
 from imbrun.study.config import TableSpec
-from imbrun.study.published import matches
-from imbrun.study.record import DATA_FACTS, FIGURES, Record, Value
+from imbrun.study.record import STATISTICS, Record, Value
 
 _FORMATS = {"md": markdown, "csv": table_csv, "tex": latex}
 _TRIAL_FIELDS = (
@@ -56,22 +66,36 @@ def rebuild(folder: Path) -> Report:
 
 
 def write_outputs(folder: Path, store: Store, record: Record) -> Report:
-    """Write the trials, the summary, the tables and the manifest."""
+    """Write the trials, the summary, the tables, the figures and the manifest."""
     folder, why_beside = destination(folder, record)
     with replacing(folder / TRIALS) as file:
         results = list(_read_cells(store, record, file))
 
-    summary = [row for result in results for row in _summary_rows(record, result)]
+    published = Published(record.published)
+    summary = [row for result in results for row in _summary_rows(record, result, published)]
     with replacing(folder / SUMMARY) as file:
         file.write(csv_text([list(summary[0]), *(row.values() for row in summary)]))
 
-    tables = [_table(record, spec, results) for spec in record.tables]
-    files = {f"{t.file_stem}.{ending}": f(t) for t in tables for ending, f in _FORMATS.items()}
-    for name, text in files.items():
-        with replacing(folder / TABLES / name) as file:
-            file.write(text)
+    tables = [_table(record, spec, results, published) for spec in record.tables]
+    files = {
+        f"{TABLES}/{table.file_stem}.{ending}": as_text(table).encode()
+        for table in tables
+        for ending, as_text in _FORMATS.items()
+    }
+    for spec in record.figures:
+        from imbrun.report.figures import line_figure  # matplotlib takes half a second to load.
+
+        for ending, content in line_figure(record, spec, results).items():
+            files[f"{FIGURES}/{spec.file_stem}.{ending}"] = content
+    for name, content in files.items():
+        with replacing(folder / name) as file:
+            file.buffer.write(content)
     write_manifest(folder, record, files)
-    remarks = [remark for remark in (why_beside, _unmatched(record, summary)) if remark]
+
+    remarks = [why_beside] if why_beside else []
+    if lost := published.unmatched():
+        first = json.dumps(lost[0].axes, ensure_ascii=False)
+        remarks.append(f"Published figures that match no cell: {len(lost)}. The first is {first}.")
     return Report(folder, results, summary, tables, remarks)
 
 
@@ -107,39 +131,30 @@ def _trial_rows(record: Record, axes: dict[str, Value], trials: list[Trial]) -> 
         ]
 
 
-def _summary_rows(record: Record, result: CellResult) -> Iterator[dict[str, Any]]:
+def _summary_rows(
+    record: Record, result: CellResult, published: Published
+) -> Iterator[dict[str, Any]]:
     for metric in record.metrics:
         mean, spread = result.score(metric.label)
-        figure = printed_beside(record.published, result.axes | {"metric": metric.label})
+        figure = published.beside(result.axes | {"metric": metric.label})
         printed = figure.value if figure else math.nan
         counts = result.done, result.failed.total(), result.not_applicable.total()
         figures = mean, spread, *counts, result.pooled, printed, mean - printed
         row = {axis: result.axes.get(axis) for axis in record.axes} | {"metric": metric.label}
-        yield row | dict(zip(FIGURES, figures, strict=True))
+        yield row | dict(zip(STATISTICS, figures, strict=True))
 
 
-def _table(record: Record, spec: TableSpec, results: list[CellResult]) -> Table:
-    table = (
-        data_table(record, spec) if spec.kind == "datasets" else score_table(record, spec, results)
-    )
+def _table(
+    record: Record, spec: TableSpec, results: list[CellResult], published: Published
+) -> Table:
+    if spec.kind == "datasets":
+        table = data_table(record, spec, published)
+    else:
+        make = significance_table if spec.kind == "test" else score_table
+        table = make(record, spec, results, published)
     table.notes += [spec.note] if spec.note else []
     if not record.quick:
         return table
-    warning = "A quick run has fewer repeats and rows than the study. Do not cite its figures."
     return replace(
-        table, title=f"{table.title} (quick run)", notes=[warning, *table.notes], quick=True
+        table, title=f"{table.title} (quick run)", notes=[QUICK, *table.notes], quick=True
     )
-
-
-def _unmatched(record: Record, summary: list[dict[str, Any]]) -> str | None:
-    """A misspelt name in the published figures would otherwise just leave a gap."""
-    facts = [{"dataset": d.name, "metric": fact} for d in record.datasets for fact in DATA_FACTS]
-    lost = [
-        figure
-        for figure in record.published
-        if not any(matches(figure, axes) for axes in (*summary, *facts))
-    ]
-    if not lost:
-        return None
-    first = json.dumps(lost[0].axes, ensure_ascii=False)
-    return f"Published figures that match no cell: {len(lost)}. The first is {first}."

@@ -2,93 +2,82 @@
 
 import math
 from collections import defaultdict
-from typing import Any
+from collections.abc import Collection
 
 from imbrun.report.cells import CellResult
-from imbrun.report.notes import INCOMPLETE, RECONSTRUCTED, metric_title, score_notes
-from imbrun.report.table import DIGITS, Entry, Table, printed_beside
+from imbrun.report.labels import Labels, Place, axis_title
+from imbrun.report.notes import INCOMPLETE, score_notes
+from imbrun.report.published import Published
+from imbrun.report.table import DIGITS, Entry, Table
 from imbrun.study.config import TableSpec
-from imbrun.study.record import CONDITIONS, ROLES, Printed, Record, Value, selects, show
+from imbrun.study.record import CONDITIONS, Record, Value, selects
 
 #: Cells compete for bold type only if they agree in these.
 _PROBLEM = ("dataset", *CONDITIONS, "sigma", "metric")
-_PLAIN = {"label_ratio": 1, "missing_rate": 0, "pollution": 0}
-_PHRASES = {
-    "dataset": "{}",
-    "method": "{}",
-    "label_ratio": "{} labelled",
-    "missing_rate": "{} missing",
-    "pollution": "{} outliers",
-}
 
 
-def score_table(record: Record, spec: TableSpec, results: list[CellResult]) -> Table:
+def score_table(
+    record: Record, spec: TableSpec, results: list[CellResult], published: Published
+) -> Table:
     """Mean ± standard deviation of the cells that `spec` selects, the best in bold."""
     results = [result for result in results if selects(spec.where, result.axes)]
-    metrics = {metric.label: metric for metric in spec.metric or []}
-
-    def label(axis: str, value: Value | None) -> str:
-        if axis == "metric":
-            return metric_title(metrics[str(value)])
-        text = show(value, percent=axis in record.percent_axes)
-        return text + RECONSTRUCTED if axis == "method" and text in record.reconstructed else text
-
-    def phrase(axis: str, value: Value | None) -> str:
-        if value is None or axis in ("metric", *ROLES):
-            return label(axis, value)
-        return _PHRASES.get(axis, axis + " {}").format(label(axis, value))
-
-    grid: dict[tuple[Any, ...], dict[tuple[Any, ...], Entry]] = defaultdict(dict)
-    rivals: dict[tuple[Any, ...], list[Entry]] = defaultdict(list)
-    columns: dict[tuple[Any, ...], None] = {}
-    figures = []
+    labels = Labels(record, spec)
+    rivals: dict[Place, list[Entry]] = defaultdict(list)
+    entries, figures = [], []
     for result in results:
-        for metric in metrics:
+        for metric in labels.metrics:
             axes = result.axes | {"metric": metric}
-            figure = printed_beside(record.published, axes, spec.name)
-            entry = _entry(result, metric, figure)
-            row, column, problem = (
-                tuple(map(axes.get, a)) for a in (spec.rows, spec.columns, _PROBLEM)
-            )
-            grid[row][column], columns[column] = entry, None
-            figures += [figure] if figure else []
+            entry = Entry(*result.score(metric), mark=_mark(result, metric))
+            entries.append((axes, entry))
+            if figure := published.beside(axes, spec.name):
+                entry.printed = figure.value
+                figures.append(figure)
             if not entry.mark:
-                rivals[problem].append(entry)
-    for entries in rivals.values():
-        top = max(round(entry.value, DIGITS) for entry in entries)
-        for entry in entries:
-            entry.best = len(entries) > 1 and round(entry.value, DIGITS) == top
-
-    levels = {axis: {result.axes.get(axis) for result in results} - {None} for axis in record.axes}
-    single = {axis: values.pop() for axis, values in levels.items() if len(values) == 1}
-    fixed = {
-        axis: value
-        for axis, value in single.items()
-        if axis not in (*spec.rows, *spec.columns)
-        and (axis in spec.where or value != _PLAIN.get(axis))
-    }
-    parts = [*map(metric_title, metrics.values()), *map(phrase, fixed, fixed.values())]
-    return Table(
-        spec.file_stem,
-        spec.title or ", ".join(parts),
-        stubs=[axis.replace("dataset", "data set").replace("_", " ") for axis in spec.rows],
-        columns=[", ".join(filter(None, map(phrase, spec.columns, c))) or "–" for c in columns],
-        rows=[
-            (list(map(label, spec.rows, row)), [entries.get(c, Entry()) for c in columns])
-            for row, entries in grid.items()
-        ],
-        notes=score_notes(record, list(metrics.values()), results, figures),
-    )
+                rivals[tuple(map(axes.get, _PROBLEM))].append(entry)
+    for group in rivals.values():
+        top = max(round(entry.value, DIGITS) for entry in group)
+        for entry in group:
+            entry.best = len(group) > 1 and round(entry.value, DIGITS) == top
+    title = labels.title([*spec.rows, *spec.columns], results)
+    notes = score_notes(record, list(labels.metrics.values()), results, figures)
+    return arrange(spec, labels, title, entries, notes)
 
 
-def _entry(result: CellResult, metric: str, figure: Printed | None) -> Entry:
-    mean, spread = result.score(metric)
+def arrange(
+    spec: TableSpec,
+    labels: Labels,
+    title: str,
+    entries: list[tuple[dict[str, Value], Entry]],
+    notes: list[str],
+) -> Table:
+    """Entries in the rows and columns that their axes give them."""
+    grid: dict[Place, dict[Place, Entry]] = defaultdict(dict)
+    columns: dict[Place, None] = {}
+    for axes, entry in entries:
+        column = tuple(map(axes.get, spec.columns))
+        grid[tuple(map(axes.get, spec.rows))][column], columns[column] = entry, None
+    rows = [
+        (
+            list(map(labels.label, spec.rows, row)),
+            [grid[row].get(c, Entry()) for c in _nested(columns)],
+        )
+        for row in _nested(grid)
+    ]
+    headers = [labels.phrase(spec.columns, column) or "–" for column in _nested(columns)]
+    return Table(spec.file_stem, title, list(map(axis_title, spec.rows)), headers, rows, notes)
+
+
+def _nested(places: Collection[Place]) -> list[Place]:
+    """The places grouped by their first axis, then their second, each in the study's order."""
+    orders = [list(dict.fromkeys(values)) for values in zip(*places, strict=True)]
+    return sorted(places, key=lambda place: list(map(list.index, orders, place)))
+
+
+def _mark(result: CellResult, metric: str) -> str:
     if not result.planned:
-        mark = "no data"
-    elif not math.isnan(mean):
-        mark = "" if result.complete else INCOMPLETE
-    elif result.failed:
-        mark = "failed"
-    else:
-        mark = "n/a" if result.done or result.not_applicable else "not run"
-    return Entry(mean, spread, figure.value if figure else math.nan, mark=mark)
+        return "no data"
+    if not math.isnan(result.score(metric)[0]):
+        return "" if result.complete else INCOMPLETE
+    if result.failed:
+        return "failed"
+    return "n/a" if result.done or result.not_applicable else "not run"

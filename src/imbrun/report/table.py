@@ -4,9 +4,6 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from imbrun.study.published import matches
-from imbrun.study.record import Printed, Value
-
 DIGITS = 3
 
 
@@ -21,11 +18,17 @@ class Entry:
     best: bool = False
     #: Stands after the value, or in its place.
     mark: str = ""
+    #: Beside a p-value, by how much the first method is ahead.
+    lead: float = math.nan
 
     def ours(self) -> str:
         """The value with its standard deviation and its mark."""
         if math.isnan(self.value):
             return self.mark
+        if not math.isnan(self.lead):
+            least = 10**-self.digits
+            p_value = f"{max(self.value, least):.{self.digits}f}"
+            return f"{'<' * (self.value < least)}{p_value}{self.mark} ({self.lead:+.{DIGITS}f})"
         spread = "" if math.isnan(self.spread) else f" ± {self.spread:.{self.digits}f}"
         return f"{self.value:z.{self.digits}f}{spread}{self.mark}"
 
@@ -39,7 +42,7 @@ class Entry:
     def difference(self) -> str:
         """Ours less the published figure."""
         gap = self.value - self.printed
-        if math.isnan(gap):
+        if math.isnan(gap) or not math.isnan(self.lead):
             return ""
         return f"{gap:+.{self.digits}f}" if round(gap, self.digits) else f"{0:.{self.digits}f}"
 
@@ -91,17 +94,3 @@ class Table:
                 if any(cells := list(map(text, entries))):
                     lines.append(Line([*[""] * len(labels), name, *cells], frozenset(), False))
         return lines
-
-
-def printed_beside(
-    published: list[Printed], axes: dict[str, Value], table: str | None = None
-) -> Printed | None:
-    """The published figure for a cell: that of the same table, else the most specific."""
-    return max(
-        (figure for figure in published if matches(figure, axes)),
-        key=lambda figure: (
-            table in (figure.table or "", f"table{figure.table}"),
-            len(figure.axes),
-        ),
-        default=None,
-    )

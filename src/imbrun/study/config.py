@@ -125,22 +125,52 @@ class MetricSpec(Section):
 Metrics = Annotated[Several[Annotated[MetricSpec, _under("name")]], NotEmpty]
 
 
-class TableSpec(Section):
-    """Which cells a table shows, and along which axes."""
+AxisList = Annotated[Several[str], NotEmpty]
+
+
+class View(Section):
+    """A table or a figure: which cells it shows."""
 
     name: Annotated[Text, NotEmpty]
-    kind: Literal["scores", "datasets"] = "scores"
     title: Text | None = None
     note: Text | None = None
     metric: Metrics | None = None
     where: dict[str, Annotated[Several[Any], NotEmpty]] = {}
-    rows: Annotated[Several[str], NotEmpty] = ["dataset"]
-    columns: Annotated[Several[str], NotEmpty] = ["method"]
 
     @property
     def file_stem(self) -> str:
-        """The name of the table's files."""
+        """The name of its files."""
         return file_name(self.name)
+
+
+class TableSpec(View):
+    """A table, and the axes that it runs along. In a test, `method` stands for the pairs."""
+
+    kind: Literal["scores", "datasets", "test"] = "scores"
+    rows: AxisList = ["dataset"]
+    columns: AxisList = ["method"]
+    pairs: list[Annotated[list[Text], Field(min_length=2, max_length=2)]] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lay_out_a_test(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("kind") == "test":
+            return {"rows": "method", "columns": "metric"} | given
+        return given
+
+    @model_validator(mode="after")
+    def _pairs_are_for_a_test(self) -> Self:
+        if self.pairs and self.kind != "test":
+            raise ValueError("only a table of the kind test takes 'pairs'")
+        return self
+
+
+class FigureSpec(View):
+    """A metric along an axis."""
+
+    x: str
+    lines: AxisList = ["method"]
+    panels: Several[str] = ["dataset"]
 
 
 class Config(Section):
@@ -166,6 +196,8 @@ class Config(Section):
     metrics: Metrics = [MetricSpec(name=name) for name in ("f_value", "g_mean", "mcc")]
     published: str | None = None
     tables: Annotated[Several[TableSpec], NotEmpty] | None = None
+    figures: Several[FigureSpec] = []
+    cells: Literal["all", "shown"] = "all"
 
     @field_validator("label_ratio", "missing_rate", "pollution", "metrics")
     @classmethod
@@ -182,6 +214,7 @@ _SECTIONS: dict[str | int, type[Section]] = {
     "metrics": MetricSpec,
     "metric": MetricSpec,
     "tables": TableSpec,
+    "figures": FigureSpec,
 }
 
 
@@ -207,7 +240,7 @@ def _explain(fault: ErrorDetails) -> str:
     if fault["type"] == "missing":
         return f"{key!r} is missing."
     if fault["type"] == "too_short":
-        return f"{key}: give at least one value."
+        return f"{key}: give at least {fault['ctx']['min_length']}."
     if fault["type"] == "value_error":
         message = fault["msg"].removeprefix("Value error, ")
         return f"{key}: {message}{'' if message.endswith(('.', '?')) else '.'}"

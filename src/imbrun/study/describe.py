@@ -18,7 +18,8 @@ NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 def describe(plan: Plan, keys: list[str | None]) -> Record:
     """The record of a plan whose cells have these keys in the store."""
     config = plan.config
-    metrics = [*config.metrics, *(metric for table in plan.tables for metric in table.metric or [])]
+    views = [*plan.tables, *plan.figures]
+    metrics = [*config.metrics, *(metric for view in views for metric in view.metric or [])]
     steps: dict[str, dict[str, None]] = {}
     reconstructed: dict[str, None] = {}
     for name, _, method, _ in plan.variants:
@@ -46,6 +47,7 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         percent_axes=[*CONDITIONS, *sorted({a for v in plan.variants for a in v.percent_axes})],
         metrics=list({metric.label: metric for metric in metrics}.values()),
         tables=plan.tables,
+        figures=plan.figures,
         cells=[CellRecord(key=key, axes=c.axes) for key, c in zip(keys, plan.cells, strict=True)],
         published=plan.published,
     )
@@ -69,4 +71,5 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
         folds=plan.scheme(dataset).folds,
         fixed_folds=dataset.folds is not None,
         notes=list(dataset.notes),
+        caveats=list(dataset.caveats),
     )

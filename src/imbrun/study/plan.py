@@ -13,13 +13,13 @@ from imbrun.data.load import expand, load
 from imbrun.errors import InputError
 from imbrun.protocol.damage import Damage
 from imbrun.protocol.splits import Scheme
-from imbrun.study.config import Config, TableSpec, read_config
+from imbrun.study.config import Config, FigureSpec, TableSpec, read_config
 from imbrun.study.document import Document, Source
 from imbrun.study.grid import Variant, expand_methods
 from imbrun.study.method import Method, Step
 from imbrun.study.published import read_published
 from imbrun.study.record import AXES, Printed, Value
-from imbrun.study.tables import resolve_tables
+from imbrun.study.views import is_shown, resolve_views
 
 #: A quick run has at most this many hold-outs, one round of cross-validation and about these rows.
 QUICK_REPEATS, QUICK_ROWS, QUICK_CLASS_ROWS = 3, 1000, 20
@@ -47,6 +47,7 @@ class Plan:
     cells: list[Cell]
     axes: list[str]
     tables: list[TableSpec]
+    figures: list[FigureSpec]
     published: list[Printed]
 
     @property
@@ -89,11 +90,16 @@ def make_plan(source: Source, *, quick: bool = False, skip_unavailable: bool = F
         cells.append(Cell(name, label_ratio, damage, method, axes | variant.axes))
 
     all_axes = list(dict.fromkeys(axis for cell in cells for axis in cell.axes))
-    tables = resolve_tables(document, config, [cell.axes for cell in cells])
+    tables, figures = resolve_views(document, config, [cell.axes for cell in cells])
+    if config.cells == "shown":
+        with document.at("cells"):
+            cells = [cell for cell in cells if is_shown(cell.axes, tables, figures)]
+            if not cells:
+                raise InputError("no table or figure shows a score, so nothing would run.")
     with document.at("published"):
         path = config.published and document.folder / config.published
         published = read_published(path, all_axes) if path else []
-    return Plan(config, quick, datasets, variants, cells, all_axes, tables, published)
+    return Plan(config, quick, datasets, variants, cells, all_axes, tables, figures, published)
 
 
 def _load_datasets(
@@ -112,12 +118,12 @@ def _load_datasets(
                 except UnavailableError as error:
                     if not skip_unavailable:
                         raise
-                    name, found = spec.name or f"openml{spec.openml}", str(error)
+                    name, found = spec.label or spec.name or f"openml{spec.openml}", str(error)
                 if name in datasets and spec.positive:
                     name = f"{name} ({'+'.join(spec.positive)})"
                 if name in datasets:
                     raise InputError(
-                        f"two data sets are named {name!r}. Remove one, or give a file a 'name'."
+                        f"two data sets are named {name!r}. Remove one, or give it a 'label'."
                     )
                 datasets[name] = found
     return datasets

@@ -6,20 +6,22 @@ from pathlib import Path
 from imbrun.data.cells import is_hole, parse_number
 from imbrun.data.readers import read_sheet
 from imbrun.errors import InputError, suggest
-from imbrun.study.record import FIGURES, Printed, Value
+from imbrun.study.record import STATISTICS, Printed, Value
 
-_NAMES = ("dataset", "method", "metric")
+_NAMES = ("dataset", "method", "metric", "against")
 
 
 def read_published(path: Path, axes: Iterable[str]) -> list[Printed]:
     """A figure for each row that has a value. An empty cell, like an absent column, matches all."""
     sheet = read_sheet(path, header=True)
-    known = {name.casefold(): name for name in (*axes, "metric", "value", "table", "note")}
+    known = {
+        name.casefold(): name for name in (*axes, "metric", "against", "value", "table", "note")
+    }
     columns = {}
     for name, cells in sheet.columns.items():
         if name.casefold() in known:
             columns[known[name.casefold()]] = cells.to_pylist()
-        elif name.casefold() not in FIGURES:
+        elif name.casefold() not in STATISTICS:
             raise InputError(
                 f"{path}: the column {name!r} is no axis of the study. {suggest(name, known)}"
             )
@@ -48,12 +50,3 @@ def _parse(cell: str) -> Value:
     """A number if it is one. Scores have no thousands, so a comma is a decimal mark."""
     number = parse_number(cell, "," if "," in cell else ".")
     return cell if number is None else number
-
-
-def matches(figure: Printed, axes: dict[str, Value]) -> bool:
-    """Whether a figure belongs beside the cell at these axes, `metric` among them."""
-    return all(_fold(axes.get(axis)) == _fold(value) for axis, value in figure.axes.items())
-
-
-def _fold(value: Value | None) -> Value | None:
-    return value.casefold() if isinstance(value, str) else value

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from imbrun.methods.registry import ROLES as ROLES
-from imbrun.study.config import MetricSpec, TableSpec
+from imbrun.study.config import FigureSpec, MetricSpec, TableSpec
 
 #: A place on an axis.
 Value = str | int | float
@@ -15,10 +15,19 @@ Value = str | int | float
 CONDITIONS = ("label_ratio", "missing_rate", "pollution")
 AXES = ("dataset", *CONDITIONS, "method")
 #: What `summary.csv` says of a cell and metric.
-FIGURES = ("mean", "std", "trials", "failed", "not_applicable", "pooled", "published", "difference")
+STATISTICS = (
+    "mean",
+    "std",
+    "trials",
+    "failed",
+    "not_applicable",
+    "pooled",
+    "published",
+    "difference",
+)
 #: Columns that a swept parameter must not be named like.
 RESERVED = frozenset(
-    {*AXES, *FIGURES, "sigma", "metric", "value", "table", "note", "repeat", "fold"}
+    {*AXES, *STATISTICS, "sigma", "against", "metric", "value", "table", "note", "repeat", "fold"}
 )
 #: What a table of data sets shows, and a `published` file may give as its `metric`.
 DATA_FACTS = ("rows", "features", "classes", "minority", "majority", "ratio")
@@ -44,6 +53,7 @@ class DataRecord(BaseModel):
     folds: int = 1
     fixed_folds: bool = False
     notes: list[str] = []
+    caveats: list[str] = []
 
 
 class CellRecord(BaseModel):
@@ -85,6 +95,7 @@ class Record(Manifest):
     percent_axes: list[str]
     metrics: list[MetricSpec]
     tables: list[TableSpec]
+    figures: list[FigureSpec] = []
     cells: list[CellRecord]
     published: list[Printed]
 

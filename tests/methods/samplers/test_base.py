@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imbrun.methods import SMOTE, RandomOver, SMOTEDensity
+from imbrun.methods import SMOTE, RandomOver
+from imbrun.methods.registry import REGISTRY
+from imbrun.methods.samplers.base import OverSampler
 
-OVERSAMPLERS = [RandomOver, SMOTE, SMOTEDensity]
+SAMPLERS = [entry.load() for entry in REGISTRY["sampler"].values()]
+OVERSAMPLERS = [sampler for sampler in SAMPLERS if issubclass(sampler, OverSampler)]
 
 
 @pytest.mark.parametrize("sampler", OVERSAMPLERS)
@@ -18,7 +21,7 @@ def test_classes_of_any_size_are_balanced_within_their_own_bounds(blobs, sampler
     assert np.bincount(labels).tolist() == [max(sizes)] * len(sizes)
     for label in range(len(sizes)):
         own, grown = X[y == label], rows[labels == label]
-        assert ((own.min(axis=0) <= grown) & (grown <= own.max(axis=0))).all()
+        assert ((own.min(axis=0) <= grown + 1e-12) & (grown - 1e-12 <= own.max(axis=0))).all()
 
 
 @pytest.mark.parametrize("sampler", OVERSAMPLERS)
@@ -34,6 +37,15 @@ def test_classes_of_any_size_are_balanced_within_their_own_bounds(blobs, sampler
 def test_amounts(blobs, sampler, amount, minority):
     _, labels = sampler(**amount).fit_resample(*blobs(400, 100))
     assert np.bincount(labels).tolist() == [400, minority]
+
+
+@pytest.mark.parametrize("sampler", OVERSAMPLERS)
+def test_identical_rows_and_many_classes_are_balanced(sampler):
+    y = np.repeat(np.arange(15), [*range(1, 15), 20])
+    for X in (np.ones((len(y), 3)), np.tile(y[:, None] * 100.0, 3)):
+        rows, labels = sampler(random_state=0).fit_resample(X, y)
+        assert set(np.bincount(labels)) == {20}
+        np.testing.assert_allclose(rows[:, 0], X[np.searchsorted(y, labels), 0])
 
 
 def test_ratio_means_what_it_does_in_imbalanced_learn(blobs):

@@ -7,10 +7,12 @@ from imbrun.methods.neighbours import nearest
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.samplers.base import OverSampler
 
+#: For each new row, the two rows that it lies between, counted within their class.
+Pairs = tuple[Ints, Ints]
 
-def interpolate(starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
-    """A uniform point on the line from each row of `starts` to that row of `ends`."""
-    return starts + rng.random((len(starts), 1)) * (ends - starts)
+
+class NoSeedsError(Exception):
+    """A variant's rule selects nothing in this class, for the reason given."""
 
 
 @parameters
@@ -18,7 +20,8 @@ class SMOTE(OverSampler):
     """New rows between a row and a near one of its class (Chawla, Bowyer, Hall & Kegelmeyer 2002).
 
     Seeds are drawn with replacement, as in imbalanced-learn. Where that raises for a small class,
-    this cuts k, or copies a lone row, and records the fallback. A variant overrides `_seeds`.
+    this cuts k, or copies a lone row, and records the fallback. A variant overrides `_pairs`, and
+    gets plain SMOTE for a class in which it finds no seed.
 
     >>> X, y = SMOTE().fit_resample([[0], [1], [2], [3], [8], [9]], [0, 0, 0, 0, 1, 1])
     >>> y, all(8 <= x <= 9 for [x] in X[6:])
@@ -34,13 +37,33 @@ class SMOTE(OverSampler):
         if len(rows) == 1:
             self.fallbacks_.append("a class of one row was duplicated")
             return rows.repeat(n_new, axis=0)
+        try:
+            starts, ends = self._pairs(X, y, label, n_new, rng)
+        except NoSeedsError as reason:
+            self.fallbacks_.append(f"{reason}, so plain SMOTE was used")
+            starts, ends = SMOTE._pairs(self, X, y, label, n_new, rng)
+        new = rows[starts]
+        return new + rng.random((n_new, 1)) * (rows[ends] - new)
+
+    def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
+        rows = X[y == label]
+        return self._with_neighbours(rows, rng.integers(len(rows), size=n_new), rng)
+
+    def _with_neighbours(self, rows: Floats, seeds: Ints, rng: np.random.Generator) -> Pairs:
+        """Each seed with one of its k nearest among `rows`."""
         if len(rows) <= self.k_neighbors:
             self.fallbacks_.append("k was cut to fit a small class")
         _, neighbours = nearest(rows, self.k_neighbors)
-        seeds = self._seeds(X, y, label, n_new, rng)
-        partners = neighbours[seeds, rng.integers(neighbours.shape[1], size=n_new)]
-        return interpolate(rows[seeds], rows[partners], rng)
+        return seeds, neighbours[seeds, rng.integers(neighbours.shape[1], size=len(seeds))]
 
-    def _seeds(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Ints:
-        """For each new row, the row that it starts from, counted within the class."""
-        return rng.integers(np.count_nonzero(y == label), size=n_new)
+
+def apportion(weights: Floats, n: int) -> Ints:
+    """Whole shares that add up to `n`, by largest remainder.
+
+    >>> apportion(np.array([1.0, 1.0, 2.0]), 5).tolist()
+    [1, 1, 3]
+    """
+    exact = n * weights / weights.sum()
+    shares = exact.astype(np.int64)
+    shares[np.argsort(shares - exact, kind="stable")[: n - shares.sum()]] += 1
+    return shares

@@ -3,9 +3,9 @@
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.distances import squared_distances
+from imbrun.methods.distances import mean_distance, squared_distances
 from imbrun.methods.parameters import parameters
-from imbrun.methods.samplers.smote import SMOTE
+from imbrun.methods.samplers.smote import SMOTE, Pairs
 
 
 @parameters
@@ -23,15 +23,15 @@ class SMOTEDensity(SMOTE):
     6
     """
 
-    def _seeds(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Ints:
-        return rng.choice(sparse_rows(X[y == label].astype(np.float64)), n_new)
+    def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
+        rows = X[y == label]
+        return self._with_neighbours(rows, rng.choice(sparse_rows(rows), n_new), rng)
 
 
 def sparse_rows(rows: Floats) -> Ints:
     """The rows of less than mean density, or all if they are equally dense."""
-    total = sum(np.sqrt(block).sum() for block in squared_distances(rows, rows))
     # The slack keeps a distance that equals the mean, as with two rows, inside the radius.
-    radius = total / (len(rows) * (len(rows) - 1)) * (1 + 1e-7)
+    radius = mean_distance(rows) * (1 + 1e-7)
     density = np.concatenate(
         [(block <= radius**2).sum(axis=1) for block in squared_distances(rows, rows)]
     )

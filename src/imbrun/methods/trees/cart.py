@@ -52,13 +52,14 @@ class TreeModel(WeightedRows, ShareScores):
             max_depth=int(self.max_depth or n_rows),
             min_split_rows=_rows(self.min_samples_split, n_rows),
             min_leaf_rows=_rows(self.min_samples_leaf, n_rows),
-            min_leaf_share=float(self.min_weight_fraction_leaf),
+            min_leaf_weight=0.0,
             max_features=_features(self.max_features, n_features),
         )
-        rule = self._rule
+        rule, share = self._rule, self.min_weight_fraction_leaf
 
         def plant(weights: Floats, seed: int) -> Tree:
-            tree = Tree(*grow(*ranked, y, weights, n_classes, rule, limits, seed))
+            own = limits._replace(min_leaf_weight=share * float(weights.sum())) if share else limits
+            tree = Tree(*grow(ranked, y, weights, n_classes, rule, own, seed))
             if self.min_impurity_decrease or self.max_leaf_nodes:
                 tree = keep_best_splits(tree, rule, self.min_impurity_decrease, self.max_leaf_nodes)
             return prune_by_cost(tree, rule, self.ccp_alpha) if self.ccp_alpha else tree

@@ -1,12 +1,13 @@
 """The compiled tree grower.
 
 Columns are ranked once (`tree.RankedRows`), so a node never sorts: it adds its rows' weights into
-one bin for each distinct value and reads the occupied bins in order. A split rule (`_purity`)
-sees only the class weights on each side of a cut, which is all that Gini, entropy, gain ratio or
-the Hellinger distance needs.
+one bin for each distinct value and reads the occupied bins in order. A split rule sees only the
+class weights on each side of a cut, which is all that Gini, entropy, gain ratio or the Hellinger
+distance needs.
 
-A node is a run of row numbers and nodes wait on an explicit stack, so the depth has no limit, and
-a node costs time only for the columns that it looks at.
+A node is a run of row numbers with weights, and nodes wait on an explicit stack. So the depth has
+no limit, a node costs time only for the columns that it looks at, and a row with a hole can enter
+both children, each with a part of its weight.
 """
 
 from typing import NamedTuple
@@ -17,11 +18,19 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.compiled import inlined, kernel
 
-GINI, ENTROPY = range(2)
+GINI, ENTROPY, GAIN_RATIO = range(3)
 LEAF = -1
+#: C4.5 takes numbers this close for equal, and does not cut between values closer than `_GAP`.
+TOLERANCE = 1e-6
+_GAP = 1e-5
 
 # The inner loops count in unsigned integers, which spares numba its test for negative indices.
 _Index = np.uint64
+# Logarithms would take most of the time, but weights are often whole numbers.
+_TABULATED = 2**13
+_X_LOG_X = np.arange(_TABULATED) * np.log(np.arange(_TABULATED).clip(1))
+# The columns of the table in which a node notes each feature's best cut.
+_SCORE, _RATIO, _LOW, _HIGH, _LEFT_SHARE = range(5)
 
 
 class Limits(NamedTuple):
@@ -30,15 +39,12 @@ class Limits(NamedTuple):
     max_depth: int
     min_split_rows: int
     min_leaf_rows: int
-    min_leaf_share: float
+    min_leaf_weight: float
     max_features: int
 
 
-@kernel
 def grow(
-    ranks: Ints,
-    values: Floats,
-    starts: Ints,
+    ranked: tuple[Ints, Floats, Ints],
     y: Ints,
     weights: Floats,
     n_classes: int,
@@ -48,37 +54,53 @@ def grow(
 ) -> tuple[Ints, Floats, Ints, Floats]:
     """Grow a tree on the rows of positive weight, and return the arrays of a `tree.Tree`.
 
-    `ranks[f, i]` is the place of row i among the distinct values of column f, which are
-    `values[starts[f]:starts[f + 1]]`. Columns are tried in random order; the first best cut wins.
+    Gini and entropy try columns in random order and take the first best cut. Gain ratio follows
+    C4.5 release 8, and is the only rule that takes holes.
     """
+    room = len(y) * (8 if rule == GAIN_RATIO else 1)
+    while not len((arrays := _grow(*ranked, y, weights, n_classes, rule, limits, seed, room))[0]):
+        room *= 4
+    return arrays
+
+
+@kernel
+def _grow(
+    ranks: Ints,
+    values: Floats,
+    starts: Ints,
+    y: Ints,
+    row_weights: Floats,
+    n_classes: int,
+    rule: int,
+    limits: Limits,
+    seed: int,
+    room: int,
+) -> tuple[Ints, Floats, Ints, Floats]:
+    """The tree, or no node at all if rows with holes have multiplied beyond `room`."""
     n_features = len(ranks)
-    rows = np.empty(len(y), np.uint32)
-    n_rows, min_weight = 0, 0.0
+    rows, weights = np.empty(room, np.uint32), np.empty(room)
+    n_rows = 0
     for i in range(len(y)):
-        rows[n_rows] = i
-        n_rows += weights[i] > 0
-        min_weight += limits.min_leaf_share * weights[i]
+        rows[n_rows], weights[n_rows] = i, row_weights[i]
+        n_rows += row_weights[i] > 0
     n_bins = 0
     columns = np.empty(n_features, np.int64)
     for f in range(n_features):
         n_bins = max(n_bins, starts[f + 1] - starts[f])
         columns[f] = f
 
-    capacity = min(2 * n_rows, 2 << min(limits.max_depth, 40))
-    feature = np.empty(capacity, np.int64)
-    threshold = np.empty(capacity)
-    left = np.empty(capacity, np.int64)
-    counts = np.empty((capacity, n_classes))
-    stack = np.empty((min(n_rows, limits.max_depth + 1) + 1, 4), np.int64)
+    capacity = min(2 * room, 2 << min(limits.max_depth, 40))
+    feature, left = np.empty(capacity, np.int64), np.empty(capacity, np.int64)
+    threshold, counts = np.empty(capacity), np.empty((capacity, n_classes))
+    stack = np.empty((min(room, limits.max_depth + 1) + 1, 4), np.int64)
+    spare_rows, spare_weights = np.empty(n_rows, np.uint32), np.empty(n_rows)
 
     # A node numbers only the classes that it holds, as slots 1 to k; slot 0 counts rows.
-    slot_of = np.empty(n_classes, np.uint32)
-    total, passed = np.empty(n_classes + 1), np.empty(n_classes + 1)
-    slots, node_weights = np.empty(n_rows, np.uint32), np.empty(n_rows)
-    spare = np.empty(n_rows, np.uint32)
-    bins = np.zeros(n_bins * (n_classes + 1))
-    levels = np.empty(n_bins + 1, np.uint32)
+    slot_of, slots = np.empty(n_classes, np.uint32), np.empty(n_rows, np.uint32)
+    total, known, passed = np.empty(n_classes + 1), np.empty(n_classes + 1), np.empty(n_classes + 1)
+    bins, levels = np.zeros(n_bins * (n_classes + 1)), np.empty(n_bins + 1, np.uint32)
     fine, coarse = np.zeros(n_bins // 64 + 1, np.int64), np.zeros(n_bins // 4096 + 1, np.int64)
+    cuts = np.empty((n_features, 5))
 
     state = np.uint64(seed)
     _push(stack, 0, 0, 0, n_rows, 0)
@@ -86,55 +108,69 @@ def grow(
     while n_waiting:
         n_waiting -= 1
         node, start = stack[n_waiting, 0], stack[n_waiting, 1]
-        stop, depth = stack[n_waiting, 2], stack[n_waiting, 3]
-        size = stop - start
+        size, depth = stack[n_waiting, 2], stack[n_waiting, 3]
         feature[node], threshold[node], left[node] = LEAF, 0.0, LEAF
         for c in range(n_classes):
             counts[node, c] = 0.0
-        for i in range(start, stop):
-            counts[node, y[rows[i]]] += weights[rows[i]]
-        width, total[0] = 1, size
+        for i in range(start, start + size):
+            counts[node, y[rows[i]]] += weights[i]
+        width, total[0], weight, heaviest = 1, size, 0.0, 0.0
         for c in range(n_classes):
             if counts[node, c] > 0:
                 slot_of[c], total[width] = width, counts[node, c]
+                weight, heaviest = weight + counts[node, c], max(heaviest, counts[node, c])
                 width += 1
-        if width <= 2 or depth >= limits.max_depth or size < limits.min_split_rows:
+        pure = width <= 2 or (rule == GAIN_RATIO and weight - heaviest < TOLERANCE)
+        if pure or depth >= limits.max_depth or size < limits.min_split_rows:
             continue
         for i in range(size):
-            row = rows[start + i]
-            slots[i], node_weights[i] = slot_of[y[row]], weights[row]
+            slots[i] = slot_of[y[rows[start + i]]]
 
-        best, best_feature, low, high = -np.inf, LEAF, 0, 0
-        varied = False
+        best, varied = LEAF, False
         for tried in range(n_features):
             if tried >= limits.max_features and varied:
                 break
-            state, pick = _draw(state, n_features - tried)
+            state, pick = _draw(state, 1 if rule == GAIN_RATIO else n_features - tried)
             f = columns[tried + pick]
             columns[tried + pick], columns[tried] = columns[tried], f
 
-            _fill_bins(ranks, f, rows, start, size, slots, node_weights, width, bins)
+            _fill_bins(ranks, f, rows, weights, start, size, slots, width, bins)
             n_values = starts[f + 1] - starts[f]
             if n_values <= 2 * size:
                 n_levels = _levels_by_scan(bins, width, n_values, levels)
             else:
                 n_levels = _levels_by_bits(ranks, f, rows, start, size, fine, coarse, levels)
             varied |= n_levels > 1
-            score, cut = _best_cut(
-                rule, limits.min_leaf_rows, min_weight, bins, width, levels, n_levels, total, passed
-            )
-            if score > best:
-                best, best_feature, low, high = score, f, levels[cut], levels[cut + 1]
-        if best_feature == LEAF:
+            if rule == GAIN_RATIO:
+                column = values[starts[f] : starts[f + 1]]
+                least = limits.min_leaf_weight
+                tally = bins, levels, total, known, passed
+                _gain_ratio(tally, width, n_levels, n_classes, column, weight, least, cuts[f])
+                continue
+            score, cut = _best_purity(rule, limits, bins, width, levels, n_levels, total, passed)
+            if score > (-np.inf if best == LEAF else cuts[best, _SCORE]):
+                best = f
+                cuts[f, _SCORE], cuts[f, _LOW], cuts[f, _HIGH] = score, levels[cut], levels[cut + 1]
+        if rule == GAIN_RATIO:
+            best = _best_ratio(cuts)
+        if best == LEAF:
             continue
 
-        below, above = values[starts[best_feature] + low], values[starts[best_feature] + high]
+        first, last, low = starts[best], starts[best + 1] - 1, int(cuts[best, _LOW])
+        below, above = values[first + low], values[first + int(cuts[best, _HIGH])]
         midpoint = below / 2 + above / 2
-        feature[node], left[node] = best_feature, n_nodes
+        feature[node], left[node] = best, n_nodes
         threshold[node] = midpoint if midpoint < above else below
-        middle = _partition(ranks, best_feature, low, rows, start, stop, spare)
-        _push(stack, n_waiting, n_nodes + 1, middle, stop, depth + 1)
-        _push(stack, n_waiting + 1, n_nodes, start, middle, depth + 1)
+        hole = last - first if np.isnan(values[last]) else -1
+        if (hole >= 0 and start + 2 * size > room) or n_nodes + 2 > capacity:
+            n_nodes = 0
+            break
+        share = cuts[best, _LEFT_SHARE]
+        n_left, n_right = _partition(
+            ranks, best, low, hole, share, rows, weights, start, size, spare_rows, spare_weights
+        )
+        _push(stack, n_waiting, n_nodes + 1, start, n_right, depth + 1)
+        _push(stack, n_waiting + 1, n_nodes, start + n_right, n_left, depth + 1)
         n_waiting += 2
         n_nodes += 2
     return (
@@ -146,8 +182,8 @@ def grow(
 
 
 @inlined
-def _push(stack: Ints, at: int, node: int, start: int, stop: int, depth: int) -> None:
-    stack[at, 0], stack[at, 1], stack[at, 2], stack[at, 3] = node, start, stop, depth
+def _push(stack: Ints, at: int, node: int, start: int, size: int, depth: int) -> None:
+    stack[at, 0], stack[at, 1], stack[at, 2], stack[at, 3] = node, start, size, depth
 
 
 @inlined
@@ -162,10 +198,10 @@ def _fill_bins(
     ranks: Ints,
     f: int,
     rows: Ints,
+    weights: Floats,
     start: int,
     size: int,
     slots: Ints,
-    weights: Floats,
     width: int,
     bins: Floats,
 ) -> None:
@@ -173,7 +209,7 @@ def _fill_bins(
     for i in range(size):
         at = ranks[f, rows[_Index(start + i)]] * _Index(width)
         bins[at] += 1.0
-        bins[at + slots[i]] += weights[i]
+        bins[at + slots[i]] += weights[_Index(start + i)]
 
 
 @inlined
@@ -210,10 +246,32 @@ def _levels_by_bits(
 
 
 @inlined
-def _best_cut(
+def _pass_bin(
     rule: int,
-    min_rows: int,
-    min_weight: float,
+    bins: Floats,
+    at: int,
+    width: int,
+    total: Floats,
+    passed: Floats,
+) -> tuple[float, float, float]:
+    """Move a bin's classes to the left of the cut. Return both sides' weights and the purity."""
+    left = right = left_terms = right_terms = 0.0
+    for slot in range(1, width):
+        weight = passed[_Index(slot)] + _take(bins, at + slot)
+        rest = total[_Index(slot)] - weight
+        passed[_Index(slot)] = weight
+        left, left_terms = left + weight, left_terms + _term(rule, weight)
+        right, right_terms = right + rest, right_terms + _term(rule, rest)
+    if rule == GINI:
+        return left, right, left_terms / left + right_terms / right
+    sides = _term(rule, left) + _term(rule, right)
+    return left, right, left_terms + right_terms - sides
+
+
+@kernel
+def _best_purity(
+    rule: int,
+    limits: Limits,
     bins: Floats,
     width: int,
     levels: Ints,
@@ -221,73 +279,148 @@ def _best_cut(
     total: Floats,
     passed: Floats,
 ) -> tuple[float, int]:
-    """The best purity and the level that its cut follows. Leaves the bins empty."""
+    """The best purity, which is minus the weighted impurity up to a constant, and its cut."""
     best, best_cut = -np.inf, 0
-    n_left = first = second = 0.0
+    n_left = a = b = 0.0
     for slot in range(width):
         passed[slot] = 0.0
     for cut in range(n_levels):
         at = int(levels[_Index(cut)]) * width
         n_left += _take(bins, at)
-        if width == 3:  # Two classes, the usual case, stay in registers.
-            first += _take(bins, at + 1)
-            second += _take(bins, at + 2)
-            third, fourth = total[1] - first, total[2] - second
-            left, left_terms = first + second, _term(rule, first) + _term(rule, second)
-            right, right_terms = third + fourth, _term(rule, third) + _term(rule, fourth)
+        if rule == GINI and width == 3:  # The usual case stays in registers.
+            a += _take(bins, at + 1)
+            b += _take(bins, at + 2)
+            c, d = total[1] - a, total[2] - b
+            left, right = a + b, c + d
+            purity = (a * a + b * b) / left + (c * c + d * d) / right
         else:
-            left = right = left_terms = right_terms = 0.0
-            for slot in range(1, width):
-                weight = passed[_Index(slot)] + _take(bins, at + slot)
-                rest = total[_Index(slot)] - weight
-                passed[_Index(slot)] = weight
-                left, left_terms = left + weight, left_terms + _term(rule, weight)
-                right, right_terms = right + rest, right_terms + _term(rule, rest)
-        score = _purity(rule, left, left_terms, right, right_terms)
+            left, right, purity = _pass_bin(rule, bins, at, width, total, passed)
         if (
-            score > best
-            and min(n_left, total[0] - n_left) >= min_rows
-            and min(left, right) >= min_weight
+            purity > best
+            and min(n_left, total[0] - n_left) >= limits.min_leaf_rows
+            and min(left, right) >= limits.min_leaf_weight
             and right > 0
         ):
-            best, best_cut = score, cut
+            best, best_cut = purity, cut
     return best, best_cut
+
+
+@kernel
+def _gain_ratio(
+    tally: tuple[Floats, Ints, Floats, Floats, Floats],
+    width: int,
+    n_levels: int,
+    n_classes: int,
+    values: Floats,
+    weight: float,
+    least: float,
+    noted: Floats,
+) -> None:
+    """Note C4.5's cut of a column with its gain, which is 0 if it has none, and its gain ratio."""
+    bins, levels, total, known, passed = tally
+    has_holes = np.isnan(values[levels[n_levels - 1]])
+    n_levels -= has_holes
+    known_weight = information = 0.0
+    for slot in range(width):
+        passed[slot] = 0.0
+        known[slot] = total[slot] - (
+            _take(bins, levels[n_levels] * width + slot) if has_holes else 0
+        )
+        if slot:
+            known_weight += known[slot]
+            information -= _term(GAIN_RATIO, known[slot])
+    information += _term(GAIN_RATIO, known_weight)
+    least = max(least, min(0.1 * known_weight / n_classes, 25)) - TOLERANCE
+    per_bit = 1 / (weight * np.log(2))
+
+    best, best_left, n_cuts = 0.0, 0.0, 0
+    for cut in range(n_levels):
+        at = int(levels[_Index(cut)]) * width
+        bins[_Index(at)] = 0.0
+        left, right, purity = _pass_bin(GAIN_RATIO, bins, at, width, known, passed)
+        if (
+            cut + 1 < n_levels
+            and min(left, right) > least
+            and values[levels[_Index(cut)]] + _GAP < values[levels[_Index(cut + 1)]]
+        ):
+            n_cuts += 1
+            gain = (information + purity) * per_bit
+            if gain > best + TOLERANCE:
+                best, best_left = gain, left
+                noted[_LOW], noted[_HIGH] = levels[cut], levels[cut + 1]
+
+    noted[_SCORE] = 0.0
+    # The more cuts were tried, the more gain one of them has by chance.
+    gain = best - np.log2(n_cuts) / weight
+    if n_cuts and known[0] > 2 * least + TOLERANCE and gain > TOLERANCE:
+        split = _term(GAIN_RATIO, weight)
+        for part in (best_left, known_weight - best_left, weight - known_weight):
+            split -= _term(GAIN_RATIO, part)
+        noted[_SCORE], noted[_RATIO] = gain, gain / (split * per_bit)
+        noted[_LEFT_SHARE] = best_left / known_weight
+
+
+@inlined
+def _best_ratio(cuts: Floats) -> int:
+    """Of the features with at least average gain, the first with the best gain ratio."""
+    total, n_valid = 0.0, 0
+    for f in range(len(cuts)):
+        total += cuts[f, _SCORE]
+        n_valid += cuts[f, _SCORE] > 0
+    best, best_ratio = LEAF, 0.0
+    for f in range(len(cuts)):
+        gains_enough = cuts[f, _SCORE] > 0 and cuts[f, _SCORE] >= total / n_valid - 1e-3
+        if gains_enough and cuts[f, _RATIO] > best_ratio + TOLERANCE:
+            best, best_ratio = f, cuts[f, _RATIO]
+    return best
 
 
 @inlined
 def _take(bins: Floats, at: int) -> float:
+    """A bin's content. Reading a bin empties it for the next column."""
     value, bins[_Index(at)] = bins[_Index(at)], 0.0
     return value
 
 
 @inlined
 def _term(rule: int, weight: float) -> float:
-    """What one class on one side of a cut adds to the rule's sum."""
+    """What a weight w adds to the rule's sum: w² for Gini, else w ln w."""
     if rule == GINI:
         return weight * weight
-    return weight * np.log(weight) if weight > 0 else 0.0
-
-
-@inlined
-def _purity(rule: int, left: float, left_terms: float, right: float, right_terms: float) -> float:
-    """Minus the weighted impurity of both sides, up to a constant of the node."""
-    if rule == GINI:
-        return left_terms / left + right_terms / right
-    return left_terms + right_terms - _term(rule, left) - _term(rule, right)
+    if 0 <= weight < _TABULATED and int(weight) == weight:
+        return _X_LOG_X[_Index(int(weight))]
+    return weight * np.log(weight) if weight > (TOLERANCE if rule == GAIN_RATIO else 0) else 0.0
 
 
 @inlined
 def _partition(
-    ranks: Ints, f: int, low: int, rows: Ints, start: int, stop: int, spare: Ints
-) -> int:
-    """Move the rows up to level `low` to the front of the run, keeping both sides in order."""
-    middle, n_right = start, 0
-    for i in range(start, stop):
-        row = rows[i]
-        goes_left = ranks[f, row] <= low
-        rows[middle] = spare[n_right] = row
-        middle += goes_left
-        n_right += 1 - goes_left
-    for i in range(n_right):
-        rows[middle + i] = spare[i]
-    return middle
+    ranks: Ints,
+    f: int,
+    low: int,
+    hole: int,
+    share: float,
+    rows: Ints,
+    weights: Floats,
+    start: int,
+    size: int,
+    spare_rows: Ints,
+    spare_weights: Floats,
+) -> tuple[int, int]:
+    """Rewrite the run as the right child's rows and then the left child's, each in order.
+
+    The node in hand is always the last run, so its children may take more room than it did.
+    """
+    n_left = n_right = 0
+    for i in range(start, start + size):
+        row, weight = rows[i], weights[i]
+        level = ranks[f, row]
+        rows[start + n_right] = spare_rows[n_left] = row
+        weights[start + n_right] = spare_weights[n_left] = weight
+        if level == hole:
+            spare_weights[n_left] *= share
+            weights[start + n_right] *= 1 - share
+        n_left += (level <= low) | (level == hole)
+        n_right += level > low
+    for i in range(n_left):
+        rows[start + n_right + i], weights[start + n_right + i] = spare_rows[i], spare_weights[i]
+    return n_left, n_right

@@ -38,7 +38,7 @@ def keep_best_splits(tree: Tree, rule: int, min_gain: float, max_leaves: int | N
             n_leaves += 1
             for child in (int(tree.left[node]), int(tree.left[node]) + 1):
                 heapq.heappush(waiting, (-gain[child], child))
-    return _subtree(tree, splits)
+    return subtree(tree, splits)
 
 
 def prune_by_cost(tree: Tree, rule: int, alpha: float) -> Tree:
@@ -49,15 +49,15 @@ def prune_by_cost(tree: Tree, rule: int, alpha: float) -> Tree:
         below = cost[tree.left[node]] + cost[tree.left[node] + 1]
         splits[node] = below < cost[node]
         cost[node] = min(below, cost[node])
-    return _subtree(tree, splits)
+    return subtree(tree, splits)
 
 
-def _subtree(tree: Tree, splits: Mask) -> Tree:
+def subtree(tree: Tree, splits: Mask) -> Tree:
     """The nodes that the root reaches through `splits`, numbered anew."""
     reached = np.zeros(len(splits), dtype=bool)
     reached[0] = True
     for node in np.flatnonzero(splits):
-        reached[tree.left[node] : tree.left[node] + 2] = reached[node]
+        reached[tree.left[node] : tree.left[node] + 2] |= reached[node]
     number = reached.cumsum() - 1
     return Tree(
         np.where(splits, tree.feature, LEAF)[reached],

@@ -12,7 +12,9 @@ from imbrun.methods.trees.grower import LEAF
 class RankedRows(NamedTuple):
     """Each value's place among the distinct values of its column. One serves a whole ensemble."""
 
+    #: By column, then row.
     ranks: Ints
+    #: Column f's sorted values are `values[starts[f]:starts[f + 1]]`. A hole sorts last.
     values: Floats
     starts: Ints
 
@@ -31,7 +33,9 @@ def _dense_ranks(columns: Floats, order: Ints) -> tuple[Ints, Floats, Ints]:
     n_values = starts[0] = 0
     for f in range(len(columns)):
         for row in order[f]:
-            if n_values == starts[f] or columns[f, row] != values[n_values - 1]:
+            if n_values == starts[f] or not (
+                columns[f, row] == values[n_values - 1] or np.isnan(values[n_values - 1])
+            ):
                 values[n_values] = columns[f, row]
                 n_values += 1
             ranks[f, row] = n_values - 1 - starts[f]

@@ -1,0 +1,134 @@
+# "Robust semi-supervised classification for imbalanced and incomplete data".
+# ssc_rifid.csv holds the figures that its authors print. docs/papers/ssc_rifid.md explains each choice.
+dataset:
+  - wine
+  - name: meu_mobile
+    class_sizes: {1: 51, 2: 46, 3: 42, 4: 37, 5: 35}
+    note: &subset approximate, since the paper's rows are unknown; ours match its total and extremes
+  - libras
+  - dermatology
+  - {name: mice_protein, group: none}
+  - {name: epileptic, group: none, class_sizes: &sizes {1: 427, 2: 480, 3: 620, 4: 829, 5: 1365}, note: *subset}
+  - satimage
+  - {name: mice_protein, label: mice_protein by mouse}
+  - {name: epileptic, label: epileptic by recording, class_sizes: *sizes, note: *subset}
+protocol: {kind: kfold, folds: 10}
+label_ratio: 50%
+missing_rate: [20%, 40%]
+pollution: [0, {rate: 5%, sigma: [1, 2, 3, 4, 5]}]
+
+semi_supervised: self_training
+classifier: [c45, logistic_regression, {name: mlp, hidden_layer_sizes: [32, 16]}]
+methods:
+  SSC-EMAD: &emad {imputer: em, sampler: adasyn}
+  SSC-KNMW: &knmw {imputer: knn, sampler: mwmote}
+  SSC-NMKS: &nmks {imputer: nmf, sampler: kmeans_smote}
+  SSC-FID: &fid {imputer: fid, sampler: fid}
+  SSC-RIFID: &rifid {imputer: rifid, sampler: rifid}
+  SSC-Naive: &naive {imputer: drop}
+  SSSVM-EMAD: {<<: [&s3vm {semi_supervised: none, classifier: s3vm}, *emad]}
+  SSSVM-KNMW: {<<: [*s3vm, *knmw]}
+  SSSVM-NMKS: {<<: [*s3vm, *nmks]}
+  SSSVM-FID: {<<: [*s3vm, *fid]}
+  SSSVM-RIFID: {<<: [*s3vm, *rifid]}
+  SSSVM-Naive: {<<: [*s3vm, *naive]}
+  # Not in the paper: a plain baseline that neither samples nor uses the unlabelled rows.
+  SVM: {imputer: em, semi_supervised: none, classifier: {name: svm, class_weight: balanced}}
+metrics: [f_value, g_mean_ovr]
+published: ssc_rifid.csv
+
+cells: shown
+tables:
+  - name: table1
+    kind: datasets
+    title: Table 1. Data sets
+    where: {dataset: &seven [wine, meu_mobile, libras, dermatology, mice_protein, epileptic, satimage]}
+  - name: table2
+    title: Table 2. C4.5, 20% missing
+    <<: &layout {rows: [method, metric], columns: dataset}
+    where: {dataset: *seven, classifier: [c45, svm], missing_rate: 20%, pollution: 0}
+  - name: table3
+    title: Table 3. C4.5, 40% missing
+    <<: *layout
+    where: {dataset: *seven, classifier: [c45, svm], missing_rate: 40%, pollution: 0}
+  - name: table4
+    title: Table 4. C4.5, 20% missing, 5% outliers
+    <<: *layout
+    where: {dataset: *seven, classifier: [c45, svm], missing_rate: 20%, pollution: 5%, sigma: 5}
+  - name: table5
+    title: Table 5. C4.5, 40% missing, 5% outliers
+    <<: *layout
+    where: {dataset: *seven, classifier: [c45, svm], missing_rate: 40%, pollution: 5%, sigma: 5}
+  - name: table6
+    title: Table 6. SSSVM, 20% missing, 5% outliers
+    <<: *layout
+    where: {dataset: *seven, classifier: [s3vm, svm], missing_rate: 20%, pollution: 5%, sigma: 5}
+  - name: table7
+    title: Table 7. SSSVM, 40% missing, 5% outliers
+    <<: *layout
+    where: {dataset: *seven, classifier: [s3vm, svm], missing_rate: 40%, pollution: 5%, sigma: 5}
+  - name: table8
+    kind: test
+    title: Table 8. SSC with C4.5 against SSSVM, 5% outliers
+    where: {dataset: *seven, classifier: [c45, s3vm], pollution: 5%, sigma: 5}
+    columns: [missing_rate, metric]
+    pairs:
+      - [SSC-EMAD, SSSVM-EMAD]
+      - [SSC-KNMW, SSSVM-KNMW]
+      - [SSC-NMKS, SSSVM-NMKS]
+      - [SSC-FID, SSSVM-FID]
+      - [SSC-RIFID, SSSVM-RIFID]
+      - [SSC-Naive, SSSVM-Naive]
+  - name: appendix_network_20
+    title: Appendix. Neural network, 20% missing
+    <<: *layout
+    where: {dataset: *seven, classifier: [mlp, svm], missing_rate: 20%, pollution: 0}
+  - name: appendix_network_40
+    title: Appendix. Neural network, 40% missing
+    <<: *layout
+    where: {dataset: *seven, classifier: [mlp, svm], missing_rate: 40%, pollution: 0}
+  - name: appendix_network_20_polluted
+    title: Appendix. Neural network, 20% missing, 5% outliers
+    <<: *layout
+    where: {dataset: *seven, classifier: [mlp, svm], missing_rate: 20%, pollution: 5%, sigma: 5}
+  - name: appendix_network_40_polluted
+    title: Appendix. Neural network, 40% missing, 5% outliers
+    <<: *layout
+    where: {dataset: *seven, classifier: [mlp, svm], missing_rate: 40%, pollution: 5%, sigma: 5}
+  - name: appendix_logistic_20
+    title: Appendix. Logistic regression, 20% missing
+    <<: *layout
+    where: {dataset: *seven, classifier: [logistic_regression, svm], missing_rate: 20%, pollution: 0}
+  - name: appendix_logistic_40
+    title: Appendix. Logistic regression, 40% missing
+    <<: *layout
+    where: {dataset: *seven, classifier: [logistic_regression, svm], missing_rate: 40%, pollution: 0}
+  - name: appendix_logistic_20_polluted
+    title: Appendix. Logistic regression, 20% missing, 5% outliers
+    <<: *layout
+    where: {dataset: *seven, classifier: [logistic_regression, svm], missing_rate: 20%, pollution: 5%, sigma: 5}
+  - name: table17
+    title: Table 17. Logistic regression, 40% missing, 5% outliers
+    <<: *layout
+    where: {dataset: *seven, classifier: [logistic_regression, svm], missing_rate: 40%, pollution: 5%, sigma: 5}
+  - name: by_group
+    title: Split by row and by subject. C4.5, 20% missing
+    <<: *layout
+    where:
+      dataset: [mice_protein, mice_protein by mouse, epileptic, epileptic by recording]
+      classifier: [c45, svm]
+      missing_rate: 20%
+      pollution: 0
+figures:
+  - name: figure4
+    title: Figure 4. C4.5, 20% missing, 5% outliers at sigma standard deviations
+    <<: &sweep {metric: g_mean_ovr, x: sigma}
+    where: {dataset: dermatology, classifier: [c45, svm], missing_rate: 20%}
+  - name: figure5
+    title: Figure 5. C4.5, 20% missing, 5% outliers at sigma standard deviations
+    <<: *sweep
+    where: {dataset: epileptic, classifier: [c45, svm], missing_rate: 20%}
+  - name: figure6
+    title: Figure 6. C4.5, 20% missing, 5% outliers at sigma standard deviations
+    <<: *sweep
+    where: {dataset: mice_protein, classifier: [c45, svm], missing_rate: 20%}

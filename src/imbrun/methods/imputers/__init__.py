@@ -1,0 +1,1 @@
+"""Imputers: they fill holes without labels, as scikit-learn's do."""

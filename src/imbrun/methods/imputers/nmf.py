@@ -1,0 +1,80 @@
+"""Imputation by a non-negative matrix factorisation that ignores the holes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from imbrun.arrays import Floats
+from imbrun.methods.imputers.base import Imputer
+from imbrun.methods.parameters import Count, NonNegative, Seed, generator, parameters
+
+_BLOCK_CELLS = 2**15
+
+
+@parameters
+class NMFImputer(Imputer):
+    """A non-negative product WH of low rank, fitted to the observed values (Lee & Seung 2001).
+
+    Columns are scaled to the range 0 to 1. The loss has a mask, which scikit-learn's `NMF`
+    lacks, and the penalty `alpha` (|W|² + |H|²).
+    The default rank is half the features or rows, and at most 10. Training rows are filled from
+    their fitted W; for unseen rows H is frozen and W starts from a constant.
+
+    >>> X = [[x, x, x, x] for x in range(50)]
+    >>> NMFImputer(random_state=0).fit(X).transform([[30, 30, 30, np.nan]]).round(-1).tolist()
+    [[30.0, 30.0, 30.0, 30.0]]
+    """
+
+    n_components: Count | None = None
+    alpha: NonNegative = 0.3
+    max_iter: Count = 200
+    random_state: Seed = None
+
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
+        """Learn from the rows, and fill them from their own factors."""
+        rows = self.fit(X)._check(X, reset=False)
+        return self._fill(rows, lambda _, places: self._product(self.weights_[places]))
+
+    def _fit(self, X: Floats) -> None:
+        self.low_ = np.nanmin(X, axis=0)
+        self.range_ = np.nanmax(X, axis=0) - self.low_
+        values, mask = self._scaled(X)
+        rank = self.n_components or max(1, min(10, *(n // 2 for n in X.shape)))
+        self.start_ = np.sqrt(values.sum() / mask.sum() / rank)
+        rng = generator(self.random_state)
+        W = self.start_ * rng.uniform(0.5, 1.5, (len(X), rank))
+        H = self.start_ * rng.uniform(0.5, 1.5, (rank, X.shape[1]))
+        blocks = _blocks(values, mask, W)
+        for _ in range(self.max_iter):
+            above, below = np.zeros(H.shape), self.alpha * H + 1e-9
+            for A, M, w in blocks:
+                self._update(w, H, A @ H.T, M)
+                above += w.T @ A
+                below += w.T @ (M * (w @ H))
+            H *= above / below
+        self.weights_, self.components_, self.n_iter_ = W, H, self.max_iter
+
+    def _estimate(self, X: Floats) -> Floats:
+        H = self.components_
+        W = np.full((len(X), len(H)), self.start_)
+        for A, M, w in _blocks(*self._scaled(X), W):
+            pull = A @ H.T
+            for _ in range(self.max_iter):
+                self._update(w, H, pull, M)
+        return self._product(W)
+
+    def _update(self, W: Floats, H: Floats, pull: Floats, mask: Floats) -> None:
+        W *= pull / ((mask * (W @ H)) @ H.T + self.alpha * W + 1e-9)
+
+    def _scaled(self, X: Floats) -> tuple[Floats, Floats]:
+        scaled = (X - self.low_) / np.where(self.range_, self.range_, 1)
+        return np.nan_to_num(scaled).clip(0, 1), 1.0 * ~np.isnan(X)
+
+    def _product(self, W: Floats) -> Floats:
+        return (W @ self.components_).clip(0, 1) * self.range_ + self.low_
+
+
+def _blocks(values: Floats, mask: Floats, W: Floats) -> list[tuple[Floats, Floats, Floats]]:
+    """Views of a few rows at a time, whose products stay in the processor's cache."""
+    step = max(16, _BLOCK_CELLS // values.shape[1])
+    parts = (slice(start, start + step) for start in range(0, len(W), step))
+    return [(values[part], mask[part], W[part]) for part in parts]

@@ -1,0 +1,108 @@
+"""The semi-supervised support vector machine."""
+
+from typing import Literal
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+from sklearn.kernel_approximation import Nystroem
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.base import UNLABELLED, MarginScores
+from imbrun.methods.parameters import (
+    Count,
+    NonNegative,
+    Positive,
+    Seed,
+    draw_seed,
+    generator,
+    parameters,
+)
+
+#: The weight of the unlabelled rows rises through these shares, each fit starting from the last.
+_ANNEALING = (1e-4, 0.01, 0.1, 0.5, 1.0)
+
+
+@parameters
+class S3VM(MarginScores):
+    """An SVM that also keeps its margin clear of unlabelled rows (Bennett & Demiriz 1998).
+
+    Their mixed-integer program cannot reach thousands of rows, so this is the smooth form of
+    Gieseke et al. 2014, minimised by L-BFGS on standardised features. The offset stays that of the
+    supervised fit, which keeps the classes in balance; the authors fix it at the mean label, which
+    does badly one against the rest. The RBF kernel, with γ = 1/d, uses Nyström features.
+
+    >>> S3VM().fit([[0], [1], [2], [7], [8], [9]], [0, -1, -1, -1, -1, 1]).predict([[3], [6]])
+    array([0, 1])
+    """
+
+    takes_unlabelled = True
+    traits = ("one against the rest", "linear or, with the RBF kernel, nonlinear")
+
+    C: Positive = 1.0
+    unlabelled_weight: NonNegative = 1.0
+    kernel: Literal["linear", "rbf"] = "linear"
+    n_components: Count = 200
+    random_state: Seed = None
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        steps = [StandardScaler()]
+        if self.kernel == "rbf":
+            seed, n_components = (
+                draw_seed(generator(self.random_state)),
+                min(self.n_components, len(X)),
+            )
+            steps.append(
+                Nystroem(gamma=1 / X.shape[1], n_components=n_components, random_state=seed)
+            )
+        self.features_ = make_pipeline(*steps).set_output(transform="default")
+        rows, known = self.features_.fit_transform(X), y != UNLABELLED
+        self.centre_ = rows[known if known.all() else ~known].mean(axis=0)
+        rows -= self.centre_
+        labelled, unlabelled = rows[known], rows[~known]
+        labels = [1] if len(self.classes_) == 2 else range(len(self.classes_))
+        planes = np.array(
+            [self._plane(labelled, np.where(y[known] == k, 1.0, -1.0), unlabelled) for k in labels]
+        )
+        self.coef_, self.intercept_ = planes[:, :-1], planes[:, -1]
+
+    def _plane(self, labelled: Floats, signs: Floats, unlabelled: Floats) -> Floats:
+        """The weights, and the offset last."""
+        plane, penalty = np.zeros(labelled.shape[1] + 1), 1 / (2 * self.C * len(labelled))
+        annealing = _ANNEALING if len(unlabelled) and self.unlabelled_weight else ()
+        for share in (0.0, *annealing):
+            problem = labelled, signs, unlabelled, share * self.unlabelled_weight, penalty
+            options = {"maxiter": 100, "ftol": 1e-7}
+            plane = minimize(objective, plane, problem, "L-BFGS-B", jac=True, options=options).x
+        return plane
+
+    def _scores(self, X: Floats) -> Floats:
+        margins = (self.features_.transform(X) - self.centre_) @ self.coef_.T + self.intercept_
+        return np.hstack([-margins, margins]) / 2 if margins.shape[1] == 1 else margins
+
+
+def objective(
+    plane: Floats,
+    labelled: Floats,
+    signs: Floats,
+    unlabelled: Floats,
+    weight: float,
+    penalty: float,
+) -> tuple[float, Floats]:
+    """A soft hinge, a bump for unlabelled rows near the plane, and |w|²; with the gradient.
+
+    Once unlabelled rows count, the offset is given no gradient, which freezes it.
+    """
+    w, offset = plane[:-1], plane[-1]
+    slack = 20 * (1 - signs * (labelled @ w + offset))
+    pulls = -signs * expit(slack) / len(labelled)
+    loss = np.logaddexp(0, slack).mean() / 20 + penalty * w @ w
+    gradient = np.append(pulls @ labelled + 2 * penalty * w, 0.0 if weight else pulls.sum())
+    if weight:
+        margins = unlabelled @ w + offset
+        bumps = weight * np.exp(-3 * margins**2) / len(unlabelled)
+        loss += bumps.sum()
+        gradient[:-1] -= 6 * (margins * bumps) @ unlabelled
+    return float(loss), gradient

@@ -1,0 +1,86 @@
+"""Self-training, and its repetition to a fixed point."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils import Tags, get_tags
+from sklearn.utils.metaestimators import available_if
+
+from imbrun.arrays import Floats, Ints, Labels
+from imbrun.methods.base import UNLABELLED, Classifier
+from imbrun.methods.parameters import Count, InnerClassifier, parameters
+
+
+@parameters
+class SelfTraining(Classifier):
+    """Fit, label all unlabelled rows with the predictions, and refit on both (Scudder 1965).
+
+    `estimator` is any classifier, by default logistic regression. Unlike scikit-learn's
+    `SelfTrainingClassifier`, it takes every row, so the classifier need not give probabilities.
+
+    >>> model = SelfTraining().fit([[0], [1], [8], [9]], [0, -1, -1, 1])
+    >>> model.transduction_.tolist()
+    [0, 0, 1, 1]
+    """
+
+    takes_unlabelled = True
+
+    estimator: InnerClassifier = None
+    max_rounds: Count = 1
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        unlabelled, y = y == UNLABELLED, y.copy()
+        model = clone(self._inner())
+        if isinstance(model, LogisticRegression):
+            model.set_params(warm_start=True)
+        model.fit(X[~unlabelled], y[~unlabelled])
+        self.n_rounds_ = 0
+        while unlabelled.any() and self.n_rounds_ < self.max_rounds:
+            guesses = model.predict(X[unlabelled])
+            if (guesses == y[unlabelled]).all():
+                break
+            y[unlabelled] = guesses
+            model.fit(X, y)
+            self.n_rounds_ += 1
+        self.estimator_, self.transduction_ = model, self.classes_[y]
+        self.fallbacks_ += getattr(model, "fallbacks_", [])
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The last classifier's predictions."""
+        rows = self._check_rows(X)
+        return self.classes_[self.estimator_.predict(rows)]
+
+    @available_if(lambda self: hasattr(self._inner(), "predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The last classifier's probabilities."""
+        rows = self._check_rows(X)
+        return self.estimator_.predict_proba(rows)
+
+    @available_if(lambda self: hasattr(self._inner(), "decision_function"))  # type: ignore[untyped-decorator]
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The last classifier's decision values."""
+        rows = self._check_rows(X)
+        return self.estimator_.decision_function(rows)
+
+    def _inner(self) -> Any:
+        return LogisticRegression() if self.estimator is None else self.estimator
+
+    def _allows_holes(self) -> bool:
+        return get_tags(self._inner()).input_tags.allow_nan
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = get_tags(self._inner()).classifier_tags.multi_class
+        return tags
+
+
+@parameters
+class CEM(SelfTraining):
+    """Self-training repeated until no label changes (Amini & Gallinari 2002).
+
+    The given labels stay fixed. Logistic regression starts each round from its last weights.
+    """
+
+    max_rounds: Count = 50

@@ -1,0 +1,58 @@
+"""What tables and figures call the places on an axis."""
+
+from collections.abc import Sequence
+
+from imbrun.report.cells import CellResult
+from imbrun.report.notes import CAVEAT, RECONSTRUCTED, metric_title
+from imbrun.study.config import View
+from imbrun.study.record import ROLES, Record, Value, show
+
+#: A value on each of some axes; None where a cell is not on one.
+Place = tuple[Value | None, ...]
+
+_PLAIN = {"label_ratio": 1, "missing_rate": 0, "pollution": 0}
+_PHRASES = {
+    "label_ratio": "{} labelled",
+    "missing_rate": "{} missing",
+    "pollution": "{} outliers",
+} | dict.fromkeys(("dataset", "method", "metric", *ROLES), "{}")
+
+
+class Labels:
+    """The words for one view of a study."""
+
+    def __init__(self, record: Record, view: View) -> None:
+        self._record, self._view = record, view
+        self.metrics = {metric.label: metric for metric in view.metric or []}
+        self._marks = {("method", name): RECONSTRUCTED for name in record.reconstructed}
+        self._marks |= {("dataset", data.name): CAVEAT for data in record.datasets if data.caveats}
+
+    def label(self, axis: str, value: Value | None) -> str:
+        """A value, for a reader who knows its axis."""
+        if axis == "metric":
+            return metric_title(self.metrics[str(value)])
+        text = show(value, percent=axis in self._record.percent_axes)
+        return text + self._marks.get((axis, text), "")
+
+    def phrase(self, axes: Sequence[str], place: Place) -> str:
+        """Values that speak for themselves, such as `wine, 20% missing`."""
+        return ", ".join(
+            _PHRASES.get(axis, axis + " {}").format(self.label(axis, value))
+            for axis, value in zip(axes, place, strict=True)
+            if value is not None
+        )
+
+    def title(self, placed: Sequence[str], results: list[CellResult]) -> str:
+        """The view's own title, or else its metrics and what all its cells have in common."""
+        parts = list(map(metric_title, self.metrics.values()))
+        for axis in self._record.axes:
+            values = {result.axes.get(axis) for result in results} - {None}
+            plain = values == {_PLAIN.get(axis)} and axis not in self._view.where
+            if len(values) == 1 and axis not in placed and not plain:
+                parts.append(self.phrase([axis], tuple(values)))
+        return self._view.title or ", ".join(parts)
+
+
+def axis_title(axis: str) -> str:
+    """An axis's name for readers."""
+    return axis.replace("dataset", "data set").replace("_", " ")
