@@ -18,6 +18,7 @@ lint: install
 
 tables: install  ## The papers' tables, into results/
 	$(BIN)/imbrun tables
+	$(BIN)/python scripts/ssc_rifid_toy.py
 
 ci: lint test
 	$(BIN)/python scripts/check_install.py

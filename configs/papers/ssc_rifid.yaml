@@ -121,14 +121,14 @@ tables:
       pollution: 0
 figures:
   - name: figure4
-    title: Figure 4. C4.5, 20% missing, 5% outliers at sigma standard deviations
+    title: Figure 4. C4.5, 20% missing, 5% outliers at distance sigma
     <<: &sweep {metric: g_mean_ovr, x: sigma}
     where: {dataset: dermatology, classifier: [c45, svm], missing_rate: 20%}
   - name: figure5
-    title: Figure 5. C4.5, 20% missing, 5% outliers at sigma standard deviations
+    title: Figure 5. C4.5, 20% missing, 5% outliers at distance sigma
     <<: *sweep
     where: {dataset: epileptic, classifier: [c45, svm], missing_rate: 20%}
   - name: figure6
-    title: Figure 6. C4.5, 20% missing, 5% outliers at sigma standard deviations
+    title: Figure 6. C4.5, 20% missing, 5% outliers at distance sigma
     <<: *sweep
     where: {dataset: mice_protein, classifier: [c45, svm], missing_rate: 20%}

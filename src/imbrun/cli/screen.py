@@ -55,7 +55,7 @@ class _Screen(Observer):
     def begin(self, record: Record, schedule: Schedule) -> None:
         self._say(record.name + " (quick run)" * record.quick, "bold")
         for data in record.datasets:
-            self._say(f"  {data.unavailable or _describe(data)}")
+            self._say(f"  {data.unavailable or _describe(data)}", "yellow" * bool(data.unavailable))
             for note in data.notes:
                 self._say(f"    {note}", "yellow")
         self._say(f"Trials to run: {schedule.n_trials:,}. Already stored: {schedule.n_reused:,}.")

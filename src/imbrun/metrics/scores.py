@@ -92,9 +92,9 @@ METRICS = {
         "Balanced accuracy", "mean of the recalls", "the same", lambda c: c.mean(c.sensitivity)
     ),
     "g_mean_ovr": Metric(
-        "G-mean (one against the rest)",
+        "G-mean OvR",
         "√(sensitivity × specificity)",
-        _MEAN,
+        "mean of each class's two-class G-mean against the rest",
         lambda c: c.mean(np.sqrt(c.sensitivity * c.specificity)),
     ),
     "roc_auc": Metric("ROC area", "area under the ROC curve", _MEAN),

@@ -22,6 +22,7 @@ COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#0
 _MARKERS = "os^DvP*X<"
 STYLE: dict[Any, Any] = {
     "font.size": 9,
+    "axes.titlesize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "text.parse_math": False,  # A $ in a user's name stays a $.
@@ -55,7 +56,7 @@ def line_figure(record: Record, spec: FigureSpec, results: list[CellResult]) -> 
     notes = [*[QUICK] * record.quick, *figure_notes(record, results), *[spec.note or ""]]
     caption = textwrap.fill(" ".join(notes), int(width * 18))
     with rc_context(STYLE):
-        height = _PANEL_INCHES[1] * down + 0.6 + 0.13 * caption.count("\n")
+        height = _PANEL_INCHES[1] * down + 0.7 + 0.13 * caption.count("\n")
         figure = Figure(figsize=(width, height), layout="constrained")
         handles: dict[Place, Any] = {}
         for at, (panel, drawn) in enumerate(panels.items(), 1):
@@ -74,7 +75,8 @@ def line_figure(record: Record, spec: FigureSpec, results: list[CellResult]) -> 
         }
         figure.legend(shown.values(), shown, loc="outside right center", frameon=False)
         title = labels.title([spec.x, *spec.lines, *spec.panels], results)
-        figure.suptitle(title + " (quick run)" * record.quick, x=0.01, ha="left", weight="bold")
+        title = textwrap.fill(title + " (quick run)" * record.quick, int(width * 12))
+        figure.suptitle(title, x=0.01, ha="left", size=10, weight="bold")
         figure.supxlabel(caption, x=0.01, ha="left", size=7, color="0.3")
         return figure_files(figure)
 

@@ -51,7 +51,7 @@ def figure_notes(record: Record, results: list[CellResult]) -> list[str]:
     if gaps := _names([r for r in results if r.planned and not r.complete], "method"):
         notes.append(f"Left out where trials are missing or not applicable: {some(gaps)}.")
     if set(_names(results, "method")) & set(record.reconstructed):
-        notes.append(f"{RECONSTRUCTED} Reconstructed.")
+        notes.append(f"{RECONSTRUCTED}\N{NO-BREAK SPACE}Reconstructed.")
     return notes + data_notes(datasets, [])
 
 
@@ -114,7 +114,7 @@ def method_notes(record: Record, names: list[str]) -> list[str]:
     named = [f"{name} = {text}" for name, text in steps.items() if text != name]
     notes = [f"{'; '.join(named)}."] if named else []
     if set(names) & set(record.reconstructed):
-        notes.append(f"{RECONSTRUCTED} Reconstructed: its paper leaves essential parts open.")
+        notes.append(f"{RECONSTRUCTED} Reconstructed without its authors' full description.")
     return notes
 
 

@@ -1,6 +1,7 @@
 """A plan to the record that the store keeps of it."""
 
 import platform
+from dataclasses import replace
 from importlib.metadata import version
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from imbrun import __version__
 from imbrun.data.dataset import Dataset
 from imbrun.methods.abilities import abilities
+from imbrun.methods.registry import NONE, ROLES
+from imbrun.study.method import Method
 from imbrun.study.plan import Plan
 from imbrun.study.record import CONDITIONS, CellRecord, DataRecord, Record
 
@@ -20,14 +23,9 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
     config = plan.config
     views = [*plan.tables, *plan.figures]
     metrics = [*config.metrics, *(metric for view in views for metric in view.metric or [])]
-    steps: dict[str, dict[str, None]] = {}
-    reconstructed: dict[str, None] = {}
-    for name, _, method, _ in plan.variants:
-        shown = [step for step in method.steps if str(step) != "minmax"]
-        steps.setdefault(name, {})["+".join(map(str, shown))] = None
-        parts = [part for step in method.steps for part in step.parts()]
-        if any(abilities(part.build(seed=0)).reconstructed for part in parts):
-            reconstructed[name] = None
+    variants: dict[str, list[Method]] = {}
+    for variant in plan.variants:
+        variants.setdefault(variant.name, []).append(variant.method)
     return Record(
         name=config.name,
         quick=plan.quick,
@@ -41,8 +39,8 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         }
         | {library: version(library) for library in NUMERIC_LIBRARIES},
         datasets=[_data_record(plan, name, found) for name, found in plan.datasets.items()],
-        methods={name: " or ".join(variants) for name, variants in steps.items()},
-        reconstructed=list(reconstructed),
+        methods={name: _steps(methods) for name, methods in variants.items()},
+        reconstructed=[name for name, methods in variants.items() if _is_reconstructed(methods)],
         axes=plan.axes,
         percent_axes=[*CONDITIONS, *sorted({a for v in plan.variants for a in v.percent_axes})],
         metrics=list({metric.label: metric for metric in metrics}.values()),
@@ -51,6 +49,29 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         cells=[CellRecord(key=key, axes=c.axes) for key, c in zip(keys, plan.cells, strict=True)],
         published=plan.published,
     )
+
+
+def _steps(methods: list[Method]) -> str:
+    """The steps behind one name, with only what all its variants have in common."""
+    words: list[str] = []
+    for role in ROLES:
+        steps = [getattr(method, role) for method in methods]
+        names = {step.name if step else NONE for step in steps}
+        if len(names) > 1:
+            words.append(role)
+        elif steps[0]:
+            shared = {
+                name: value
+                for name, value in steps[0].params.items()
+                if all(str(step.params.get(name)) == str(value) for step in steps)
+            }
+            words.append(str(replace(steps[0], params=shared)))
+    return "+".join(word for word in words if word != "minmax")
+
+
+def _is_reconstructed(methods: list[Method]) -> bool:
+    parts = {part.settings: part for m in methods for step in m.steps for part in step.parts()}
+    return any(abilities(part.build(seed=0)).reconstructed for part in parts.values())
 
 
 def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
