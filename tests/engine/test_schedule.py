@@ -77,6 +77,12 @@ def test_other_settings_are_other_trials(rerun, change):
     assert rerun(**change)[0] >= 4
 
 
+def test_a_data_set_can_have_its_own_repeats(rerun):
+    twice = {"path": "data.csv", "name": "twice", "repeats": 2}
+    assert rerun(dataset=["data.csv", twice]) == (6, {})
+    assert pd.read_csv("out/summary.csv").groupby("dataset")["trials"].max().tolist() == [3, 6]
+
+
 def test_edited_data_are_recomputed_and_the_old_trials_stay(rerun, save, blobs):
     save(*blobs(40, 20, seed=1))
     assert rerun() == (6, {"the data changed": 6})

@@ -21,6 +21,17 @@ SAMPLER = {
     "check_samplers_multiclass_ova": "classes are one column, never an indicator matrix",
     "check_samplers_pandas_sparse": "rows are dense",
 }
+TWO_FEATURES = dict.fromkeys(
+    (
+        "check_estimators_overwrite_params",
+        "check_estimators_fit_returns_self",
+        "check_readonly_memmap_input",
+        "check_fit_idempotent",
+        "check_fit_check_is_fitted",
+        "check_n_features_in",
+    ),
+    "its rows have two features, and two numbers always correlate by 0 or ±1",
+)
 #: Every check that a method does not pass, with the reason. One that passes fails the test.
 EXCEPTIONS = {
     "random_forest": {EQUIVALENCE: "bootstrap samples differ, as in scikit-learn's forest"},
@@ -38,6 +49,7 @@ EXCEPTIONS = {
         )
     },
     **dict.fromkeys(REGISTRY["sampler"], SAMPLER),
+    **dict.fromkeys(("mmpcc", "maxr", "minr"), SAMPLER | TWO_FEATURES),
     **dict.fromkeys(
         ("fid", "ifid", "rifid"), SAMPLER | {"check_samplers_nan": "it fills the holes"}
     ),

@@ -76,6 +76,14 @@ def test_a_bad_published_file_is_refused(text, message):
         table_of({"A": scoring(0)}, published="p.csv")
 
 
+def test_a_figure_that_a_whole_row_shares_is_printed_once():
+    Path("p.csv").write_text("dataset,value\nhaberman,0.53")
+    table = table_of({"A": scoring(0.6), "B": scoring(0.28)}, published="p.csv")
+    assert table.header() == ["data set", "printed", "A", "B"]
+    [line] = table.lines()
+    assert line.cells[1:] == ["0.530", "0.600 ± 0.050 (+0.070)", "0.280 ± 0.050 (-0.250)"]
+
+
 def test_published_figures_that_match_nothing_are_reported(study):
     Path("p.csv").write_text("method,value\ncart,0.5\ncarts,0.6")
     with pytest.warns(UserWarning, match="match no cell: 1.*carts"):

@@ -16,7 +16,7 @@ from imbrun.cli.terminal import console, show_report
 from imbrun.engine.schedule import Schedule
 from imbrun.engine.workers import Observer
 from imbrun.report.formats import one_line
-from imbrun.report.notes import some
+from imbrun.report.notes import LEAKY, some
 from imbrun.report.outputs import Report
 from imbrun.runner import run_plan
 from imbrun.study.plan import Plan
@@ -58,6 +58,8 @@ class _Screen(Observer):
             self._say(f"  {data.unavailable or _describe(data)}", "yellow" * bool(data.unavailable))
             for note in data.notes:
                 self._say(f"    {note}", "yellow")
+        if record.leaky:
+            self._say(LEAKY, "yellow")
         self._say(f"Trials to run: {schedule.n_trials:,}. Already stored: {schedule.n_reused:,}.")
         for reason, n_trials in schedule.reasons.items():
             self._say(f"Running {n_trials:,} again, because {reason}.")

@@ -33,6 +33,8 @@ class Entry:
     #: What to delete from the cells of `group` to leave the subject.
     group_strip: str = ""
     positive: list[str] = field(default_factory=list)
+    #: Whether the user can make it as a folder of protein profiles.
+    profiles: bool = False
     note: str = ""
 
     @property

@@ -39,6 +39,11 @@ class Dataset:
         return np.bincount(self.y[self.y != NO_CLASS], minlength=len(self.classes)).tolist()
 
     @cached_property
+    def n_holes(self) -> int:
+        """The number of missing cells."""
+        return int(np.isnan(self.X).sum())
+
+    @cached_property
     def digest(self) -> str:
         """A hash of all that can affect a result. No name is part of it."""
         digest = sha256(repr(self.X.shape).encode())

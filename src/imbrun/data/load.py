@@ -10,10 +10,13 @@ from imbrun.data.dataset import Dataset
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.from_openml import openml_sheet
 from imbrun.data.readers import read_sheet
-from imbrun.data.sources import GROUP, address, entry_sheet
+from imbrun.data.readers.profiles import read_proteins
+from imbrun.data.sources import GROUP, address, entry_sheet, own_copy
 from imbrun.data.spec import DataSpec
+from imbrun.errors import InputError
 
-_AFTER_ASSEMBLY = {"positive", "class_sizes", "label", "note"}
+_AFTER_ASSEMBLY = {"positive", "class_sizes", "label", "note", "repeats"}
+_BY_ROW = ("split by row, so rows of one subject are on both sides",)
 
 
 def expand(spec: DataSpec) -> list[DataSpec]:
@@ -34,8 +37,7 @@ def load(spec: DataSpec, folder: Path = Path()) -> Dataset:
     """
     positive = spec.positive
     if spec.path:
-        sheet = read_sheet(folder / Path(spec.path).expanduser(), spec.header)
-        dataset = replace(assemble(str(spec.name), sheet, spec), source=spec.path)
+        dataset = replace(_from_file(spec, folder / Path(spec.path).expanduser()), source=spec.path)
     elif spec.openml:
         dataset = _from_openml(spec, spec.openml)
     else:
@@ -62,8 +64,27 @@ def _from_openml(spec: DataSpec, openml_id: int) -> Dataset:
     return replace(assemble(spec.name or name, sheet, spec), source=source)
 
 
+def _from_file(spec: DataSpec, path: Path) -> Dataset:
+    if path.is_dir():
+        return _from_profiles(spec, path)
+    return assemble(str(spec.name), read_sheet(path, spec.header), spec)
+
+
+def _from_profiles(spec: DataSpec, folder: Path) -> Dataset:
+    given = spec.model_dump(exclude_defaults=True, exclude={"name", "path", *_AFTER_ASSEMBLY})
+    if given not in ({}, {"group": "none"}):
+        raise InputError(
+            f"{folder} holds protein profiles, which have no column for {next(iter(given))!r}."
+        )
+    dataset = read_proteins(str(spec.name), folder)
+    return replace(dataset, groups=None, caveats=_BY_ROW) if spec.group else dataset
+
+
 def _from_catalogue(spec: DataSpec) -> Dataset:
     entry = catalogue()[str(spec.name)]
+    if entry.profiles and (folder := own_copy(entry, "")):
+        entry.check(dataset := _from_profiles(spec, folder), str(folder))
+        return replace(dataset, source="the user's own profiles", citation=entry.citation)
     sheet = entry_sheet(entry)
     plain = DataSpec(name=entry.name, group=GROUP if entry.group else None, decimal=spec.decimal)
     dataset = assemble(entry.name, sheet, plain, find_ids=False)
@@ -72,6 +93,5 @@ def _from_catalogue(spec: DataSpec) -> Dataset:
     if own.model_dump(exclude=_AFTER_ASSEMBLY) != plain.model_dump(exclude=_AFTER_ASSEMBLY):
         sheet = replace(sheet, ignored=frozenset({GROUP}))
         dataset = assemble(entry.name, sheet, own, find_ids=False)
-    leaky = entry.group and dataset.groups is None
-    caveats = ("split by row, so rows of one subject are on both sides",) if leaky else ()
+    caveats = _BY_ROW if entry.group and dataset.groups is None else ()
     return replace(dataset, source=address(entry), citation=entry.citation, caveats=caveats)

@@ -27,18 +27,25 @@ def entry_sheet(entry: Entry) -> Sheet:
         return _bundled(entry)
     if entry.source == "installed":
         return _tidy(entry, _read(entry, [_installed_folder() / name for name in entry.files]))
-    if folder := os.environ.get("IMBRUN_DATA"):
-        for path in (Path(folder, entry.name + suffix) for suffix in (".csv", ".csv.gz")):
-            if path.exists():
-                return read_sheet(path)
+    if path := own_copy(entry, ".csv") or own_copy(entry, ".csv.gz"):
+        return read_sheet(path)
     try:
         return _tidy(entry, _download(entry))
     except UnavailableError as error:
         layout = f"{'a column `group`, ' if entry.group else ''}the features and `class`"
+        profiles = f" Or make the folder {entry.name} there with scripts/make_profiles.py."
         raise UnavailableError(
             f"{entry.name} cannot be had: {error}. Get it from {address(entry)}, and save it as "
             f"{entry.name}.csv, with {layout}, in the folder that $IMBRUN_DATA names."
+            + profiles
+            * entry.profiles
         ) from error
+
+
+def own_copy(entry: Entry, ending: str) -> Path | None:
+    """The user's file or folder for this entry, if there is one."""
+    folder = os.environ.get("IMBRUN_DATA")
+    return path if folder and (path := Path(folder, entry.name + ending)).exists() else None
 
 
 def address(entry: Entry) -> str:

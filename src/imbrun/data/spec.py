@@ -44,6 +44,7 @@ class DataSpec(Section):
     class_sizes: dict[Text, PositiveInt] = {}
     fold: Text | None = None
     group: Text | None = None
+    repeats: PositiveInt | None = None
     header: bool | None = None
     decimal: Literal[".", ","] | None = None
 

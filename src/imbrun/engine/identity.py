@@ -13,7 +13,6 @@ from imbrun.store import Identity
 from imbrun.study.describe import NUMERIC_LIBRARIES
 from imbrun.study.plan import Cell, Plan
 
-_TRIAL = "imbrun.engine.trial"
 # A trial imports these, but they cannot change its numbers unnoticed: the data have their own
 # hash, and each method's line of the registry is hashed with that method.
 _NEUTRAL = ("imbrun.arrays", "imbrun.data.", "imbrun.methods.registry", "imbrun.store")
@@ -31,12 +30,12 @@ def identify(plan: Plan, cell: Cell) -> Identity | None:
         astuple(cell.damage),
         [(step.role, step.settings) for step in method.steps],
         method.threshold,
+        cell.leaky,
     ]
     entries = [part.entry for step in method.steps for part in step.parts()]
     code = [(entry.path, entry.fixed, source_hash(entry.module)) for entry in entries]
-    return Identity(
-        _hash(settings), dataset.digest, _hash([source_hash(_TRIAL), code]), _libraries()
-    )
+    protocol = source_hash("imbrun.engine.leaky" if cell.leaky else "imbrun.engine.trial")
+    return Identity(_hash(settings), dataset.digest, _hash([protocol, code]), _libraries())
 
 
 def _hash(value: object) -> str:

@@ -16,15 +16,13 @@ import numpy as np
 from imbrun.arrays import Floats, Ints, Mask
 from imbrun.engine.encoding import Encoding
 from imbrun.methods.abilities import abilities
-from imbrun.methods.base import UNLABELLED, class_scores
+from imbrun.methods.base import UNLABELLED, NotApplicableError, class_scores
 from imbrun.protocol.seeds import Draw
 from imbrun.study.method import Method, Step
 
+#: The place of a row that a sampler made.
+NEW = -1
 _MEDIAN = Step("imputer", "median")
-
-
-class NotApplicableError(Exception):
-    """The method is not defined for this problem."""
 
 
 @dataclass
@@ -75,6 +73,8 @@ class Sample(NamedTuple):
 
     X: Floats
     y: Ints
+    #: Each row's place among the training rows, or `NEW`.
+    places: Ints
     unlabelled: Floats
     log: Log
 
@@ -131,7 +131,7 @@ def prepare(
 def sample(features: Features, visible: Ints, sampler: Step | None, draw: Draw) -> Sample:
     """Sample the labelled rows. The sampler never meets an unlabelled one."""
     labelled = features.used & (visible != UNLABELLED)
-    X, y = features.train[labelled], visible[labelled]
+    X, y, places = features.train[labelled], visible[labelled], np.flatnonzero(labelled)
     log = replace(features.log, fallbacks=list(features.log.fallbacks))
     if not len(y):
         complete = "" if features.used.all() else "complete "
@@ -141,7 +141,10 @@ def sample(features: Features, visible: Ints, sampler: Step | None, draw: Draw) 
             X = features.unfilled[labelled] if abilities(estimator).repairs else X
             X, y = estimator.fit_resample(X, y)
         features.encoding.snap(X)
-    return Sample(X, y, features.train[features.used & ~labelled], log)
+        # As in imbalanced-learn, a sampler says which rows it kept, or else appends to them all.
+        places = places[getattr(estimator, "sample_indices_", slice(len(y)))]
+        places = np.append(places, np.full(len(y) - len(places), NEW))
+    return Sample(X, y, places, features.train[features.used & ~labelled], log)
 
 
 def fit_predict(rows: Sample, X_test: Floats, method: Method, draw: Draw) -> Prediction:

@@ -1,9 +1,9 @@
 """Which trials the store lacks, and how they are grouped into jobs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from imbrun.data.dataset import Dataset
 from imbrun.engine.pipeline import needs_complete_rows
@@ -12,8 +12,10 @@ from imbrun.protocol.damage import Damage
 from imbrun.protocol.seeds import Draw
 from imbrun.store import Identity, Store
 from imbrun.study.method import settings_of
-from imbrun.study.plan import Plan
+from imbrun.study.plan import Cell, Plan
 
+#: A data set of more values than this makes slow trials.
+_LARGE = 1_000_000
 _CHANGES = {
     "data": "the data changed",
     "code": "the code of the method or the protocol changed",
@@ -21,12 +23,24 @@ _CHANGES = {
 }
 
 
+class _Due(NamedTuple):
+    """A cell with its repeats, and the repeats and folds that it has finished."""
+
+    task: Task
+    repeats: int
+    finished: set[tuple[int, int]]
+
+    def lacks(self, repeat: int, fold: int) -> bool:
+        return repeat < self.repeats and (repeat, fold) not in self.finished
+
+
 class _Strand(NamedTuple):
-    """Cells that make one job on each fold, each with the folds that it has finished."""
+    """Cells that make one job on each fold or, if they leak, on each repeat."""
 
     dataset: Dataset
     damage: Damage
-    tasks: list[tuple[Task, set[tuple[int, int]]]]
+    leaky: bool
+    cells: list[_Due]
 
 
 class Schedule:
@@ -37,58 +51,84 @@ class Schedule:
         self.n_reused = self.n_trials = 0
         #: Why trials that were run before are run again, with their number.
         self.reasons: Counter[str] = Counter()
-        strands: dict[Any, _Strand] = {}
-        seen = set()
+        # Cells that differ only in their names share their trials, as many as the longest needs.
+        cells: dict[Identity, Cell] = {}
         for cell, identity in zip(plan.cells, identities, strict=True):
-            dataset, method = plan.datasets[cell.dataset], cell.method
-            if identity is None or isinstance(dataset, str) or identity in seen:
-                continue
-            seen.add(identity)
-            n_trials = plan.repeats * plan.scheme(dataset).folds
-            finished = self._finished(store, cell.dataset, identity, n_trials)
+            if identity and (identity not in cells or cell.repeats > cells[identity].repeats):
+                cells[identity] = cell
+        strands: dict[Any, _Strand] = {}
+        for identity, cell in cells.items():
+            dataset = cast("Dataset", plan.datasets[cell.dataset])
+            n_trials = cell.repeats * plan.scheme(dataset).folds
+            finished = self._finished(store, cell, identity, n_trials)
             self.n_reused += len(finished)
             self.n_trials += n_trials - len(finished)
             if len(finished) < n_trials:
-                fills = method.imputer is not None or needs_complete_rows(method)
-                shared = (
-                    identity.data,
-                    cell.damage,
-                    settings_of(method.imputer, method.scaler),
-                    fills,
+                new = _Strand(dataset, cell.damage, cell.leaky, [])
+                task = Task(identity.key, cell.label_ratio, cell.method)
+                strands.setdefault(_shared(cell, dataset), new).cells.append(
+                    _Due(task, cell.repeats, finished)
                 )
-                strand = strands.setdefault(shared, _Strand(dataset, cell.damage, []))
-                strand.tasks.append((Task(identity.key, cell.label_ratio, method), finished))
         self._strands = list(strands.values())
 
     def _finished(
-        self, store: Store, dataset: str, identity: Identity, n_trials: int
+        self, store: Store, cell: Cell, identity: Identity, n_trials: int
     ) -> set[tuple[int, int]]:
         stored = store.statuses(identity.key)
-        if not stored and (before := store.forerunner(dataset, identity)):
+        if not stored and (before := store.forerunner(cell.dataset, identity)):
             changed = [
                 why
                 for part, why in _CHANGES.items()
                 if getattr(before, part) != getattr(identity, part)
             ]
             self.reasons[" and ".join(changed)] += n_trials
-        wanted = {draw: status for draw, status in stored.items() if draw[0] < self._plan.repeats}
+        wanted = {draw: status for draw, status in stored.items() if draw[0] < cell.repeats}
         self.reasons += Counter("they failed before" for s in wanted.values() if s == "failed")
         return {draw for draw, status in wanted.items() if status != "failed"}
 
     def tasks(self) -> list[Task]:
         """Each cell that lacks a trial."""
-        return [task for strand in self._strands for task, _ in strand.tasks]
+        return [cell.task for strand in self._strands for cell in strand.cells]
 
     def jobs(self) -> Iterator[Job]:
         """Repeat by repeat, so that the pace is even and a study cut short has all its cells."""
-        plan = self._plan
-        for repeat in range(plan.repeats):
-            for dataset, damage, tasks in self._strands:
-                scheme = plan.scheme(dataset)
-                for fold in range(scheme.folds):
-                    if due := [task for task, done in tasks if (repeat, fold) not in done]:
-                        draw = Draw(plan.config.seed, repeat, fold)
-                        yield Job(dataset, scheme, damage, draw, due)
+        repeats = [cell.repeats for strand in self._strands for cell in strand.cells]
+        for repeat in range(max(repeats, default=0)):
+            for strand in self._strands:
+                yield from self._jobs(strand, repeat)
+
+    def _jobs(self, strand: _Strand, repeat: int) -> Iterator[Job]:
+        dataset, damage, leaky, cells = strand
+        scheme, seed = self._plan.scheme(dataset), self._plan.config.seed
+        if leaky:
+            by_folds = defaultdict(list)
+            for cell in cells:
+                by_folds[tuple(f for f in range(scheme.folds) if cell.lacks(repeat, f))].append(
+                    cell.task
+                )
+            draw = Draw(seed, repeat, 0)
+            yield from (
+                Job(dataset, scheme, damage, draw, t, folds)
+                for folds, t in by_folds.items()
+                if folds
+            )
+            return
+        for fold in range(scheme.folds):
+            if tasks := [cell.task for cell in cells if cell.lacks(repeat, fold)]:
+                yield Job(dataset, scheme, damage, Draw(seed, repeat, fold), tasks)
+
+
+def _shared(cell: Cell, dataset: Dataset) -> tuple[object, ...]:
+    """What cells must agree in to make one job."""
+    method = cell.method
+    fills = method.imputer is not None or needs_complete_rows(method)
+    steps = [method.imputer, method.scaler]
+    # A job is stored only when it ends. Without holes, samplers share too little to wait for.
+    if (cell.leaky or dataset.X.size > _LARGE) and not (
+        cell.damage.missing_rate or dataset.n_holes
+    ):
+        steps.append(method.sampler)
+    return dataset.digest, cell.damage, cell.leaky, fills, settings_of(*steps)
 
 
 def divide(jobs: list[Job], n_workers: int) -> list[Job]:

@@ -10,8 +10,8 @@ from sklearn import config_context
 from imbrun.arrays import Ints
 from imbrun.data.dataset import Dataset
 from imbrun.engine import pipeline
-from imbrun.engine.pipeline import Features, NotApplicableError, Prediction, Sample
-from imbrun.methods.base import class_counts
+from imbrun.engine.pipeline import Features, Prediction, Sample
+from imbrun.methods.base import NotApplicableError, class_counts
 from imbrun.metrics.counts import areas, confusion
 from imbrun.protocol.damage import Damage, damaged, hide_labels
 from imbrun.protocol.seeds import Draw
@@ -40,6 +40,13 @@ class Job(NamedTuple):
     damage: Damage
     draw: Draw
     tasks: list[Task]
+    #: If it preprocesses before the split, the folds that it runs in place of the one of `draw`.
+    leaky_folds: tuple[int, ...] = ()
+
+    @property
+    def n_trials(self) -> int:
+        """How many trials it holds."""
+        return len(self.tasks) * (len(self.leaky_folds) or 1)
 
 
 def run_job(job: Job) -> Iterator[Trial]:
@@ -53,22 +60,21 @@ def run_job(job: Job) -> Iterator[Trial]:
         )
         features = pipeline.prepare(X_train, X_test, data.categorical, waiting[0].method, draw)
     except Exception as error:
-        yield from (_stopped(task, draw, error) for task in waiting)
+        yield from (stopped(task, draw, error) for task in waiting)
         return
     for _, tasks in groupby(waiting, Task.sample_settings):
-        yield from _run_sample(
-            list(tasks), features, y_train, data.y[test], len(data.classes), draw
-        )
+        yield from run_sample(list(tasks), features, y_train, data.y[test], len(data.classes), draw)
 
 
-def _run_sample(
+def run_sample(
     tasks: list[Task], features: Features, y_train: Ints, y_test: Ints, n_classes: int, draw: Draw
 ) -> Iterator[Trial]:
+    """Run tasks that share their hidden labels and their sample."""
     visible = hide_labels(y_train, tasks[0].label_ratio, draw)
     try:
         rows = pipeline.sample(features, visible, tasks[0].method.sampler, draw)
     except Exception as error:
-        yield from (_stopped(task, draw, error) for task in tasks)
+        yield from (stopped(task, draw, error) for task in tasks)
         return
     for task in tasks:
         try:
@@ -76,7 +82,7 @@ def _run_sample(
                 prediction = pipeline.fit_predict(rows, features.test, task.method, draw)
             outcome = _outcome(prediction, rows, visible, y_test, n_classes)
         except Exception as error:
-            yield _stopped(task, draw, error)
+            yield stopped(task, draw, error)
         else:
             yield Trial(task.cell, draw.repeat, draw.fold, "done", outcome)
 
@@ -102,7 +108,8 @@ def _outcome(
     )
 
 
-def _stopped(task: Task, draw: Draw, error: Exception) -> Trial:
+def stopped(task: Task, draw: Draw, error: Exception) -> Trial:
+    """The trial of a task that this error ended."""
     if isinstance(error, NotApplicableError):
         return Trial(task.cell, draw.repeat, draw.fold, "not applicable", Outcome(str(error)))
     reason = f"{type(error).__name__}: {' '.join(str(error).split())}"

@@ -9,6 +9,7 @@ from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
 from imbrun.engine.identity import modules_behind
+from imbrun.engine.leaky import run_leaky_job
 from imbrun.engine.schedule import Schedule, divide
 from imbrun.engine.trial import Job, run_job
 from imbrun.engine.warm_up import Compiled, compile_once, warm_up
@@ -85,10 +86,14 @@ def _batches(
             yield from parallel(delayed(_work)(job, compiled) for job in chain(first, jobs))
 
 
+def _trials(job: Job) -> Iterator[Trial]:
+    return run_leaky_job(job) if job.leaky_folds else run_job(job)
+
+
 def _here(jobs: Iterable[Job]) -> Iterator[Batch]:
     for job in jobs:
         start = perf_counter()
-        for trial in run_job(job):
+        for trial in _trials(job):
             yield [trial], perf_counter() - start
             start = perf_counter()
 
@@ -101,14 +106,14 @@ def _while_short(
     for job in jobs:
         pace = (perf_counter() - start) / n_done if n_done else 0.0
         saving = pace * (n_trials - n_done) * (1 - 1 / n_workers)
-        if saving > _START_SECONDS or job.dataset.X.size * len(job.tasks) > _SMALL_JOB:
+        if saving > _START_SECONDS or job.dataset.X.size * job.n_trials > _SMALL_JOB:
             return chain([job], jobs)
         yield from _here([job])
-        n_done += len(job.tasks)
+        n_done += job.n_trials
     return jobs
 
 
 def _work(job: Job, compiled: Compiled) -> Batch:
     warm_up(compiled)
     start = perf_counter()
-    return list(run_job(job)), perf_counter() - start
+    return list(_trials(job)), perf_counter() - start

@@ -15,6 +15,10 @@ from imbrun.methods.parameters import check_parameters, draw_seed
 UNLABELLED = -1
 
 
+class NotApplicableError(ValueError):
+    """The method is not defined for this problem."""
+
+
 class Classifier(ClassifierMixin, BaseEstimator):
     """A subclass writes `_fit` and `_scores`, on float rows and on classes numbered from 0."""
 

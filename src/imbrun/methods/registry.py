@@ -83,6 +83,9 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
         "fid": Entry(".samplers.fid:FID"),
         "ifid": Entry(".samplers.fid:IFID"),
         "rifid": Entry(".samplers.fid:RIFID"),
+        "mmpcc": Entry(".samplers.mmpcc:MMPCC"),
+        "maxr": Entry(".samplers.mmpcc:MAXR"),
+        "minr": Entry(".samplers.mmpcc:MINR"),
     },
     "semi_supervised": {
         # The engine supplies the method's classifier.

@@ -34,12 +34,18 @@ def damaged(
         rows, labels = outliers(X_train, y_train, categorical, n_outliers, damage.sigma, rng)
         X_train, y_train = np.concatenate([X_train, rows]), np.concatenate([y_train, labels])
     if damage.missing_rate:
-        for part, purpose in ((X_train, "training holes"), (X_test, "test holes")):
-            part[draw.generator(purpose).random(part.shape) < damage.missing_rate] = np.nan
+        punch_holes(X_train, damage.missing_rate, draw.generator("training holes"))
+        punch_holes(X_test, damage.missing_rate, draw.generator("test holes"))
     if n_outliers:
         order = rng.permutation(len(y_train))
         X_train, y_train = X_train[order], y_train[order]
     return X_train, y_train, X_test
+
+
+def punch_holes(X: Floats, rate: float, rng: np.random.Generator) -> None:
+    """Remove each cell of `X` with the probability `rate`."""
+    if rate:
+        X[rng.random(X.shape) < rate] = np.nan
 
 
 def outliers(

@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections import defaultdict
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import rc_context
@@ -14,8 +14,9 @@ from matplotlib.figure import Figure
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import Labels, Place, axis_title
 from imbrun.report.notes import QUICK, figure_notes
+from imbrun.report.published import Published
 from imbrun.study.config import FigureSpec
-from imbrun.study.record import Record, Value, selects
+from imbrun.study.record import LEAK, Record, is_leaky, selects
 
 #: Okabe and Ito's colours, which the colour-blind can tell apart; markers do so in grey print.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999999")
@@ -29,56 +30,71 @@ STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
 }
 _PANEL_INCHES = 3.6, 2.8
-_PANELS_ACROSS = 3
-
-#: The cell and the metric at each x of a line.
-_Points = dict[Value, tuple[CellResult, str]]
 
 
-def line_figure(record: Record, spec: FigureSpec, results: list[CellResult]) -> dict[str, bytes]:
+class _Point(NamedTuple):
+    """NaN stands for what is unknown, and leaves a gap."""
+
+    x: float
+    mean: float
+    error: float
+    printed: float
+
+
+def line_figure(
+    record: Record, spec: FigureSpec, results: list[CellResult], published: Published
+) -> dict[str, bytes]:
     """The figure's files, by their ending."""
     results = [r for r in results if selects(spec.where, r.axes) and spec.x in r.axes]
     labels = Labels(record, spec)
-    panels: dict[Place, dict[Place, _Points]] = defaultdict(lambda: defaultdict(dict))
+    levels = list(dict.fromkeys(result.axes[spec.x] for result in results))
+    numeric = not any(isinstance(level, str) for level in levels)
+    xs = {level: float(level) if numeric else at for at, level in enumerate(levels)}
+    panels: dict[Place, dict[Place, list[_Point]]] = defaultdict(lambda: defaultdict(list))
+    metrics: dict[Place, set[str]] = defaultdict(set)
     for metric in labels.metrics:
         for result in results:
             axes = result.axes | {"metric": metric}
             panel, line = (tuple(map(axes.get, names)) for names in (spec.panels, spec.lines))
-            panels[panel][line][axes[spec.x]] = result, metric
-    lines = list(dict.fromkeys(line for panel in panels.values() for line in panel))
-    levels = list(dict.fromkeys(result.axes[spec.x] for result in results))
-    numeric = not any(isinstance(level, str) for level in levels)
-    xs = {level: float(level) if numeric else at for at, level in enumerate(levels)}
+            figure = published.beside(axes, spec.name)
+            printed = figure.value if figure else np.nan
+            panels[panel][line].append(_Point(xs[axes[spec.x]], *_score(result, metric), printed))
+            metrics[panel].add(metric)
 
-    across = min(len(panels), _PANELS_ACROSS)
-    down = math.ceil(len(panels) / across)
-    width = _PANEL_INCHES[0] * across + 2.2
-    notes = [*[QUICK] * record.quick, *figure_notes(record, results), *[spec.note or ""]]
-    caption = textwrap.fill(" ".join(notes), int(width * 18))
+    across = 2 if len(panels) == 4 else min(len(panels), 3 + (len(panels) % 4 == 0))
+    down, width = math.ceil(len(panels) / across), _PANEL_INCHES[0] * across + 2.4
+    notes = [*[QUICK] * record.quick, *figure_notes(record, results), spec.note or ""]
+    caption = textwrap.fill(" ".join(notes), int(width * 17))
+    title = (
+        labels.title([spec.x, *spec.lines, *spec.panels], results) + " (quick run)" * record.quick
+    )
+    looks = _looks(spec, [line for panel in panels.values() for line in panel])
     with rc_context(STYLE):
         height = _PANEL_INCHES[1] * down + 0.7 + 0.13 * caption.count("\n")
-        figure = Figure(figsize=(width, height), layout="constrained")
-        handles: dict[Place, Any] = {}
-        for at, (panel, drawn) in enumerate(panels.items(), 1):
-            plot = figure.add_subplot(down, across, at, title=labels.phrase(spec.panels, panel))
-            for line, points in drawn.items():
-                handles[line] = _draw(plot, points, xs, lines.index(line)) or handles.get(line)
-            metrics = {metric for points in drawn.values() for _, metric in points.values()}
-            plot.set_ylabel(labels.label("metric", metrics.pop()) if len(metrics) == 1 else "")
-            plot.set_xlabel(axis_title(spec.x))
+        picture = Figure(figsize=(width, height), layout="constrained")
+        legend: dict[str, Any] = {}
+        for at, (panel, lines) in enumerate(panels.items(), 1):
+            plot = picture.add_subplot(down, across, at, title=labels.phrase(spec.panels, panel))
+            for line, points in lines.items():
+                legend |= _draw(plot, points, labels.phrase(spec.lines, line), looks[line])
+            [metric, *more] = metrics[panel]
+            plot.set(
+                xlabel=axis_title(spec.x), ylabel="" if more else labels.label("metric", metric)
+            )
             plot.set_xticks(list(xs.values()), [labels.label(spec.x, level) for level in xs])
             plot.grid(axis="y", color="0.9")
-            if not plot.lines:
+            if not any(np.isfinite(point.mean) for points in lines.values() for point in points):
                 plot.text(0.5, 0.5, "no data", ha="center", transform=plot.transAxes)
-        shown = {
-            labels.phrase(spec.lines, line): handle for line, handle in handles.items() if handle
-        }
-        figure.legend(shown.values(), shown, loc="outside right center", frameon=False)
-        title = labels.title([spec.x, *spec.lines, *spec.panels], results)
-        title = textwrap.fill(title + " (quick run)" * record.quick, int(width * 12))
-        figure.suptitle(title, x=0.01, ha="left", size=10, weight="bold")
-        figure.supxlabel(caption, x=0.01, ha="left", size=7, color="0.3")
-        return figure_files(figure)
+        names = sorted(legend, key=lambda name: name == "printed")
+        if names:
+            picture.legend(
+                [legend[name] for name in names], names, loc="outside right center", frameon=False
+            )
+        picture.suptitle(
+            textwrap.fill(title, int(width * 12)), x=0.01, ha="left", size=10, weight="bold"
+        )
+        picture.supxlabel(caption, x=0.01, ha="left", size=7, color="0.3")
+        return figure_files(picture)
 
 
 def figure_files(figure: Figure) -> dict[str, bytes]:
@@ -90,17 +106,40 @@ def figure_files(figure: Figure) -> dict[str, bytes]:
     return files
 
 
-def _draw(plot: Axes, points: _Points, xs: dict[Value, float], style: int) -> Any:
-    """One line with its band of one standard error. An incomplete cell leaves a gap."""
-    rows = [
-        (xs[level], *result.score(metric), len(result.samples[metric]))
-        if result.complete and metric in result.samples
-        else (xs[level], np.nan, np.nan, 1)
-        for level, (result, metric) in points.items()
-    ]
-    x, mean, spread, n = np.array(sorted(rows)).T
-    if np.isnan(mean).all():
-        return None
-    colour, error = COLOURS[style % len(COLOURS)], spread / np.sqrt(n)
-    plot.fill_between(x, mean - error, mean + error, color=colour, alpha=0.12, linewidth=0)
-    return plot.plot(x, mean, color=colour, marker=_MARKERS[style % len(_MARKERS)], markersize=4)[0]
+def _score(result: CellResult, metric: str) -> tuple[float, float]:
+    """The mean and its standard error, if the cell is complete."""
+    if not result.complete or metric not in result.samples:
+        return np.nan, np.nan
+    mean, spread = result.score(metric)
+    return mean, spread / math.sqrt(len(result.samples[metric]))
+
+
+def _looks(spec: FigureSpec, lines: list[Place]) -> dict[Place, dict[str, Any]]:
+    """A colour and a marker for each line. A leaky line is its leak-free twin, dashed."""
+    twins: dict[object, int] = {}
+    looks = {}
+    for line in lines:
+        axes = dict(zip(spec.lines, line, strict=True))
+        at = twins.setdefault(tuple((axes | {LEAK: None}).values()), len(twins))
+        looks[line] = {
+            "color": COLOURS[at % len(COLOURS)],
+            "marker": _MARKERS[at % len(_MARKERS)],
+            "linestyle": "--" if is_leaky(axes) else "-",
+        }
+    return looks
+
+
+def _draw(plot: Axes, points: list[_Point], name: str, look: dict[str, Any]) -> dict[str, Any]:
+    """One line with its band and its published figures. Return what the legend should name."""
+    x, mean, error, printed = np.array(sorted(points)).T
+    drawn = {}
+    if not np.isnan(mean).all():
+        plot.fill_between(
+            x, mean - error, mean + error, color=look["color"], alpha=0.12, linewidth=0
+        )
+        [drawn[name]] = plot.plot(x, mean, markersize=4, **look)
+    if not np.isnan(printed).all():
+        [drawn["printed"]] = plot.plot(
+            x, printed, "o:", color="0.3", markerfacecolor="white", markersize=4, linewidth=1
+        )
+    return drawn

@@ -22,6 +22,7 @@ _LATEX = str.maketrans(
         "×": r"$\times$",
         "†": r"$^\dagger$",
         "‡": r"$^\ddagger$",
+        "§": r"\S{}",
         "σ": r"$\sigma$",
         "β": r"$\beta$",
     }
@@ -54,11 +55,12 @@ def _markdown_text(text: str) -> str:
 def latex(table: Table) -> str:
     """A `table` environment that shrinks to the text's width if it must."""
     rows: list[str] = []
+    spaced = table.compares and not table.printed_in_a_column
     for line in table.lines():
         cells = [_latex_text(cell) for cell in line.cells]
         cells[table.n_stubs :] = [re.sub(r"^-(?=\d)", "$-$", c) for c in cells[table.n_stubs :]]
         cells = [rf"\textbf{{{c}}}" if at in line.bold else c for at, c in enumerate(cells)]
-        if line.ours and table.compares and rows:
+        if line.ours and spaced and rows:
             rows.append(r"\addlinespace")
         rows.append(" & ".join(cells) + r" \\")
     return "\n".join(
@@ -96,6 +98,7 @@ _FIGURES: dict[str, Callable[[Entry], float | str]] = {
     "printed": lambda entry: entry.printed,
     "difference": lambda entry: entry.value - entry.printed,
     "mark": lambda entry: "trials are missing" if entry.mark == "*" else entry.mark,
+    "protocol": lambda entry: "leaky" * entry.leaky,
 }
 
 

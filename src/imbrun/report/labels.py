@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from imbrun.report.cells import CellResult
 from imbrun.report.notes import CAVEAT, RECONSTRUCTED, metric_title
 from imbrun.study.config import View
-from imbrun.study.record import ROLES, Record, Value, show
+from imbrun.study.record import LEAK, ROLES, Record, Value, is_leaky, show
 
 #: A value on each of some axes; None where a cell is not on one.
 Place = tuple[Value | None, ...]
@@ -15,7 +15,7 @@ _PHRASES = {
     "label_ratio": "{} labelled",
     "missing_rate": "{} missing",
     "pollution": "{} outliers",
-} | dict.fromkeys(("dataset", "method", "metric", *ROLES), "{}")
+} | dict.fromkeys(("dataset", "method", "metric", LEAK, *ROLES), "{}")
 
 
 class Labels:
@@ -31,6 +31,8 @@ class Labels:
         """A value, for a reader who knows its axis."""
         if axis == "metric":
             return metric_title(self.metrics[str(value)])
+        if axis == LEAK:
+            return "leaky" if value == "true" else "leak-free"
         text = show(value, percent=axis in self._record.percent_axes)
         return text + self._marks.get((axis, text), "")
 
@@ -48,11 +50,13 @@ class Labels:
         for axis in self._record.axes:
             values = {result.axes.get(axis) for result in results} - {None}
             plain = values == {_PLAIN.get(axis)} and axis not in self._view.where
-            if len(values) == 1 and axis not in placed and not plain:
+            if len(values) == 1 and axis not in (*placed, LEAK) and not plain:
                 parts.append(self.phrase([axis], tuple(values)))
-        return self._view.title or ", ".join(parts)
+        leaks = {is_leaky(result.axes) for result in results}
+        warning = "" if True not in leaks else " (partly leaky)" if False in leaks else " (leaky)"
+        return (self._view.title or ", ".join(parts)) + warning
 
 
 def axis_title(axis: str) -> str:
     """An axis's name for readers."""
-    return axis.replace("dataset", "data set").replace("_", " ")
+    return axis.replace(LEAK, "protocol").replace("dataset", "data set").replace("_", " ")

@@ -5,10 +5,15 @@ from collections.abc import Callable, Iterable
 
 from imbrun.metrics.scores import METRICS
 from imbrun.report.cells import CellResult
+from imbrun.report.table import LEAK_MARK
 from imbrun.study.config import MetricSpec
-from imbrun.study.record import DataRecord, Printed, Record, show
+from imbrun.study.record import DataRecord, Printed, Record, is_leaky, show
 
 INCOMPLETE, RECONSTRUCTED, CAVEAT = "*", "†", "‡"
+LEAKY = (
+    "Leaky cells were imputed and sampled before the split, so their test rows were altered with "
+    "their labels known. They show a protocol's effect and do not estimate performance."
+)
 QUICK = "A quick run has fewer repeats and rows than the study. Do not cite its figures."
 _MOST_LISTED = 8
 
@@ -33,6 +38,7 @@ def score_notes(
     if any(len(data.classes) > 2 for data in datasets):
         rules = (f"{metric_title(m)}: {METRICS[m.name].more_classes}" for m in metrics)
         notes.append(f"With more than two classes, {'; '.join(rules)}.")
+    notes += leak_notes(results, f"{LEAK_MARK} ")
     notes += _labelled(results)
     notes += method_notes(record, _names(results, "method"))
     if any(result.scores and not result.complete for result in results):
@@ -48,11 +54,17 @@ def figure_notes(record: Record, results: list[CellResult]) -> list[str]:
     """The caption for a figure of these cells."""
     datasets = _datasets(record, results)
     notes = [f"Means with a band of one standard error over {_protocol(record, datasets)}"]
+    notes += leak_notes(results, "")
     if gaps := _names([r for r in results if r.planned and not r.complete], "method"):
         notes.append(f"Left out where trials are missing or not applicable: {some(gaps)}.")
     if set(_names(results, "method")) & set(record.reconstructed):
         notes.append(f"{RECONSTRUCTED}\N{NO-BREAK SPACE}Reconstructed.")
     return notes + data_notes(datasets, [])
+
+
+def leak_notes(results: list[CellResult], mark: str) -> list[str]:
+    """The warning, if any of these cells leaks."""
+    return [mark + LEAKY] if any(is_leaky(result.axes) for result in results) else []
 
 
 def _datasets(record: Record, results: list[CellResult]) -> list[DataRecord]:
@@ -76,14 +88,16 @@ def _names(results: Iterable[CellResult], axis: str) -> list[str]:
 
 
 def _protocol(record: Record, datasets: list[DataRecord]) -> str:
-    if record.test_size is not None:
-        plural = "s" if record.repeats > 1 else ""
-        splits = f"{record.repeats} hold-out{plural} of {show(record.test_size, percent=True)}"
-    else:
-        counts = sorted({data.folds for data in datasets if not data.unavailable})
-        times = f"{record.repeats} × " if record.repeats > 1 else ""
-        splits = f"{times}{' or '.join(map(str, counts)) or 'the'} folds"
-    sentence = f"{splits}."
+    def splits(data: DataRecord) -> str:
+        repeats = data.repeats or record.repeats
+        if record.test_size is not None:
+            return (
+                f"{repeats} hold-out{'s' * (repeats > 1)} of {show(record.test_size, percent=True)}"
+            )
+        return f"{repeats} × " * (repeats > 1) + f"{data.folds} folds"
+
+    kinds = dict.fromkeys(splits(data) for data in datasets if not data.unavailable)
+    sentence = f"{' or '.join(kinds) or 'the trials'}."
     if grouped := [data.name for data in datasets if data.groups]:
         sentence += f" Split by group: {', '.join(grouped)}."
     if fixed := [data.name for data in datasets if data.fixed_folds]:

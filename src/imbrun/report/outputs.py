@@ -27,7 +27,7 @@ from imbrun.report.significance_table import significance_table
 from imbrun.report.table import Table
 from imbrun.store import FILE_NAME, Store, Trial, open_store
 from imbrun.study.config import TableSpec
-from imbrun.study.record import STATISTICS, Record, Value
+from imbrun.study.record import LEAK, STATISTICS, Record, Value, is_leaky
 
 _FORMATS = {"md": markdown, "csv": table_csv, "tex": latex}
 _TRIAL_FIELDS = (
@@ -85,7 +85,7 @@ def write_outputs(folder: Path, store: Store, record: Record) -> Report:
     for spec in record.figures:
         from imbrun.report.figures import line_figure  # matplotlib takes half a second to load.
 
-        for ending, content in line_figure(record, spec, results).items():
+        for ending, content in line_figure(record, spec, results, published).items():
             files[f"{FIGURES}/{spec.file_stem}.{ending}"] = content
     for name, content in files.items():
         with replacing(folder / name) as file:
@@ -102,20 +102,26 @@ def write_outputs(folder: Path, store: Store, record: Record) -> Report:
 def _read_cells(store: Store, record: Record, trials_file: TextIO) -> Iterator[CellResult]:
     """Summarise the cells and write out their trials, holding one cell's at a time."""
     metrics = [metric.label for metric in record.metrics]
-    columns = [*record.axes, "repeat", "fold", "status", *metrics, *_TRIAL_FIELDS]
+    columns = [*record.axes, "leaky", "repeat", "fold", "status", *metrics, *_TRIAL_FIELDS]
     trials_file.write(csv_text([[*columns, "fallbacks", "reason"]]))
-    folds = {data.name: data.folds for data in record.datasets}
+    datasets = {data.name: data for data in record.datasets}
     for cell in record.cells:
-        trials = store.trials(cell.key, record.repeats) if cell.key else []
+        data = datasets[str(cell.axes["dataset"])]
+        repeats = data.repeats or record.repeats
+        trials = store.trials(cell.key, repeats) if cell.key else []
         trials_file.write(csv_text(_trial_rows(record, cell.axes, trials)))
-        planned = record.repeats * folds[str(cell.axes["dataset"])] if cell.key else 0
+        planned = repeats * data.folds if cell.key else 0
         yield summarise(cell.axes, planned, trials, record.metrics)
+
+
+def _place(record: Record, axes: dict[str, Value]) -> dict[str, object]:
+    return {axis: is_leaky(axes) if axis == LEAK else axes.get(axis) for axis in record.axes}
 
 
 def _trial_rows(record: Record, axes: dict[str, Value], trials: list[Trial]) -> Iterator[list[Any]]:
     done = [trial for trial in trials if trial.status == "done"]
     scores = zip(*trial_scores(done, record.metrics).values(), strict=True) if done else iter(())
-    place = [axes.get(axis) for axis in record.axes]
+    place = [*_place(record, axes).values(), is_leaky(axes)]
     for _, repeat, fold, status, outcome in trials:
         values = next(scores) if status == "done" else [None] * len(record.metrics)
         details = (getattr(outcome, name) for name in _TRIAL_FIELDS)
@@ -139,8 +145,16 @@ def _summary_rows(
         figure = published.beside(result.axes | {"metric": metric.label})
         printed = figure.value if figure else math.nan
         counts = result.done, result.failed.total(), result.not_applicable.total()
-        figures = mean, spread, *counts, result.pooled, printed, mean - printed
-        row = {axis: result.axes.get(axis) for axis in record.axes} | {"metric": metric.label}
+        figures = (
+            mean,
+            spread,
+            *counts,
+            result.pooled,
+            is_leaky(result.axes),
+            printed,
+            mean - printed,
+        )
+        row = _place(record, result.axes) | {"metric": metric.label}
         yield row | dict(zip(STATISTICS, figures, strict=True))
 
 
@@ -152,6 +166,7 @@ def _table(
     else:
         make = significance_table if spec.kind == "test" else score_table
         table = make(record, spec, results, published)
+    table.notes += ["In brackets is ours less the printed figure."] * table.printed_in_a_column
     table.notes += [spec.note] if spec.note else []
     if not record.quick:
         return table

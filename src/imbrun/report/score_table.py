@@ -10,10 +10,10 @@ from imbrun.report.notes import INCOMPLETE, score_notes
 from imbrun.report.published import Published
 from imbrun.report.table import DIGITS, Entry, Table
 from imbrun.study.config import TableSpec
-from imbrun.study.record import CONDITIONS, Record, Value, selects
+from imbrun.study.record import CONDITIONS, LEAK, Record, Value, is_leaky, selects
 
 #: Cells compete for bold type only if they agree in these.
-_PROBLEM = ("dataset", *CONDITIONS, "sigma", "metric")
+_PROBLEM = ("dataset", *CONDITIONS, LEAK, "sigma", "metric")
 
 
 def score_table(
@@ -27,7 +27,7 @@ def score_table(
     for result in results:
         for metric in labels.metrics:
             axes = result.axes | {"metric": metric}
-            entry = Entry(*result.score(metric), mark=_mark(result, metric))
+            entry = Entry(*result.score(metric), mark=_mark(result, metric), leaky=is_leaky(axes))
             entries.append((axes, entry))
             if figure := published.beside(axes, spec.name):
                 entry.printed = figure.value

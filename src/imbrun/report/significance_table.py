@@ -6,12 +6,12 @@ import numpy as np
 
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import Labels, Place
-from imbrun.report.notes import INCOMPLETE, method_notes
+from imbrun.report.notes import INCOMPLETE, leak_notes, method_notes
 from imbrun.report.published import Published
 from imbrun.report.score_table import arrange
-from imbrun.report.table import Entry, Table
+from imbrun.report.table import LEAK_MARK, Entry, Table
 from imbrun.study.config import TableSpec
-from imbrun.study.record import Record, Value, selects
+from imbrun.study.record import Record, Value, is_leaky, selects
 
 _DIGITS = 5
 
@@ -35,6 +35,7 @@ def significance_table(
         for place, methods in places.items():
             for metric in labels.metrics:
                 entry = _test(methods[first], methods[second], metric)
+                entry.leaky = any(is_leaky(result.axes) for result in methods[first].values())
                 axes = {a: v for a, v in zip(placed, place, strict=True) if v is not None}
                 axes |= {"metric": metric, "method": first, "against": second}
                 if figure := published.beside(axes, spec.name, naming="against"):
@@ -51,9 +52,10 @@ def significance_table(
     ]
     if any(entry.mark for _, entry in entries):
         notes.append(f"{INCOMPLETE} Only of the data sets on which both are complete; n/a if none.")
+    notes += leak_notes(results, f"{LEAK_MARK} ")
     notes += method_notes(record, [name for pair in spec.pairs for name in pair])
     title = labels.title([*placed, "method"], results)
-    return arrange(spec, labels, spec.title or f"p-values: {title}", entries, notes)
+    return arrange(spec, labels, title if spec.title else f"p-values: {title}", entries, notes)
 
 
 def _test(first: dict[Value, CellResult], second: dict[Value, CellResult], metric: str) -> Entry:

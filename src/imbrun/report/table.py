@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 DIGITS = 3
+LEAK_MARK = "§"
 
 
 @dataclass
@@ -18,6 +19,7 @@ class Entry:
     best: bool = False
     #: Stands after the value, or in its place.
     mark: str = ""
+    leaky: bool = False
     #: Beside a p-value, by how much the first method is ahead.
     lead: float = math.nan
 
@@ -25,12 +27,13 @@ class Entry:
         """The value with its standard deviation and its mark."""
         if math.isnan(self.value):
             return self.mark
+        marks = self.mark + LEAK_MARK * self.leaky
         if not math.isnan(self.lead):
             least = 10**-self.digits
             p_value = f"{max(self.value, least):.{self.digits}f}"
-            return f"{'<' * (self.value < least)}{p_value}{self.mark} ({self.lead:+.{DIGITS}f})"
+            return f"{'<' * (self.value < least)}{p_value}{marks} ({self.lead:+.{DIGITS}f})"
         spread = "" if math.isnan(self.spread) else f" ± {self.spread:.{self.digits}f}"
-        return f"{self.value:z.{self.digits}f}{spread}{self.mark}"
+        return f"{self.value:z.{self.digits}f}{spread}{marks}"
 
     def as_printed(self) -> str:
         """The published figure, with all its digits."""
@@ -74,19 +77,33 @@ class Table:
         return any(not math.isnan(entry.printed) for _, row in self.rows for entry in row)
 
     @property
+    def printed_in_a_column(self) -> bool:
+        """Whether each row's cells have one published figure in common, to be shown once."""
+        shared = all(len({entry.as_printed() for entry in row}) == 1 for _, row in self.rows)
+        return self.compares and shared and len(self.columns) > 1
+
+    @property
     def n_stubs(self) -> int:
         """How many cells of a line are labels."""
         return len(self.stubs) + self.compares
 
     def header(self) -> list[str]:
         """The text above each column of `lines`."""
-        return [*self.stubs, *[""] * self.compares, *self.columns]
+        return [*self.stubs, *["printed" * self.printed_in_a_column] * self.compares, *self.columns]
 
     def lines(self) -> list[Line]:
         """Each row as text, followed by its published figures and differences if it has any."""
         lines, compares, n_stubs = [], self.compares, self.n_stubs
+        in_a_column = self.printed_in_a_column
         for labels, entries in self.rows:
             bold = frozenset(n_stubs + at for at, entry in enumerate(entries) if entry.best)
+            if in_a_column:
+                gaps = [entry.difference() for entry in entries]
+                cells = [
+                    e.ours() + f" ({gap})" * bool(gap) for e, gap in zip(entries, gaps, strict=True)
+                ]
+                lines.append(Line([*labels, entries[0].as_printed(), *cells], bold, True))
+                continue
             lines.append(
                 Line([*labels, *["ours"] * compares, *map(Entry.ours, entries)], bold, True)
             )

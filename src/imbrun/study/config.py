@@ -75,6 +75,7 @@ class Protocol(Section):
     folds: Annotated[int, Field(ge=2)] | None = None
     test_size: Annotated[float, _rate(zero=False, one=False)] | None = None
     repeats: PositiveInt = 1
+    preprocess_before_split: Annotated[Several[bool], NotEmpty] = [False]
 
     @model_validator(mode="before")
     @classmethod

@@ -29,7 +29,8 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
     return Record(
         name=config.name,
         quick=plan.quick,
-        repeats=plan.repeats,
+        leaky=any(cell.leaky for cell in plan.cells),
+        repeats=max(plan.repeats.values()),
         test_size=config.protocol.test_size,
         config=config.model_dump(mode="json", exclude_none=True),
         versions={
@@ -76,7 +77,7 @@ def _is_reconstructed(methods: list[Method]) -> bool:
 
 def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
     if isinstance(dataset, str):
-        return DataRecord(name=name, unavailable=dataset)
+        return DataRecord(name=name, unavailable=dataset, repeats=plan.repeats[name])
     return DataRecord(
         name=name,
         sha256=dataset.digest,
@@ -85,11 +86,12 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
         rows=len(dataset.y),
         features=len(dataset.features),
         categorical=[dataset.features[j] for j in np.flatnonzero(dataset.categorical)],
-        holes=int(np.isnan(dataset.X).sum()),
+        holes=dataset.n_holes,
         target=dataset.target,
         classes=list(zip(dataset.classes, dataset.class_counts, strict=True)),
         groups=None if dataset.groups is None else len(np.unique(dataset.groups)),
         folds=plan.scheme(dataset).folds,
+        repeats=plan.repeats[name],
         fixed_folds=dataset.folds is not None,
         notes=list(dataset.notes),
         caveats=list(dataset.caveats),

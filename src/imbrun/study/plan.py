@@ -15,10 +15,10 @@ from imbrun.protocol.damage import Damage
 from imbrun.protocol.splits import Scheme
 from imbrun.study.config import Config, FigureSpec, TableSpec, read_config
 from imbrun.study.document import Document, Source
-from imbrun.study.grid import Variant, expand_methods
+from imbrun.study.grid import Variant, axis_value, expand_methods
 from imbrun.study.method import Method, Step
 from imbrun.study.published import read_published
-from imbrun.study.record import AXES, Printed, Value
+from imbrun.study.record import AXES, LEAK, Printed, Value
 from imbrun.study.views import is_shown, resolve_views
 
 #: A quick run has at most this many hold-outs, one round of cross-validation and about these rows.
@@ -31,6 +31,8 @@ class Cell(NamedTuple):
     dataset: str
     label_ratio: float
     damage: Damage
+    leaky: bool
+    repeats: int
     method: Method
     axes: dict[str, Value]
 
@@ -43,19 +45,14 @@ class Plan:
     quick: bool
     #: A data set that cannot be had stands as the reason.
     datasets: dict[str, Dataset | str]
+    #: How often the protocol is repeated on each data set.
+    repeats: dict[str, int]
     variants: list[Variant]
     cells: list[Cell]
     axes: list[str]
     tables: list[TableSpec]
     figures: list[FigureSpec]
     published: list[Printed]
-
-    @property
-    def repeats(self) -> int:
-        """How often the protocol is repeated."""
-        protocol = self.config.protocol
-        most = QUICK_REPEATS if protocol.kind == "holdout" else 1
-        return min(protocol.repeats, most) if self.quick else protocol.repeats
 
     def scheme(self, dataset: Dataset) -> Scheme:
         """How one repeat splits a data set."""
@@ -69,7 +66,7 @@ def make_plan(source: Source, *, quick: bool = False, skip_unavailable: bool = F
     document = Document.read(source)
     config = read_config(document)
     variants = expand_methods(document, config)
-    datasets = _load_datasets(document, config, quick, skip_unavailable)
+    datasets, repeats = _load_datasets(document, config, quick, skip_unavailable)
 
     damages = dict.fromkeys(
         Damage(missing_rate, pollution.rate, sigma if pollution.rate else 0.0)
@@ -77,17 +74,22 @@ def make_plan(source: Source, *, quick: bool = False, skip_unavailable: bool = F
         for sigma in pollution.sigma
     )
     sigma_varies = len({damage.sigma for damage in damages if damage.pollution}) > 1
+    leaks = list(dict.fromkeys(config.protocol.preprocess_before_split))
     cells = []
-    for name, label_ratio, damage, variant in product(
-        datasets, config.label_ratio, damages, variants
+    for name, label_ratio, damage, leaky, variant in product(
+        datasets, config.label_ratio, damages, leaks, variants
     ):
         place = name, label_ratio, damage.missing_rate, damage.pollution, variant.name
         axes: dict[str, Value] = dict(zip(AXES, place, strict=True))
         if sigma_varies and damage.pollution:
             axes["sigma"] = damage.sigma
+        if any(leaks):
+            axes[LEAK] = axis_value(leaky)
         with document.at("methods" if config.methods else "classifier", variant.name):
             method = _for_dataset(variant.method, datasets[name])
-        cells.append(Cell(name, label_ratio, damage, method, axes | variant.axes))
+        cells.append(
+            Cell(name, label_ratio, damage, leaky, repeats[name], method, axes | variant.axes)
+        )
 
     all_axes = list(dict.fromkeys(axis for cell in cells for axis in cell.axes))
     tables, figures = resolve_views(document, config, [cell.axes for cell in cells])
@@ -99,13 +101,17 @@ def make_plan(source: Source, *, quick: bool = False, skip_unavailable: bool = F
     with document.at("published"):
         path = config.published and document.folder / config.published
         published = read_published(path, all_axes) if path else []
-    return Plan(config, quick, datasets, variants, cells, all_axes, tables, figures, published)
+    return Plan(
+        config, quick, datasets, repeats, variants, cells, all_axes, tables, figures, published
+    )
 
 
 def _load_datasets(
     document: Document, config: Config, quick: bool, skip_unavailable: bool
-) -> dict[str, Dataset | str]:
+) -> tuple[dict[str, Dataset | str], dict[str, int]]:
+    """Each data set, or why it cannot be had, and its repeats."""
     datasets: dict[str, Dataset | str] = {}
+    repeats, most = {}, QUICK_REPEATS if config.protocol.kind == "holdout" else 1
     for at, entry in enumerate(config.dataset):
         with document.at("dataset", at):
             for spec in expand(entry):
@@ -125,8 +131,9 @@ def _load_datasets(
                     raise InputError(
                         f"two data sets are named {name!r}. Remove one, or give it a 'label'."
                     )
-                datasets[name] = found
-    return datasets
+                wanted = spec.repeats or config.protocol.repeats
+                datasets[name], repeats[name] = found, min(wanted, most) if quick else wanted
+    return datasets, repeats
 
 
 def _check_splittable(dataset: Dataset, config: Config) -> None:

@@ -13,6 +13,8 @@ Value = str | int | float
 
 #: The axes that every study has, as `summary.csv` orders them.
 CONDITIONS = ("label_ratio", "missing_rate", "pollution")
+#: The axis of a study that has cells which leak. Its values are "true" and "false".
+LEAK = "preprocess_before_split"
 AXES = ("dataset", *CONDITIONS, "method")
 #: What `summary.csv` says of a cell and metric.
 STATISTICS = (
@@ -22,12 +24,25 @@ STATISTICS = (
     "failed",
     "not_applicable",
     "pooled",
+    "leaky",
     "published",
     "difference",
 )
 #: Columns that a swept parameter must not be named like.
 RESERVED = frozenset(
-    {*AXES, *STATISTICS, "sigma", "against", "metric", "value", "table", "note", "repeat", "fold"}
+    {
+        *AXES,
+        *STATISTICS,
+        LEAK,
+        "sigma",
+        "against",
+        "metric",
+        "value",
+        "table",
+        "note",
+        "repeat",
+        "fold",
+    }
 )
 #: What a table of data sets shows, and a `published` file may give as its `metric`.
 DATA_FACTS = ("rows", "features", "classes", "minority", "majority", "ratio")
@@ -51,6 +66,8 @@ class DataRecord(BaseModel):
     groups: int | None = None
     #: The folds of one repeat, and whether a column of the data fixes them.
     folds: int = 1
+    #: Its own number of repeats, in place of the study's.
+    repeats: int | None = None
     fixed_folds: bool = False
     notes: list[str] = []
     caveats: list[str] = []
@@ -78,6 +95,8 @@ class Manifest(BaseModel):
 
     name: str
     quick: bool
+    #: Whether some cells were preprocessed before the split.
+    leaky: bool = False
     repeats: int
     test_size: float | None
     config: dict[str, Any]
@@ -98,6 +117,11 @@ class Record(Manifest):
     figures: list[FigureSpec] = []
     cells: list[CellRecord]
     published: list[Printed]
+
+
+def is_leaky(axes: Mapping[str, Value | None]) -> bool:
+    """Whether a cell was preprocessed before the split."""
+    return axes.get(LEAK) == "true"
 
 
 def selects(where: Mapping[str, list[Value]], axes: Mapping[str, Value]) -> bool:
