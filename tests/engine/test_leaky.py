@@ -86,6 +86,12 @@ def test_one_sample_serves_a_whole_repeat_and_is_not_taken_for_a_clean_one(study
     assert calls[2:] == [204] * 3
 
 
+def test_too_few_complete_rows_are_not_applicable(study):
+    protocol = {"kind": "holdout", "repeats": 5, "preprocess_before_split": True}
+    summary = study(dataset="wine", protocol=protocol, missing_rate=0.3, imputer="drop")
+    assert summary["failed"].max() == 0 < summary["not_applicable"].min()
+
+
 def test_every_output_is_marked(study, monkeypatch):
     from imbrun.report import figures
 

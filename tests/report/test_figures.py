@@ -33,6 +33,22 @@ def test_lines_show_the_summary_and_leave_out_what_did_not_run(study, monkeypatc
     assert band.max() == pytest.approx((expected["mean"] + expected["std"] / 3**0.5).max())
 
 
+def test_the_clean_point_starts_each_line_and_printed_figures_take_its_colour(study, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(figures, "figure_files", lambda figure: drawn.append(figure) or {})
+    Path("p.csv").write_text("sigma,value\n5,0.5")
+    study(
+        dataset="haberman",
+        pollution=[0, {"rate": 0.1, "sigma": [3, 5]}],
+        published="p.csv",
+        figures={"name": "f", "metric": "mcc", "x": "pollution"},
+    )
+    three, five, printed = drawn[0].axes[0].lines
+    assert three.get_xdata().tolist() == five.get_xdata().tolist() == [0, 0.1]
+    assert three.get_ydata()[0] == five.get_ydata()[0]
+    assert printed.get_color() == five.get_color() != three.get_color()
+
+
 def test_files_are_the_same_on_a_rerun_and_go_with_their_figure(study):
     def files():
         return {path.name: path.read_bytes() for path in Path("out/figures").iterdir()}

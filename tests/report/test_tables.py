@@ -184,6 +184,33 @@ def test_p_values_are_those_of_scipy_on_the_trials(study):
     assert pd.read_csv("out/summary.csv")["published"].isna().all()
 
 
+def test_a_baseline_is_tested_against_each_setting_of_a_sweep(study):
+    swept = {"name": "random_over", "percentage": {"sweep": ["10%", "50%"]}}
+    study(
+        dataset="haberman",
+        sampler=["none", swept],
+        metrics="mcc",
+        tables={"name": "t", "kind": "test"},
+    )
+    table = pd.read_csv("out/tables/t.csv")
+    assert table.query("figure == 'value'")["percentage"].tolist() == ["10%", "50%"]
+    assert "mark" not in set(table["figure"])
+
+
+def test_one_pooled_score_gives_no_p_value(study):
+    tables = {"name": "t", "kind": "test"}
+    study(
+        dataset="glass",
+        protocol={"folds": 10},
+        classifier=["lda", "cart"],
+        metrics="mcc",
+        tables=tables,
+    )
+    text = Path("out/tables/t.md").read_text(encoding="utf-8")
+    assert "| lda vs cart | n/a |" in text
+    assert "one score a repeat" in text
+
+
 def test_a_table_of_data_sets(study):
     study(dataset=["wine", "haberman"], tables={"name": "t", "kind": "datasets"})
     assert Path("out/tables/t.csv").read_text().splitlines()[1:] == [

@@ -14,6 +14,7 @@ from imbrun.arrays import Floats, Ints
 from imbrun.engine import pipeline
 from imbrun.engine.pipeline import NEW, Features, Log
 from imbrun.engine.trial import Job, Task, run_sample, stopped
+from imbrun.methods.base import NotApplicableError
 from imbrun.protocol.damage import HIDDEN, outliers, punch_holes
 from imbrun.protocol.seeds import Draw
 from imbrun.protocol.splits import rounded, split
@@ -52,6 +53,10 @@ def run_leaky_job(job: Job) -> Iterator[Trial]:
         tasks = [task._replace(method=task.method._replace(sampler=None)) for task in tasks]
         for draw in draws:
             train, test = split(altered.testable, altered.groups, altered.folds, job.scheme, draw)
+            if not len(train) or not len(test):
+                reason = NotApplicableError("too few rows are left to split")
+                yield from (stopped(task, draw, reason) for task in tasks)
+                continue
             X = altered.X[train]
             fold = Features(
                 X, altered.X[test], X, np.full(len(X), True), features.encoding, altered.log

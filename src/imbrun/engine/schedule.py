@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple, cast
 
 from imbrun.data.dataset import Dataset
@@ -91,11 +91,11 @@ class Schedule:
         return [cell.task for strand in self._strands for cell in strand.cells]
 
     def jobs(self) -> Iterator[Job]:
-        """Repeat by repeat, so that the pace is even and a study cut short has all its cells."""
+        """Fold by fold, so that the pace is even and a study cut short has all its cells."""
         repeats = [cell.repeats for strand in self._strands for cell in strand.cells]
         for repeat in range(max(repeats, default=0)):
-            for strand in self._strands:
-                yield from self._jobs(strand, repeat)
+            for turn in zip_longest(*(self._jobs(strand, repeat) for strand in self._strands)):
+                yield from filter(None, turn)
 
     def _jobs(self, strand: _Strand, repeat: int) -> Iterator[Job]:
         dataset, damage, leaky, cells = strand

@@ -2,7 +2,7 @@
 
 With two classes, class 1 is the positive one. With more, a metric of one class is averaged over
 the classes that have test rows. A ratio of 0 to 0 is 0, but test rows of only one class define no
-metric except accuracy.
+metric.
 """
 
 from collections.abc import Callable
@@ -112,5 +112,5 @@ def score(name: str, confusions: Ints, **settings: float) -> Floats:
     if formula is None:
         raise ValueError(f"{name} does not follow from confusion counts")
     counts = Counts(confusions)
-    defined = counts.present.sum(axis=1) >= (1 if name == "accuracy" else 2)
+    defined = counts.present.sum(axis=1) >= 2
     return np.where(defined, formula(counts, **settings), np.nan)

@@ -28,7 +28,7 @@ class CellResult:
     pooled: bool = False
     #: The scores behind each mean: one a trial or, if pooled, one a repeat.
     samples: dict[str, Floats] = field(default_factory=dict)
-    #: The repeats whose test rows have a single class, and so define no score.
+    #: The trials of repeats whose test rows have a single class, and so define no score.
     undefined: int = 0
     #: The mean number of labelled training rows of each class.
     labelled: list[float] = field(default_factory=list)
@@ -77,9 +77,11 @@ def summarise(
     # A fold without a class would score a perfect model 0 for it.
     result.pooled = not confusions.sum(axis=2).all()
     if result.pooled:
-        _, first_of_repeat = np.unique([trial.repeat for trial in done], return_index=True)
-        confusions = np.add.reduceat(confusions, first_of_repeat)
-        result.undefined = int(((confusions.sum(axis=2) > 0).sum(axis=1) < 2).sum())
+        _, firsts, sizes = np.unique(
+            [t.repeat for t in done], return_index=True, return_counts=True
+        )
+        confusions = np.add.reduceat(confusions, firsts)
+        result.undefined = int(sizes[(confusions.sum(axis=2) > 0).sum(axis=1) < 2].sum())
     for metric in metrics:
         values = _scores(metric, confusions, done)
         if len(values := values[~np.isnan(values)]):

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import Labels, Place, axis_title
@@ -61,6 +62,8 @@ def line_figure(
             panels[panel][line].append(_Point(xs[axes[spec.x]], *_score(result, metric), printed))
             metrics[panel].add(metric)
 
+    for lines in panels.values():
+        _join(lines)
     across = 2 if len(panels) == 4 else min(len(panels), 3 + (len(panels) % 4 == 0))
     down, width = math.ceil(len(panels) / across), _PANEL_INCHES[0] * across + 2.4
     notes = [*[QUICK] * record.quick, *figure_notes(record, results), spec.note or ""]
@@ -75,8 +78,10 @@ def line_figure(
         legend: dict[str, Any] = {}
         for at, (panel, lines) in enumerate(panels.items(), 1):
             plot = picture.add_subplot(down, across, at, title=labels.phrase(spec.panels, panel))
+            series = {str(sorted((p.x, p.printed) for p in points)) for points in lines.values()}
             for line, points in lines.items():
-                legend |= _draw(plot, points, labels.phrase(spec.lines, line), looks[line])
+                name = labels.phrase(spec.lines, line)
+                legend |= _draw(plot, points, name, looks[line], len(series) == 1 < len(lines))
             [metric, *more] = metrics[panel]
             plot.set(
                 xlabel=axis_title(spec.x), ylabel="" if more else labels.label("metric", metric)
@@ -85,7 +90,7 @@ def line_figure(
             plot.grid(axis="y", color="0.9")
             if not any(np.isfinite(point.mean) for points in lines.values() for point in points):
                 plot.text(0.5, 0.5, "no data", ha="center", transform=plot.transAxes)
-        names = sorted(legend, key=lambda name: name == "printed")
+        names = sorted(legend, key=lambda name: name.startswith("printed"))
         if names:
             picture.legend(
                 [legend[name] for name in names], names, loc="outside right center", frameon=False
@@ -114,6 +119,22 @@ def _score(result: CellResult, metric: str) -> tuple[float, float]:
     return mean, spread / math.sqrt(len(result.samples[metric]))
 
 
+def _join(lines: dict[Place, list[_Point]]) -> None:
+    """Let a point off an axis, such as no outliers off `sigma`, start each line that it fits."""
+    for loose in [line for line in lines if None in line]:
+        xs = {point.x for point in lines[loose]}
+        fitting = [
+            points
+            for line, points in lines.items()
+            if all(own in (None, other) for own, other in zip(loose, line, strict=True))
+            and xs.isdisjoint(point.x for point in points)
+        ]
+        for points in fitting:
+            points += lines[loose]
+        if fitting:
+            del lines[loose]
+
+
 def _looks(spec: FigureSpec, lines: list[Place]) -> dict[Place, dict[str, Any]]:
     """A colour and a marker for each line. A leaky line is its leak-free twin, dashed."""
     twins: dict[object, int] = {}
@@ -129,8 +150,13 @@ def _looks(spec: FigureSpec, lines: list[Place]) -> dict[Place, dict[str, Any]]:
     return looks
 
 
-def _draw(plot: Axes, points: list[_Point], name: str, look: dict[str, Any]) -> dict[str, Any]:
-    """One line with its band and its published figures. Return what the legend should name."""
+def _draw(
+    plot: Axes, points: list[_Point], name: str, look: dict[str, Any], shared: bool
+) -> dict[str, Any]:
+    """One line with its band and its published figures, which are grey if all lines share them.
+
+    Return what the legend should name.
+    """
     x, mean, error, printed = np.array(sorted(points)).T
     drawn = {}
     if not np.isnan(mean).all():
@@ -139,7 +165,13 @@ def _draw(plot: Axes, points: list[_Point], name: str, look: dict[str, Any]) -> 
         )
         [drawn[name]] = plot.plot(x, mean, markersize=4, **look)
     if not np.isnan(printed).all():
-        [drawn["printed"]] = plot.plot(
-            x, printed, "o:", color="0.3", markerfacecolor="white", markersize=4, linewidth=1
-        )
+        hollow: dict[str, Any] = {
+            "linestyle": ":",
+            "markerfacecolor": "white",
+            "markersize": 5,
+            "linewidth": 1,
+        }
+        grey: dict[str, Any] = {"color": "0.3", "marker": "o"} | hollow
+        plot.plot(x, printed, **(grey if shared else look | hollow))
+        drawn["printed" if shared else "printed, in its line's colour"] = Line2D([], [], **grey)
     return drawn

@@ -30,11 +30,7 @@ def score_notes(
     """The notes for a table of these cells and published figures."""
     datasets = _datasets(record, results)
     notes = [f"Mean ± standard deviation over {_protocol(record, datasets)} The best is bold."]
-    if pooled := _names([result for result in results if result.pooled], "dataset"):
-        consequence = "the counts of each repeat are pooled, and the deviation is over repeats"
-        if record.test_size is not None:
-            consequence = "their scores are of the other classes"
-        notes.append(f"Some test sets of {', '.join(pooled)} lack a class, so {consequence}.")
+    notes += pooling_notes(record, results)
     if any(len(data.classes) > 2 for data in datasets):
         rules = (f"{metric_title(m)}: {METRICS[m.name].more_classes}" for m in metrics)
         notes.append(f"With more than two classes, {'; '.join(rules)}.")
@@ -54,12 +50,22 @@ def figure_notes(record: Record, results: list[CellResult]) -> list[str]:
     """The caption for a figure of these cells."""
     datasets = _datasets(record, results)
     notes = [f"Means with a band of one standard error over {_protocol(record, datasets)}"]
-    notes += leak_notes(results, "")
+    notes += pooling_notes(record, results) + leak_notes(results, "")
     if gaps := _names([r for r in results if r.planned and not r.complete], "method"):
         notes.append(f"Left out where trials are missing or not applicable: {some(gaps)}.")
     if set(_names(results, "method")) & set(record.reconstructed):
         notes.append(f"{RECONSTRUCTED}\N{NO-BREAK SPACE}Reconstructed.")
     return notes + data_notes(datasets, [])
+
+
+def pooling_notes(record: Record, results: list[CellResult]) -> list[str]:
+    """What follows if some test sets of these cells lack a class."""
+    if not (pooled := _names([result for result in results if result.pooled], "dataset")):
+        return []
+    consequence = "the counts of each repeat are pooled, which gives one score a repeat"
+    if record.test_size is not None:
+        consequence = "their scores are of the other classes"
+    return [f"Some test sets of {', '.join(pooled)} lack a class, so {consequence}."]
 
 
 def leak_notes(results: list[CellResult], mark: str) -> list[str]:

@@ -10,10 +10,7 @@ from imbrun.report.notes import INCOMPLETE, score_notes
 from imbrun.report.published import Published
 from imbrun.report.table import DIGITS, Entry, Table
 from imbrun.study.config import TableSpec
-from imbrun.study.record import CONDITIONS, LEAK, Record, Value, is_leaky, selects
-
-#: Cells compete for bold type only if they agree in these.
-_PROBLEM = ("dataset", *CONDITIONS, LEAK, "sigma", "metric")
+from imbrun.study.record import PROBLEM, Record, Value, is_leaky, selects
 
 
 def score_table(
@@ -33,7 +30,7 @@ def score_table(
                 entry.printed = figure.value
                 figures.append(figure)
             if not entry.mark:
-                rivals[tuple(map(axes.get, _PROBLEM))].append(entry)
+                rivals[tuple(map(axes.get, (*PROBLEM, "metric")))].append(entry)
     for group in rivals.values():
         top = max(round(entry.value, DIGITS) for entry in group)
         for entry in group:

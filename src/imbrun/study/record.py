@@ -15,6 +15,8 @@ Value = str | int | float
 CONDITIONS = ("label_ratio", "missing_rate", "pollution")
 #: The axis of a study that has cells which leak. Its values are "true" and "false".
 LEAK = "preprocess_before_split"
+#: Cells pose the same problem if they agree in these.
+PROBLEM = ("dataset", *CONDITIONS, "sigma", LEAK)
 AXES = ("dataset", *CONDITIONS, "method")
 #: What `summary.csv` says of a cell and metric.
 STATISTICS = (
