@@ -90,6 +90,12 @@ def test_published_figures_that_match_nothing_are_reported(study):
         assert set(study(dataset="haberman", published="p.csv")["published"]) == {0.5}
 
 
+def test_a_long_table_goes_on_over_latex_pages():
+    tables = {"name": "t", "rows": "method", "columns": "dataset"}
+    text = latex(table_of({f"m{i}": scoring(0.5) for i in range(80)}, tables=tables))
+    assert (text.count(r"\begin{table}"), text.count("0.500"), text.count(r"\label")) == (3, 80, 1)
+
+
 def test_a_users_names_stay_text():
     names = ["a&b_5%", "<b>", "a|b", "=1+1", "*x* _y_ [z](u)", "\\input{x}"]
     table = table_of({name: scoring(0.5) for name in names})

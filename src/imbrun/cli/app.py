@@ -73,7 +73,7 @@ def run(
 def tables(
     papers: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PAPER]...", help="The papers.", show_default="all"),
+        typer.Argument(metavar="PAPER", help="The papers.", show_default="all"),
     ] = None,
     out: Annotated[
         Path | None,

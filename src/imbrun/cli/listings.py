@@ -1,6 +1,8 @@
 """`imbrun list`."""
 
-from rich.padding import Padding
+import textwrap
+from typing import Any
+
 from rich.text import Text
 
 from imbrun.cli.terminal import console, grid
@@ -8,6 +10,7 @@ from imbrun.data.catalogue import catalogue
 from imbrun.methods.registry import NONE, REGISTRY, names
 from imbrun.metrics.scores import METRICS
 
+_INDENT: dict[str, Any] = {"initial_indent": "    ", "subsequent_indent": "    "}
 _ABILITIES = {
     "holes": "takes holes",
     "unlabelled": "uses unlabelled rows",
@@ -53,7 +56,9 @@ def list_methods() -> None:
                 Text(f"  {name}", "bold").append(f"  {'; '.join(marks)}".rstrip(), "not bold cyan")
             )
             listed = " ".join(f"{key}={default}" for key, default in entry.defaults().items())
-            out.print(Padding.indent(Text(f"{entry.summary()}.\n").append(listed, "dim"), 4))
+            for text, style in ((f"{entry.summary()}.", ""), (listed, "dim")):
+                if text:
+                    out.print(textwrap.fill(text, out.width, **_INDENT), style=style)
         out.print()
     out.print("Every classifier also takes `threshold`.")
 

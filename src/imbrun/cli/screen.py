@@ -81,7 +81,7 @@ class _Screen(Observer):
             self._say(f"Trials run: {self._n_done:,}, in {perf_counter() - self._start:.1f} s.")
 
     def _say(self, text: str, style: str = "") -> None:
-        self._console.print(one_line(text), style=style, soft_wrap=True)
+        self._console.print(one_line(text), style=style, soft_wrap=not self._console.is_terminal)
 
 
 def _describe(data: DataRecord) -> str:

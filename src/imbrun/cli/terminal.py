@@ -47,7 +47,7 @@ def show_report(report: Report) -> None:
             out.print(part)
         for note in table.notes:
             if note not in said:
-                out.print(one_line(note), style="dim", soft_wrap=True)
+                out.print(one_line(note), style="dim", soft_wrap=not out.is_terminal)
                 said.add(note)
     out.print()
     for failure in counted("Failed", report.results, lambda result: result.failed):

@@ -6,8 +6,10 @@ import math
 import re
 from collections.abc import Callable, Iterable
 
+from imbrun.report.notes import INCOMPLETE
 from imbrun.report.table import Entry, Table
 
+_PAGE_LINES = 36
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"[": "{[}", "]": "{]}", "*": "{*}"}
@@ -53,23 +55,34 @@ def _markdown_text(text: str) -> str:
 
 
 def latex(table: Table) -> str:
-    """A `table` environment that shrinks to the text's width if it must."""
-    rows: list[str] = []
+    """A `table` environment for each page that it needs, shrunk to the text's width if it must."""
+    pages: list[list[str]] = [[]]
     spaced = table.compares and not table.printed_in_a_column
     for line in table.lines():
+        if line.ours and len(pages[-1]) >= _PAGE_LINES:
+            pages.append([])
+        elif line.ours and spaced and pages[-1]:
+            pages[-1].append(r"\addlinespace")
         cells = [_latex_text(cell) for cell in line.cells]
-        cells[table.n_stubs :] = [re.sub(r"^-(?=\d)", "$-$", c) for c in cells[table.n_stubs :]]
+        cells[table.n_stubs :] = [re.sub(r"-(?=\d)", "$-$", c) for c in cells[table.n_stubs :]]
         cells = [rf"\textbf{{{c}}}" if at in line.bold else c for at, c in enumerate(cells)]
-        if line.ours and spaced and rows:
-            rows.append(r"\addlinespace")
-        rows.append(" & ".join(cells) + r" \\")
-    return "\n".join(
-        [
-            r"% Needs \usepackage{booktabs,graphicx}.",
+        pages[-1].append(" & ".join(cells) + r" \\")
+
+    title, label = _latex_text(table.title), re.sub(r"[^A-Za-z0-9.+-]", "-", table.file_stem)
+    notes = [
+        r"\par\smallskip\parbox{\linewidth}{\footnotesize",
+        *map(_latex_text, table.notes),
+        "}",
+    ]
+    text = [r"% Needs \usepackage{booktabs,graphicx}."]
+    for at, rows in enumerate(pages):
+        text += [
             r"\begin{table}[htbp]",
             r"\centering",
-            rf"\caption{{{_latex_text(table.title)}}}",
-            rf"\label{{tab:{re.sub(r'[^A-Za-z0-9.+-]', '-', table.file_stem)}}}",
+            rf"\addtocounter{{table}}{{-1}}\caption{{{title}, continued}}"
+            if at
+            else rf"\caption{{{title}}}\label{{tab:{label}}}",
+            r"\smallskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * len(table.header())}}}",
             r"\toprule",
@@ -78,13 +91,10 @@ def latex(table: Table) -> str:
             *rows,
             r"\bottomrule",
             r"\end{tabular}}",
-            r"\par\smallskip\parbox{\linewidth}{\footnotesize",
-            *map(_latex_text, table.notes),
-            "}",
+            *(notes if at == len(pages) - 1 else []),
             r"\end{table}",
-            "",
         ]
-    )
+    return "\n".join([*text, ""])
 
 
 def _latex_text(text: str) -> str:
@@ -97,7 +107,7 @@ _FIGURES: dict[str, Callable[[Entry], float | str]] = {
     "lead": lambda entry: entry.lead,
     "printed": lambda entry: entry.printed,
     "difference": lambda entry: entry.value - entry.printed,
-    "mark": lambda entry: "trials are missing" if entry.mark == "*" else entry.mark,
+    "mark": lambda entry: "trials are missing" if entry.mark == INCOMPLETE else entry.mark,
     "protocol": lambda entry: "leaky" * entry.leaky,
 }
 

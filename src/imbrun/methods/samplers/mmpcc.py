@@ -79,7 +79,7 @@ class MAXR(Relabeller):
 
 
 class MINR(Relabeller):
-    """After the most relevant negative, those least like the ones chosen: redundancy alone."""
+    """Relabel the negatives least like those chosen so far: MMPCC's redundancy alone."""
 
     def _choose(self, negatives: Floats, target: Floats, n: int) -> Ints:
         return best_in_turn(negatives, best_along(negatives, target, 1)[0], 0 * target, n)
