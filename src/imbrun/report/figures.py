@@ -3,6 +3,8 @@
 import math
 import textwrap
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -13,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from imbrun.report.cells import CellResult
-from imbrun.report.labels import Labels, Place, axis_title
+from imbrun.report.labels import Labels, Place, axis_title, nested
 from imbrun.report.notes import QUICK, figure_notes
 from imbrun.report.published import Published
 from imbrun.study.config import FigureSpec
@@ -24,6 +26,7 @@ COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#0
 _MARKERS = "os^DvP*X<"
 STYLE: dict[Any, Any] = {
     "font.size": 9,
+    "axes.axisbelow": True,
     "axes.titlesize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -76,12 +79,13 @@ def line_figure(
         height = _PANEL_INCHES[1] * down + 0.7 + 0.13 * caption.count("\n")
         picture = Figure(figsize=(width, height), layout="constrained")
         legend: dict[str, Any] = {}
-        for at, (panel, lines) in enumerate(panels.items(), 1):
+        for at, panel in enumerate(nested(panels), 1):
             plot = picture.add_subplot(down, across, at, title=labels.phrase(spec.panels, panel))
-            series = {str(sorted((p.x, p.printed) for p in points)) for points in lines.values()}
+            lines = panels[panel]
             for line, points in lines.items():
-                name = labels.phrase(spec.lines, line)
-                legend |= _draw(plot, points, name, looks[line], len(series) == 1 < len(lines))
+                if handle := _draw_ours(plot, points, looks[line]):
+                    legend[labels.phrase(spec.lines, line)] = handle
+            legend |= _draw_printed(plot, lines, looks, partial(labels.phrase, spec.lines))
             [metric, *more] = metrics[panel]
             plot.set(
                 xlabel=axis_title(spec.x), ylabel="" if more else labels.label("metric", metric)
@@ -89,7 +93,7 @@ def line_figure(
             plot.set_xticks(list(xs.values()), [labels.label(spec.x, level) for level in xs])
             plot.grid(axis="y", color="0.9")
             if not any(np.isfinite(point.mean) for points in lines.values() for point in points):
-                plot.text(0.5, 0.5, "no data", ha="center", transform=plot.transAxes)
+                plot.text(0.5, 0.5, "no data of ours", ha="center", transform=plot.transAxes)
         names = sorted(legend, key=lambda name: name.startswith("printed"))
         if names:
             picture.legend(
@@ -150,28 +154,39 @@ def _looks(spec: FigureSpec, lines: list[Place]) -> dict[Place, dict[str, Any]]:
     return looks
 
 
-def _draw(
-    plot: Axes, points: list[_Point], name: str, look: dict[str, Any], shared: bool
-) -> dict[str, Any]:
-    """One line with its band and its published figures, which are grey if all lines share them.
+def _draw_ours(plot: Axes, points: list[_Point], look: dict[str, Any]) -> Line2D | None:
+    """One line with its band, if it has any point."""
+    x, mean, error, _ = np.array(sorted(points)).T
+    if np.isnan(mean).all():
+        return None
+    plot.fill_between(x, mean - error, mean + error, color=look["color"], alpha=0.12, linewidth=0)
+    return plot.plot(x, mean, markersize=4, **look)[0]
 
-    Return what the legend should name.
-    """
-    x, mean, error, printed = np.array(sorted(points)).T
-    drawn = {}
-    if not np.isnan(mean).all():
-        plot.fill_between(
-            x, mean - error, mean + error, color=look["color"], alpha=0.12, linewidth=0
+
+def _draw_printed(
+    plot: Axes,
+    lines: dict[Place, list[_Point]],
+    looks: dict[Place, dict[str, Any]],
+    phrase: Callable[[Place], str],
+) -> dict[str, Line2D]:
+    """Each published series once, hollow and dotted; grey if it stands beside several lines."""
+    owners = defaultdict(list)
+    for line, points in lines.items():
+        if series := tuple(sorted((p.x, p.printed) for p in points if not math.isnan(p.printed))):
+            owners[series].append(line)
+    handles = {}
+    for series, own in owners.items():
+        look: dict[str, Any] = (
+            looks[own[0]] if len(own) == 1 or len(owners) > 1 else {"color": "0.3", "marker": "o"}
         )
-        [drawn[name]] = plot.plot(x, mean, markersize=4, **look)
-    if not np.isnan(printed).all():
-        hollow: dict[str, Any] = {
+        look = look | {
             "linestyle": ":",
             "markerfacecolor": "white",
             "markersize": 5,
             "linewidth": 1,
         }
-        grey: dict[str, Any] = {"color": "0.3", "marker": "o"} | hollow
-        plot.plot(x, printed, **(grey if shared else look | hollow))
-        drawn["printed" if shared else "printed, in its line's colour"] = Line2D([], [], **grey)
-    return drawn
+        common = tuple(
+            values[0] if len(set(values)) == 1 else None for values in zip(*own, strict=True)
+        )
+        [handles[f"printed {phrase(common)}".strip()]] = plot.plot(*np.array(series).T, **look)
+    return handles

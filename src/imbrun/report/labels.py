@@ -1,6 +1,6 @@
 """What tables and figures call the places on an axis."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from imbrun.report.cells import CellResult
 from imbrun.report.notes import CAVEAT, RECONSTRUCTED, metric_title
@@ -55,6 +55,12 @@ class Labels:
         leaks = {is_leaky(result.axes) for result in results}
         warning = "" if True not in leaks else " (partly leaky)" if False in leaks else " (leaky)"
         return (self._view.title or ", ".join(parts)) + warning
+
+
+def nested(places: Collection[Place]) -> list[Place]:
+    """The places grouped by their first axis, then their second, each in the study's order."""
+    orders = [list(dict.fromkeys(values)) for values in zip(*places, strict=True)]
+    return sorted(places, key=lambda place: list(map(list.index, orders, place)))
 
 
 def axis_title(axis: str) -> str:

@@ -53,8 +53,8 @@ def figure_notes(record: Record, results: list[CellResult]) -> list[str]:
     notes += pooling_notes(record, results) + leak_notes(results, "")
     if gaps := _names([r for r in results if r.planned and not r.complete], "method"):
         notes.append(f"Left out where trials are missing or not applicable: {some(gaps)}.")
-    if set(_names(results, "method")) & set(record.reconstructed):
-        notes.append(f"{RECONSTRUCTED}\N{NO-BREAK SPACE}Reconstructed.")
+    if rebuilt := [name for name in _names(results, "method") if name in record.reconstructed]:
+        notes.append(f"{RECONSTRUCTED}\N{NO-BREAK SPACE}Reconstructed: {some(rebuilt)}.")
     return notes + data_notes(datasets, [])
 
 
@@ -133,8 +133,8 @@ def method_notes(record: Record, names: list[str]) -> list[str]:
     steps = {name: record.methods[name] for name in names}
     named = [f"{name} = {text}" for name, text in steps.items() if text != name]
     notes = [f"{'; '.join(named)}."] if named else []
-    if set(names) & set(record.reconstructed):
-        notes.append(f"{RECONSTRUCTED} Reconstructed without its authors' full description.")
+    if rebuilt := [name for name in steps if name in record.reconstructed]:
+        notes.append(f"{RECONSTRUCTED} Reconstructed without a full description: {some(rebuilt)}.")
     return notes
 
 

@@ -2,10 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection
 
 from imbrun.report.cells import CellResult
-from imbrun.report.labels import Labels, Place, axis_title
+from imbrun.report.labels import Labels, Place, axis_title, nested
 from imbrun.report.notes import INCOMPLETE, score_notes
 from imbrun.report.published import Published
 from imbrun.report.table import DIGITS, Entry, Table
@@ -56,18 +55,12 @@ def arrange(
     rows = [
         (
             list(map(labels.label, spec.rows, row)),
-            [grid[row].get(c, Entry()) for c in _nested(columns)],
+            [grid[row].get(c, Entry()) for c in nested(columns)],
         )
-        for row in _nested(grid)
+        for row in nested(grid)
     ]
-    headers = [labels.phrase(spec.columns, column) or "–" for column in _nested(columns)]
+    headers = [labels.phrase(spec.columns, column) or "–" for column in nested(columns)]
     return Table(spec.file_stem, title, list(map(axis_title, spec.rows)), headers, rows, notes)
-
-
-def _nested(places: Collection[Place]) -> list[Place]:
-    """The places grouped by their first axis, then their second, each in the study's order."""
-    orders = [list(dict.fromkeys(values)) for values in zip(*places, strict=True)]
-    return sorted(places, key=lambda place: list(map(list.index, orders, place)))
 
 
 def _mark(result: CellResult, metric: str) -> str:
