@@ -42,8 +42,11 @@ class SMOTE(OverSampler):
         except NoSeedsError as reason:
             self.fallbacks_.append(f"{reason}, so plain SMOTE was used")
             starts, ends = SMOTE._pairs(self, X, y, label, n_new, rng)
-        new = rows[starts]
-        return new + rng.random((n_new, 1)) * (rows[ends] - new)
+        origins, new = rows[starts], rows[ends]
+        new -= origins  # In place: on wide rows the temporaries would take most of the time.
+        new *= rng.random((n_new, 1))
+        new += origins
+        return new
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
         rows = X[y == label]

@@ -1,0 +1,50 @@
+"""The configs and the Python in the docs are real, and the links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from imbrun.methods.registry import REGISTRY
+from imbrun.study.plan import make_plan
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def blocks(language):
+    for page in PAGES:
+        found = re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text(encoding="utf-8"))
+        yield from (pytest.param(text, id=f"{page.stem}-{at}") for at, text in enumerate(found))
+
+
+@pytest.mark.parametrize("text", list(blocks("yaml")))
+def test_a_config_in_the_docs_is_valid(text):
+    Path("study.yaml").write_text(text, encoding="utf-8")
+    assert make_plan("study.yaml").cells
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/**/*.yaml")), ids=lambda path: path.stem)
+def test_a_shipped_config_is_valid(path):
+    assert make_plan(path, skip_unavailable=True).cells
+
+
+@pytest.mark.parametrize("code", list(blocks("python")))
+def test_python_in_the_docs_runs(code, capsys):
+    exec(code, {})
+    assert capsys.readouterr().out
+
+
+def test_links_lead_somewhere():
+    links = [
+        page.parent / link
+        for page in PAGES
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    ]
+    assert links
+    assert not [link for link in links if not link.exists()]
+
+
+def test_every_method_is_in_the_manual():
+    manual = (ROOT / "docs/methods.md").read_text(encoding="utf-8")
+    assert not [name for names in REGISTRY.values() for name in names if f"`{name}`" not in manual]
