@@ -37,6 +37,7 @@ from imbrun.study.plan import make_plan
         ("dataset: [wine, wine]", 1, "two data sets are named 'wine'"),
         ("dataset: letter", 1, "letter cannot be had"),
         ("classifier:\n  - cart\n  - randomforest", 3, "Did you mean 'random_forest'?"),
+        ("scaler: {name: minmax, feature_range: [1]}", 1, "too short"),
         ("classifier: smote", 1, "List it under 'sampler'"),
         ("classifier: {name: cart, max_features: {sweep: [1, 1.0]}}", 1, "values that are equal"),
         ("classifier: [cart, cart]", 1, "listed twice"),

@@ -70,6 +70,8 @@ def refusal(estimator: Any) -> str | None:
     except (ValueError, TypeError) as error:
         if isinstance(error, ValueError) and isinstance(error, TypeError):
             return str(error)
+    except LookupError:  # scikit-learn does not check the length of a pair.
+        return f"A list among the parameters of {type(estimator).__name__} is too short."
     return None
 
 

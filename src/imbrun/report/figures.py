@@ -93,7 +93,7 @@ def line_figure(
             plot.set_xticks(list(xs.values()), [labels.label(spec.x, level) for level in xs])
             plot.grid(axis="y", color="0.9")
             if not any(np.isfinite(point.mean) for points in lines.values() for point in points):
-                plot.text(0.5, 0.5, "no data of ours", ha="center", transform=plot.transAxes)
+                plot.text(0.5, 0.93, "no data of ours", ha="center", transform=plot.transAxes)
         names = sorted(legend, key=lambda name: name.startswith("printed"))
         if names:
             picture.legend(
