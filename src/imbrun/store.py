@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from imbrun.errors import InputError
 
@@ -63,6 +63,8 @@ class Outcome:
     fit_seconds: float | None = None
     predict_seconds: float | None = None
     fallbacks: list[str] = field(default_factory=list)
+    #: The value that inner cross-validation chose for each tuned parameter.
+    tuned: dict[str, Any] = field(default_factory=dict)
 
 
 class Trial(NamedTuple):

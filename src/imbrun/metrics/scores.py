@@ -56,12 +56,14 @@ def _mcc(c: Counts) -> Floats:
 
 
 class Metric(NamedTuple):
-    """A metric. One without a formula is a ranking area, which each trial stores."""
+    """A metric. One without a formula is a ranking area or a time, which each trial stores."""
 
     title: str
     two_classes: str
     more_classes: str
     formula: Callable[..., Floats] | None = None
+    #: Of a time the lowest is best, and no second run gives the same.
+    is_time: bool = False
 
 
 _MEAN = "mean over classes"
@@ -99,6 +101,10 @@ METRICS = {
     ),
     "roc_auc": Metric("ROC area", "area under the ROC curve", _MEAN),
     "pr_auc": Metric("PR area", "average precision", _MEAN),
+    "fit_seconds": Metric("Fit time (s)", "to fit the classifier", "the same", is_time=True),
+    "predict_seconds": Metric(
+        "Predict time (s)", "to predict the test rows", "the same", is_time=True
+    ),
 }
 
 

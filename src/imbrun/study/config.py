@@ -199,6 +199,7 @@ class Config(Section):
     tables: Annotated[Several[TableSpec], NotEmpty] | None = None
     figures: Several[FigureSpec] = []
     cells: Literal["all", "shown"] = "all"
+    timeout: Annotated[PositiveFloat, Field(allow_inf_nan=False)] | None = None
 
     @field_validator("label_ratio", "missing_rate", "pollution", "metrics")
     @classmethod

@@ -107,6 +107,8 @@ class Manifest(BaseModel):
     #: The steps behind each method's name, and the methods with a reconstructed step.
     methods: dict[str, str]
     reconstructed: list[str]
+    #: The way from the results folder to where the config's paths start, if it names any file.
+    config_folder: str | None = None
 
 
 class Record(Manifest):
