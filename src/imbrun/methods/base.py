@@ -4,13 +4,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import ClassifierMixin, clone
 from sklearn.utils import Tags, check_array
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbrun.arrays import Floats, Ints, Labels
-from imbrun.methods.parameters import check_parameters, draw_seed
+from imbrun.methods.inputs import training_set, unseen_rows
+from imbrun.methods.parameters import Estimator, check_parameters, draw_seed
 
 UNLABELLED = -1
 
@@ -19,7 +19,7 @@ class NotApplicableError(ValueError):
     """The method is not defined for this problem."""
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(ClassifierMixin, Estimator):
     """A subclass writes `_fit` and `_scores`, on float rows and on classes numbered from 0."""
 
     takes_unlabelled: ClassVar[bool] = False
@@ -51,12 +51,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _check_training(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
         check_parameters(self)
-        rows, labels = validate_data(self, X, y, **self._row_format())
-        labelled = labels != UNLABELLED if self.takes_unlabelled else np.full(len(labels), True)
-        if not labelled.any():
-            raise ValueError(f"Every row has the label {UNLABELLED}, which means unlabelled.")
-        codes = np.full(len(labels), UNLABELLED)
-        self.classes_, codes[labelled] = number_classes(labels[labelled])
+        rows, labels = training_set(self, X, y, self._allows_holes())
+        if self.takes_unlabelled:
+            if not (labelled := labels != UNLABELLED).any():
+                raise ValueError(f"Every row has the label {UNLABELLED}, which means unlabelled.")
+            codes = np.full(len(labels), UNLABELLED)
+            self.classes_, codes[labelled] = number_classes(labels[labelled])
+        else:
+            self.classes_, codes = number_classes(labels)
         if len(self.classes_) > 2 and not self.multi_class:
             raise ValueError(
                 f"Only binary classification is supported. {type(self).__name__} got "
@@ -70,18 +72,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._scores(rows) if len(self.classes_) > 1 else np.ones((len(rows), 1))
 
     def _check_rows(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return validate_data(self, X, reset=False, **self._row_format())
-
-    def _row_format(self) -> dict[str, Any]:
-        """Rows always have one layout, so that each kernel is compiled once."""
-        finite = "allow-nan" if self._allows_holes() else True
-        return {
-            "dtype": np.float64,
-            "order": "C",
-            "force_writeable": True,
-            "ensure_all_finite": finite,
-        }
+        return unseen_rows(self, X, self._allows_holes())
 
     def _allows_holes(self) -> bool:
         return self.takes_holes
@@ -126,15 +117,9 @@ class WeightedRows(Classifier):
 def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
     if sample_weight is None:
         return np.ones(n_rows)
-    weights = check_array(
-        sample_weight,
-        ensure_2d=False,
-        dtype=np.float64,
-        order="C",
-        copy=True,
-        ensure_non_negative=True,
-        input_name="sample_weight",
-    )
+    weights = np.array(sample_weight, dtype=np.float64)
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        check_array(weights, ensure_2d=False, ensure_non_negative=True, input_name="sample_weight")
     if weights.shape != (n_rows,):
         raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows.")
     if not weights.any():
@@ -144,6 +129,9 @@ def _check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
 
 def number_classes(y: Labels) -> tuple[Labels, Ints]:
     """The sorted classes, and each row's number among them."""
+    if y.dtype == np.int64 and len(y) and 0 <= y.min() <= y.max() < len(y):
+        present = np.bincount(y) > 0  # Counting spares a sort.
+        return present.nonzero()[0], (present.cumsum() - 1)[y]
     if y.dtype.kind not in "iub":
         check_classification_targets(y)
     return np.unique(y, return_inverse=True)

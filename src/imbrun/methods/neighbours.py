@@ -41,9 +41,16 @@ def nearest(reference: Floats, k: int, queries: Floats | None = None) -> tuple[F
 
     centre = reference.mean(axis=0, dtype=np.float64)
     boxes = _boxes(reference, centre)
+    askers = boxes if queries is None else _boxes(queries, centre)
+    if len(boxes) == 1:
+        for asking in askers:
+            products = asking.centred @ boxes[0].centred.T
+            _merge(asking, np.arange(len(products)), boxes[0], products, own, squares, found)
+        return np.sqrt(squares), found
+
     lows = np.array([box.rows.min(axis=0) for box in boxes])
     highs = np.array([box.rows.max(axis=0) for box in boxes])
-    for asking in boxes if queries is None else _boxes(queries, centre):
+    for asking in askers:
         apart = np.maximum(lows - asking.rows.max(axis=0), asking.rows.min(axis=0) - highs)
         gaps = (np.maximum(apart, 0) ** 2).sum(axis=1) * (1 - 1e-12)
         # Among boxes that touch, the nearest centre first: it sets the tightest bound.

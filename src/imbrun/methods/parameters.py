@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar, dataclass_transform, get_type_hints
 
 import numpy as np
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 _Class = TypeVar("_Class", bound=type)
@@ -37,15 +38,28 @@ def parameters(cls: _Class) -> _Class:
     return cls
 
 
+class Estimator(BaseEstimator):
+    """The base of our estimators. scikit-learn's reads the constructor's signature at each call."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters by name and, if `deep`, those of inner estimators as `outer__inner`."""
+        values = {name: getattr(self, name) for name in sorted(_defaults(self.__class__))}
+        if deep and any(hasattr(value, "get_params") for value in values.values()):
+            return super().get_params()
+        return values
+
+
 def check_parameters(estimator: Any) -> None:
     """Raise `ParameterError` for the first parameter that its annotation does not allow.
 
     A rule that spans parameters goes in the estimator's `check_together`.
     """
-    for name, adapter in _adapters(estimator.__class__).items():
-        value = getattr(estimator, name)
+    for name, default in _defaults(estimator.__class__).items():
+        if (value := getattr(estimator, name)) is default:
+            continue
         try:
-            adapter.validate_python(value.item() if isinstance(value, np.generic) else value)
+            plain = value.item() if isinstance(value, np.generic) else value
+            _adapter(estimator.__class__, name).validate_python(plain)
         except ValidationError as error:
             allowed = dict.fromkeys(
                 problem["msg"].removeprefix("Input should be ").removeprefix("Value error, ")
@@ -76,10 +90,14 @@ def refusal(estimator: Any) -> str | None:
 
 
 @cache
-def _adapters(cls: type) -> dict[str, TypeAdapter[Any]]:
-    hints = get_type_hints(cls, include_extras=True)
+def _defaults(cls: type) -> dict[str, Any]:
+    return {name: parameter.default for name, parameter in signature(cls).parameters.items()}
+
+
+@cache
+def _adapter(cls: type, name: str) -> TypeAdapter[Any]:
     config = ConfigDict(strict=True, arbitrary_types_allowed=True)
-    return {name: TypeAdapter(hints[name], config=config) for name in signature(cls).parameters}
+    return TypeAdapter(get_type_hints(cls, include_extras=True)[name], config=config)
 
 
 def generator(random_state: Seed) -> np.random.Generator:

@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbrun.arrays import Floats, Mask
-from imbrun.methods.parameters import check_parameters
+from imbrun.methods.inputs import training_rows, unseen_rows
+from imbrun.methods.parameters import Estimator, check_parameters
 
 
-class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
     """A subclass writes `_fit` and `_estimate`, on columns and rows that have some value.
 
     Observed cells never change. A column without a value becomes 0, and a row without one takes
@@ -23,7 +23,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn from the training rows. `y` is never read."""
         check_parameters(self)
-        rows = self._check(X, reset=True)
+        rows = training_rows(self, X, holes=True)
         self.observed_ = ~np.isnan(rows).all(axis=0)
         rows = rows.compress(self.observed_, axis=1)
         self.statistics_ = np.nanmean(rows, axis=0)
@@ -34,8 +34,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def transform(self, X: ArrayLike) -> Floats:
         """The rows with their holes filled, each row on its own."""
-        check_is_fitted(self)
-        return self._fill(self._check(X, reset=False), lambda rows, _: self._estimate(rows))
+        return self._fill(unseen_rows(self, X, holes=True), lambda rows, _: self._estimate(rows))
 
     def _fill(self, rows: Floats, estimate: Callable[[Floats, Mask], Floats]) -> Floats:
         """`estimate` gets the rows that need it, and their places."""
@@ -53,9 +52,6 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def _estimate(self, X: Floats) -> Floats:
         """A value for every cell, of which only those at holes are used."""
         return np.broadcast_to(self.statistics_, X.shape)
-
-    def _check(self, X: ArrayLike, reset: bool) -> Floats:
-        return validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite="allow-nan")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

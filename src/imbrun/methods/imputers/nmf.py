@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from imbrun.arrays import Floats
 from imbrun.methods.imputers.base import Imputer
+from imbrun.methods.inputs import unseen_rows
 from imbrun.methods.parameters import Count, NonNegative, Seed, generator, parameters
 
 _BLOCK_CELLS = 2**15
@@ -31,7 +32,7 @@ class NMFImputer(Imputer):
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
         """Learn from the rows, and fill them from their own factors."""
-        rows = self.fit(X)._check(X, reset=False)
+        rows = unseen_rows(self.fit(X), X, holes=True)
         return self._fill(rows, lambda _, places: self._product(self.weights_[places]))
 
     def _fit(self, X: Floats) -> None:

@@ -4,15 +4,15 @@ import math
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.base import OneToOneFeatureMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import number_classes
+from imbrun.methods.inputs import training_set
 from imbrun.methods.parameters import (
+    Estimator,
     NonNegative,
     ParameterError,
     Seed,
@@ -23,7 +23,7 @@ from imbrun.methods.parameters import (
 )
 
 
-class Sampler(OneToOneFeatureMixin, BaseEstimator):
+class Sampler(OneToOneFeatureMixin, Estimator):
     """A subclass writes `_resample`, on float rows and on classes numbered from 0."""
 
     takes_holes: ClassVar[bool] = False
@@ -38,13 +38,7 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):
     def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any]:
         """The sampled rows and their classes, as the arrays, lists or pandas objects that came."""
         check_parameters(self)
-        rows, labels = validate_data(
-            self,
-            X,
-            y,
-            dtype=[np.float64, np.float32],
-            ensure_all_finite="allow-nan" if self.takes_holes else True,
-        )
+        rows, labels = training_set(self, X, y, self.takes_holes, [np.float64, np.float32])
         classes, codes = number_classes(labels)
         self.fallbacks_ = []
         rows, codes = self._resample(rows, codes)
@@ -62,10 +56,13 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):
 
 
 def _like(given: ArrayLike, values: Any) -> Any:
-    if isinstance(given, pd.DataFrame):
-        return pd.DataFrame(values, columns=given.columns)
-    if isinstance(given, pd.Series):
-        return pd.Series(values, name=given.name, dtype=given.dtype)
+    if hasattr(given, "iloc"):
+        import pandas as pd
+
+        if isinstance(given, pd.DataFrame):
+            return pd.DataFrame(values, columns=given.columns)
+        if isinstance(given, pd.Series):
+            return pd.Series(values, name=given.name, dtype=given.dtype)
     return values.tolist() if isinstance(given, list) else values
 
 
