@@ -1,0 +1,1 @@
+"""Ensembles whose members each learn from a balanced part of the rows."""

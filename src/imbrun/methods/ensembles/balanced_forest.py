@@ -1,0 +1,53 @@
+"""The balanced random forest."""
+
+import math
+from copy import copy
+
+import numpy as np
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.ensembles.draws import Draws
+from imbrun.methods.parameters import Share, draw_seed, generator, parameters
+from imbrun.methods.trees.random_forest import RandomForest
+
+
+@parameters
+class BalancedRandomForest(RandomForest):
+    """A random forest whose trees each draw equally from all classes (Chen, Liaw & Breiman 2004).
+
+    The model and its defaults are those of imbalanced-learn's `BalancedRandomForestClassifier`,
+    where `bootstrap` draws once more from the balanced sample. As in any random forest, but not
+    there, a row drawn twice is one row to `min_samples_split` and `min_samples_leaf`.
+
+    >>> forest = BalancedRandomForest(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
+    >>> forest.predict([[1], [8]]).tolist()
+    ['a', 'b']
+    """
+
+    bootstrap: bool = False
+    ratio: Share = 1.0
+    replacement: bool = True
+
+    def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
+        rng, draws = generator(self.random_state), Draws(y, self.ratio, usable=weights > 0)
+        n_drawn = sum(draws.sizes)
+        n_redrawn = self._draws(np.ones(n_drawn))
+        plant = self._for_samples_of(n_drawn).planter(X, y, len(self.classes_))
+        balance = "balanced" if self.class_weight == "balanced_subsample" else None
+        weights = self._weigh_classes(y, weights, None if balance else self.class_weight)
+
+        self.trees_ = []
+        for _ in range(self.n_estimators):
+            rows = draws.bootstrap(rng) if self.replacement else draws.undersample(rng)
+            if self.bootstrap:
+                rows = rng.choice(rows, n_redrawn)
+            drawn = weights * np.bincount(rows, minlength=len(y))
+            self.trees_.append(plant(self._weigh_classes(y, drawn, balance), draw_seed(rng)))
+
+    def _for_samples_of(self, n_rows: int) -> RandomForest:
+        """A limit given as a share is a share of a tree's sample, not of all rows."""
+        forest = copy(self)
+        for name in ("min_samples_split", "min_samples_leaf"):
+            if (limit := getattr(self, name)) < 1:
+                setattr(forest, name, math.ceil(limit * n_rows))
+        return forest

@@ -1,0 +1,90 @@
+"""What the averaging ensembles share. They differ only in the rows that each member gets."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils import Tags
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.abilities import abilities
+from imbrun.methods.base import ShareScores, seeded_copy
+from imbrun.methods.boosting.adaboost import AdaBoost
+from imbrun.methods.ensembles.draws import Draws
+from imbrun.methods.parameters import (
+    Count,
+    InnerClassifier,
+    Seed,
+    Share,
+    check_parameters,
+    draw_seed,
+    generator,
+    parameters,
+)
+from imbrun.methods.trees.cart import CART
+from imbrun.methods.trees.tree import Tree
+
+
+@parameters
+class BalancedEnsemble(ShareScores):
+    """The mean of members fitted on balanced samples. A subclass writes `_add_members`.
+
+    It takes holes, and more than two classes, if `estimator` does.
+    """
+
+    estimator: InnerClassifier = None
+    n_estimators: Count = 10
+    ratio: Share = 1.0
+    random_state: Seed = None
+
+    def _default_estimator(self) -> Any:
+        return AdaBoost()
+
+    def _add_members(self, X: Floats, y: Ints, draws: Draws, rng: np.random.Generator) -> None:
+        """Call `_add_member` on each of `n_estimators` samples."""
+        raise NotImplementedError
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        self.estimator_ = self._default_estimator() if self.estimator is None else self.estimator
+        self.estimators_: list[Any] = []
+        if len(self.classes_) > 1:
+            self._add_members(X, y, Draws(y, self.ratio), generator(self.random_state))
+        said = (text for member in self.estimators_ for text in getattr(member, "fallbacks_", ()))
+        self.fallbacks_ += dict.fromkeys(said)
+
+    def _add_member(self, X: Floats, y: Ints, rng: np.random.Generator) -> Any:
+        base = self.estimator_
+        if type(base) is CART and base.class_weight is None:
+            # Copying a tree's estimator and checking its rows take longer than growing it.
+            if not self.estimators_:
+                check_parameters(base)
+            member = base.planter(X, y, len(self.classes_))(np.ones(len(y)), draw_seed(rng))
+        else:
+            member = seeded_copy(base, rng).fit(X, y)
+        self.estimators_.append(member)
+        return member
+
+    def _shares(self, member: Any, X: Floats) -> Floats:
+        """A member's probabilities or, if it has none, its vote."""
+        if hasattr(member, "predict_proba"):
+            return member.predict_proba(X)
+        shares = np.zeros((len(X), len(self.classes_)))
+        if isinstance(member, Tree):
+            member.add_shares(X, shares)
+        else:
+            shares[np.arange(len(X)), member.predict(X)] = 1
+        return shares
+
+    def _scores(self, X: Floats) -> Floats:
+        total = np.zeros((len(X), len(self.classes_)))
+        for member in self.estimators_:
+            total += self._shares(member, X)
+        return total / len(self.estimators_)
+
+    def _allows_holes(self) -> bool:
+        return self.estimator is not None and abilities(self.estimator).holes
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        if self.estimator is not None:
+            tags.classifier_tags.multi_class = abilities(self.estimator).multi_class
+        return tags
