@@ -20,4 +20,5 @@ def test_equals_the_updates_written_plainly():
 
     model = NMFImputer(max_iter=30, random_state=7)
     for filled, weights in ((model.fit_transform(X), W), (model.transform(X), unseen)):
-        np.testing.assert_allclose(filled, np.where(M, X, (weights @ H).clip(0, 1) * span + low))
+        expected = np.where(M, X, (weights @ H).clip(0, 1) * span + low)
+        np.testing.assert_allclose(filled, expected, atol=1e-5 * span.max())

@@ -3,9 +3,12 @@
 import numpy as np
 
 from imbrun.arrays import Floats, Mask
-from imbrun.methods.compiled import kernel
+from imbrun.methods.compiled import inlined, kernel
 from imbrun.methods.imputers.base import Imputer
 from imbrun.methods.parameters import Count, NonNegative, parameters
+
+#: Four pivots are swept together, so that the matrix is read and written once for all of them.
+_GROUP = 4
 
 
 @parameters
@@ -53,40 +56,72 @@ class EMImputer(Imputer):
         """The completed rows, and the sum of their conditional covariances."""
         residuals = np.where(holes, 0.0, rows - self.mean_)
         spread = _condition(self.precision_, holes, residuals @ self.precision_, residuals)
-        return residuals + self.mean_, spread
+        return residuals + self.mean_, spread + np.tril(spread, -1).T
 
 
 @kernel
 def _condition(precision: Floats, holes: Mask, pulls: Floats, residuals: Floats) -> Floats:
-    """Set each row's holes m to -C pulls[m], with C = (precision[m, m])⁻¹; return the sum of C."""
+    """Set each row's holes m to -C pulls[m], with C = (precision[m, m])⁻¹.
+
+    Returns the lower triangle of the sum of C.
+    """
     n_features = len(precision)
     spread, missing = np.zeros((n_features, n_features)), np.empty(n_features, np.uint64)
-    # Rows of a whole number of vector registers spare each short loop its scalar remainder.
-    block, pivot_row = np.zeros((n_features, n_features + 16)), np.zeros(n_features + 16)
+    width = _padded(n_features)
+    block = np.zeros((width, width))
+    lines, factors = np.zeros((_GROUP, width)), np.zeros((_GROUP, width))
     for i in range(len(holes)):
         n = 0
         for f in range(n_features):
             missing[n] = f
             n += holes[i, f]
+        # The matrices are symmetric, and only their lower triangles are kept right.
         for a in range(n):
-            for b in range(n):
+            for b in range(a + 1):
                 block[a, b] = precision[missing[a], missing[b]]
-        # Sweeping every pivot turns a symmetric matrix into minus its inverse. Only the lower
-        # triangle is kept right.
-        for p in range(n):
-            inverse = 1 / block[p, p]
-            for b in range(n):
-                pivot_row[b] = block[p, b] if b <= p else block[b, p]
-            for a in range(n):
-                factor = pivot_row[a] * inverse
-                for b in range((a + 16) // 16 * 16):
-                    block[a, b] -= factor * pivot_row[b]
-            for b in range(n):
-                block[max(p, b), min(p, b)] = pivot_row[b] * inverse
-            block[p, p] = -inverse
+        _sweep(block, n, lines, factors)
         for a in range(n):
-            for b in range(n):
-                entry = block[max(a, b), min(a, b)]
-                residuals[i, missing[a]] += entry * pulls[i, missing[b]]
-                spread[missing[a], missing[b]] -= entry
+            own, pull = missing[a], pulls[i, missing[a]]
+            variance = 2 - block[a, a]
+            spread[own, own] += variance
+            residuals[i, own] = -variance * pull
+            total = 0.0
+            for b in range(a):
+                spread[own, missing[b]] -= block[a, b]
+                residuals[i, missing[b]] += block[a, b] * pull
+                total += block[a, b] * pulls[i, missing[b]]
+            residuals[i, own] += total
     return spread
+
+
+@inlined
+def _sweep(block: Floats, n: int, lines: Floats, factors: Floats) -> None:
+    """Turn the first n rows and columns, A, into 2I - A⁻¹.
+
+    Sweeping the pivot d subtracts u uᵀ / d, where u is the pivot's line with d - 1 in its place.
+    """
+    for first in range(0, n, _GROUP):
+        factors[:, :n] = 0
+        for p in range(first, min(first + _GROUP, n)):
+            q = p - first
+            for b in range(n):
+                lines[q, b] = block[max(p, b), min(p, b)]
+            for earlier in range(q):
+                factor = factors[earlier, p]
+                for b in range(_padded(n)):
+                    lines[q, b] -= factor * lines[earlier, b]
+            inverse = 1 / lines[q, p]
+            lines[q, p] -= 1
+            for b in range(n):
+                factors[q, b] = lines[q, b] * inverse
+        for a in range(n):
+            f0, f1, f2, f3 = factors[0, a], factors[1, a], factors[2, a], factors[3, a]
+            for b in range(_padded(a + 1)):
+                first_two = f0 * lines[0, b] + f1 * lines[1, b]
+                block[a, b] -= first_two + (f2 * lines[2, b] + f3 * lines[3, b])
+
+
+@inlined
+def _padded(n: int) -> int:
+    """A whole number of vector registers, which spares a short loop its scalar remainder."""
+    return (n + 7) // 8 * 8

@@ -9,6 +9,8 @@ from imbrun.methods.inputs import unseen_rows
 from imbrun.methods.parameters import Count, NonNegative, Seed, generator, parameters
 
 _BLOCK_CELLS = 2**15
+#: A factor that decays further would reach the subnormal numbers, whose arithmetic is slow.
+_LEAST = 1e-18
 
 
 @parameters
@@ -18,7 +20,8 @@ class NMFImputer(Imputer):
     Columns are scaled to the range 0 to 1. The loss has a mask, which scikit-learn's `NMF`
     lacks, and the penalty `alpha` (|W|² + |H|²).
     The default rank is half the features or rows, and at most 10. Training rows are filled from
-    their fitted W; for unseen rows H is frozen and W starts from a constant.
+    their fitted W; for unseen rows H is frozen and W starts from a constant. Fitting is in
+    single precision.
 
     >>> X = [[x, x, x, x] for x in range(50)]
     >>> NMFImputer(random_state=0).fit(X).transform([[30, 30, 30, np.nan]]).round(-1).tolist()
@@ -44,15 +47,17 @@ class NMFImputer(Imputer):
         rng = generator(self.random_state)
         W = self.start_ * rng.uniform(0.5, 1.5, (len(X), rank))
         H = self.start_ * rng.uniform(0.5, 1.5, (rank, X.shape[1]))
+        values, mask, W, H = (part.astype(np.float32) for part in (values, mask, W, H))
         blocks = _blocks(values, mask, W)
         for _ in range(self.max_iter):
-            above, below = np.zeros(H.shape), self.alpha * H + 1e-9
+            above, below = np.zeros_like(H), self.alpha * H + 1e-9
             for A, M, w in blocks:
                 self._update(w, H, A @ H.T, M)
                 above += w.T @ A
-                below += w.T @ (M * (w @ H))
-            H *= above / below
-        self.weights_, self.components_, self.n_iter_ = W, H, self.max_iter
+                below += w.T @ _masked(w, H, M)
+            np.maximum(H * above / below, _LEAST, out=H)
+        self.weights_, self.components_ = W.astype(np.float64), H.astype(np.float64)
+        self.n_iter_ = self.max_iter
 
     def _estimate(self, X: Floats) -> Floats:
         H = self.components_
@@ -64,7 +69,8 @@ class NMFImputer(Imputer):
         return self._product(W)
 
     def _update(self, W: Floats, H: Floats, pull: Floats, mask: Floats) -> None:
-        W *= pull / ((mask * (W @ H)) @ H.T + self.alpha * W + 1e-9)
+        below = _masked(W, H, mask) @ H.T + self.alpha * W + 1e-9
+        np.maximum(W * pull / below, _LEAST, out=W)
 
     def _scaled(self, X: Floats) -> tuple[Floats, Floats]:
         scaled = (X - self.low_) / np.where(self.range_, self.range_, 1)
@@ -72,6 +78,12 @@ class NMFImputer(Imputer):
 
     def _product(self, W: Floats) -> Floats:
         return (W @ self.components_).clip(0, 1) * self.range_ + self.low_
+
+
+def _masked(W: Floats, H: Floats, mask: Floats) -> Floats:
+    product = W @ H
+    product *= mask
+    return product
 
 
 def _blocks(values: Floats, mask: Floats, W: Floats) -> list[tuple[Floats, Floats, Floats]]:
