@@ -9,13 +9,13 @@ from imbrun.methods import S3VM
 from imbrun.methods.semi_supervised.s3vm import objective
 
 
-@pytest.mark.parametrize("weight", [0, 0.5])
+@pytest.mark.parametrize("weight", [0.0, 0.5])
 def test_the_objective_and_its_gradient(weight):
     rng = np.random.default_rng(0)
     L, U, signs, plane = (
         rng.normal(size=(9, 3)),
         rng.normal(size=(20, 3)),
-        rng.choice([-1, 1], 9),
+        rng.choice([-1.0, 1.0], 9),
         rng.normal(size=4),
     )
 

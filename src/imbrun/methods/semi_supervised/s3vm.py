@@ -4,13 +4,13 @@ from typing import Literal
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
 from sklearn.kernel_approximation import Nystroem
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import UNLABELLED, MarginScores
+from imbrun.methods.compiled import kernel
 from imbrun.methods.parameters import (
     Count,
     NonNegative,
@@ -23,6 +23,8 @@ from imbrun.methods.parameters import (
 
 #: The weight of the unlabelled rows rises through these shares, each fit starting from the last.
 _ANNEALING = (1e-4, 0.01, 0.1, 0.5, 1.0)
+#: A row whose term is e to this power, or less, is lost in the rounding of the sums.
+_NEGLIGIBLE = -37
 
 
 @parameters
@@ -70,7 +72,7 @@ class S3VM(MarginScores):
 
     def _plane(self, labelled: Floats, signs: Floats, unlabelled: Floats) -> Floats:
         """The weights, and the offset last."""
-        plane, penalty = np.zeros(labelled.shape[1] + 1), 1 / (2 * self.C * len(labelled))
+        plane, penalty = np.zeros(labelled.shape[1] + 1), 1 / (2.0 * self.C * len(labelled))
         annealing = _ANNEALING if len(unlabelled) and self.unlabelled_weight else ()
         for share in (0.0, *annealing):
             problem = labelled, signs, unlabelled, share * self.unlabelled_weight, penalty
@@ -83,6 +85,7 @@ class S3VM(MarginScores):
         return np.hstack([-margins, margins]) / 2 if margins.shape[1] == 1 else margins
 
 
+@kernel
 def objective(
     plane: Floats,
     labelled: Floats,
@@ -96,13 +99,24 @@ def objective(
     Once unlabelled rows count, the offset is given no gradient, which freezes it.
     """
     w, offset = plane[:-1], plane[-1]
-    slack = 20 * (1 - signs * (labelled @ w + offset))
-    pulls = -signs * expit(slack) / len(labelled)
-    loss = np.logaddexp(0, slack).mean() / 20 + penalty * w @ w
-    gradient = np.append(pulls @ labelled + 2 * penalty * w, 0.0 if weight else pulls.sum())
+    loss, gradient = penalty * np.dot(w, w), 2 * penalty * plane
+    gradient[-1] = 0
+    for i, product in enumerate(np.dot(labelled, w)):
+        slack = 20 * (1 - signs[i] * (product + offset))
+        if slack > _NEGLIGIBLE:
+            small = np.exp(-abs(slack))
+            loss += (max(slack, 0) + np.log1p(small)) / (20 * len(labelled))
+            pull = -signs[i] * (1 if slack > 0 else small) / ((1 + small) * len(labelled))
+            for f in range(len(w)):
+                gradient[f] += pull * labelled[i, f]
+            gradient[-1] += pull
     if weight:
-        margins = unlabelled @ w + offset
-        bumps = weight * np.exp(-3 * margins**2) / len(unlabelled)
-        loss += bumps.sum()
-        gradient[:-1] -= 6 * (margins * bumps) @ unlabelled
-    return float(loss), gradient
+        gradient[-1] = 0
+        for i, product in enumerate(np.dot(unlabelled, w)):
+            margin = product + offset
+            if -3 * margin**2 > _NEGLIGIBLE:
+                bump = weight * np.exp(-3 * margin**2) / len(unlabelled)
+                loss += bump
+                for f in range(len(w)):
+                    gradient[f] -= 6 * margin * bump * unlabelled[i, f]
+    return loss, gradient
