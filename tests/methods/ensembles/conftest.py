@@ -7,7 +7,7 @@ class Spy(ClassifierMixin, BaseEstimator):
     """Keeps its rows, and takes the first feature for the probability of class 1."""
 
     def fit(self, X, y, sample_weight=None):
-        self.X_, self.y_, self.weights_, self.classes_ = X, y, sample_weight, np.unique(y)
+        self.X_, self.y_, self.classes_ = X, y, np.unique(y)
         return self
 
     def predict_proba(self, X):

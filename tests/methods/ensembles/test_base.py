@@ -9,10 +9,11 @@ from imbrun.methods.abilities import abilities
 from imbrun.methods.ensembles.balance_cascade import BalanceCascade
 from imbrun.methods.ensembles.balanced_forest import BalancedRandomForest
 from imbrun.methods.ensembles.easy_ensemble import EasyEnsemble
+from imbrun.methods.ensembles.rusboost import RUSBoost
 from imbrun.methods.ensembles.self_paced import SelfPacedEnsemble
 
 AVERAGING = [EasyEnsemble, BalanceCascade, SelfPacedEnsemble]
-ENSEMBLES = [*AVERAGING, BalancedRandomForest]
+ENSEMBLES = [*AVERAGING, RUSBoost, BalancedRandomForest]
 
 
 @pytest.mark.parametrize("ensemble", ENSEMBLES)

@@ -16,7 +16,7 @@ class Draws:
     """
 
     def __init__(self, y: Ints, ratio: float, usable: Mask | bool = True) -> None:
-        self.pools = [np.flatnonzero((y == label) & usable) for label in np.unique(y)]
+        self.pools = [np.flatnonzero((y == label) & usable) for label in range(y.max() + 1)]
         most = whole_rows(min(len(pool) for pool in self.pools if len(pool)) / ratio)
         self.sizes = [min(len(pool), most) for pool in self.pools]
 

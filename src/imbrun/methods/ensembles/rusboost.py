@@ -1,0 +1,86 @@
+"""RUSBoost."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.base import ShareScores, WeightedRows
+from imbrun.methods.boosting.adaboost import AdaBoost
+from imbrun.methods.ensembles.draws import Draws
+from imbrun.methods.parameters import (
+    Count,
+    InnerClassifier,
+    Positive,
+    Seed,
+    Share,
+    generator,
+    parameters,
+)
+from imbrun.methods.trees.cart import CART
+
+
+@parameters
+class RUSBoost(WeightedRows, ShareScores):
+    """AdaBoost with each member fitted on a balanced random undersample (Seiffert et al. 2010).
+
+    The model and its defaults are those of imbalanced-learn's `RUSBoostClassifier`: members are
+    stumps, votes are SAMME's, errors are measured on all rows, and a member no better than chance
+    on them ends the boosting. That often comes within a few rounds, so it is recorded as a
+    fallback. A lower `learning_rate` or a deeper tree puts it off.
+
+    >>> model = RUSBoost(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
+    >>> model.predict([[1], [8]]).tolist()
+    ['a', 'b']
+    """
+
+    estimator: InnerClassifier = None
+    n_estimators: Count = 50
+    learning_rate: Positive = 1.0
+    ratio: Share = 1.0
+    replacement: bool = False
+    random_state: Seed = None
+
+    def check_together(self) -> None:
+        """Refuse a classifier that cannot be boosted."""
+        AdaBoost(estimator=self.estimator).check_together()
+
+    def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
+        inner = CART(max_depth=1) if self.estimator is None else self.estimator
+        self.booster_ = AdaBoost(
+            estimator=Undersampled(estimator=inner, ratio=self.ratio, replacement=self.replacement),
+            n_estimators=self.n_estimators,
+            learning_rate=self.learning_rate,
+            random_state=self.random_state,
+        ).fit(X, y, weights)
+        members = self.booster_.estimators_
+        # The other early end is a member that makes no error.
+        if len(members) < self.n_estimators and weights[members[-1].predict(X) != y].any():
+            self.fallbacks_.append("a member no better than chance ended the boosting early")
+
+    def _scores(self, X: Floats) -> Floats:
+        return self.booster_.predict_proba(X)
+
+
+@parameters
+class Undersampled(BaseEstimator):
+    """A member. The booster copies it for each round, so it fits `estimator` itself."""
+
+    estimator: Any
+    ratio: float
+    replacement: bool
+    random_state: Seed = None
+
+    def fit(self, X: Floats, y: Ints, sample_weight: Floats) -> Self:
+        """Learn from a balanced sample of the rows that have weight."""
+        draws = Draws(y, self.ratio, usable=sample_weight > 0)
+        rows = draws.undersample(generator(self.random_state), self.replacement)
+        # A booster's weights add up to 1, which C4.5 would take for too few rows to split.
+        weights = sample_weight[rows] / np.mean(sample_weight[rows])
+        self.estimator.fit(X[rows], y[rows], sample_weight=weights)
+        return self
+
+    def predict(self, X: Floats) -> Ints:
+        """What `estimator` predicts."""
+        return self.estimator.predict(X)
