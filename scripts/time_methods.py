@@ -1,96 +1,134 @@
-"""Time our estimators beside the libraries' on one thread."""
+"""Time every registered method on one thread, beside the library's version where there is one."""
 
-import resource
+import time
+import warnings
 from collections.abc import Callable
-from functools import partial
-from timeit import repeat
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
-import imblearn.over_sampling
 import numpy as np
-import sklearn.impute
-from sklearn.datasets import make_classification
-from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
-from sklearn.preprocessing import minmax_scale
+from imblearn import combine, over_sampling, under_sampling
+from imblearn import ensemble as balanced
+from joblib import cpu_count
+from sklearn import ensemble, impute, neighbors, semi_supervised
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
+from timing import Case, Shape, chosen, measure, read_options, synthetic
+from timing_tables import print_tables
 
-from imbrun import methods
-from imbrun.data.load import load
-from imbrun.data.spec import DataSpec
+from imbrun.methods.abilities import abilities
+from imbrun.methods.registry import REGISTRY, Role
+from imbrun.study.method import Step
 
-SHAPES = [(200, 10), (5_000, 20), (2_000, 200), (50_000, 10)]
-PAIRS = {
-    "cart": (methods.CART, DecisionTreeClassifier),
-    "adaboost": (methods.AdaBoost, AdaBoostClassifier),
-    "random_forest": (methods.RandomForest, RandomForestClassifier),
-    "smote": (methods.SMOTE, imblearn.over_sampling.SMOTE),
+LIBRARY = {
+    "imputer": {"knn": impute.KNNImputer()},
+    "sampler": {
+        "random_over": over_sampling.RandomOverSampler(),
+        "random_under": under_sampling.RandomUnderSampler(),
+        "near_miss": under_sampling.NearMiss(),
+        "smote": over_sampling.SMOTE(),
+        "borderline_smote": over_sampling.BorderlineSMOTE(),
+        "adasyn": over_sampling.ADASYN(),
+        "kmeans_smote": over_sampling.KMeansSMOTE(),
+        "smote_enn": combine.SMOTEENN(),
+        "smote_tomek": combine.SMOTETomek(),
+    },
+    "semi_supervised": {
+        "self_training": semi_supervised.SelfTrainingClassifier(
+            LogisticRegression(), threshold=0.0, max_iter=1
+        )
+    },
+    "classifier": {
+        "cart": DecisionTreeClassifier(),
+        "knn": neighbors.KNeighborsClassifier(),
+        "mlp": make_pipeline(StandardScaler(), MLPClassifier(random_state=0)),
+        "adaboost": ensemble.AdaBoostClassifier(),
+        "samme": ensemble.AdaBoostClassifier(DecisionTreeClassifier(min_samples_split=10)),
+        "random_forest": ensemble.RandomForestClassifier(),
+        "easy_ensemble": balanced.EasyEnsembleClassifier(),
+        "balanced_random_forest": balanced.BalancedRandomForestClassifier(),
+        "rusboost": balanced.RUSBoostClassifier(),
+        # Its default graph would take 20 GB for 50,000 rows.
+        "label_spreading": semi_supervised.LabelSpreading("knn"),
+    },
 }
+#: These, and the methods of the folder `multiclass`, would have little to do with two classes.
+MULTI_CLASS = ("adaboost_m1", "samme", "adac2_m1", "adaboost_nc", "piboost", "mc_hddt")
+MANY = 5
+TOY = Shape(200, 4)
+
+
+@cache
+def problem(shape: Shape, n_classes: int, holes: bool, hidden: bool) -> tuple[Any, Any]:
+    """Rows and labels, perhaps with 20% of the cells or 80% of the labels missing."""
+    X, y = synthetic(shape, n_classes)
+    if holes:
+        X[np.random.default_rng(0).random(shape) < 0.2] = np.nan
+    if hidden:
+        y[np.arange(len(y)) % 5 > 0] = -1
+    return X, y
 
 
 def use(estimator: Any, X: Any, y: Any) -> None:
-    """Sample the rows, or fit on them and predict a tenth as many."""
+    """Sample or transform the rows, or fit on them and predict a tenth as many."""
     if hasattr(estimator, "fit_resample"):
         estimator.fit_resample(X, y)
+    elif hasattr(estimator, "predict"):
+        estimator.fit(X, y).predict(X[: len(X) // 10])
     else:
-        estimator.fit(X, y).predict(X[::10])
+        estimator.fit_transform(X)
 
 
-def seconds(task: Callable[[], object]) -> float:
-    """The best of three runs, or one run if it is long."""
-    [first] = repeat(task, number=1, repeat=1)
-    return first if first > 2 else min(first, *repeat(task, number=1, repeat=2))
+def task(estimator: Any, data: Callable[[Shape], Any], shape: Shape) -> Callable[[], None]:
+    """One use of a seeded copy of `estimator`."""
+    estimator = clone(estimator)
+    if getattr(estimator, "random_state", 0) is None:
+        estimator.random_state = 0
+    return partial(use, estimator, *data(shape))
 
 
-def methods_table() -> None:
-    """A row for each method, a column for each shape of data."""
-    print("| Method |", " | ".join(f"{rows:,} × {features}" for rows, features in SHAPES), "|")
-    print("|---" * (len(SHAPES) + 1) + "|")
-    sets = [
-        make_classification(*s, n_informative=5, weights=[0.85], random_state=7) for s in SHAPES
-    ]
-    for name, pair in PAIRS.items():
-        use(pair[0](), *sets[0])  # Compile.
-        cells = []
-        for X, y in sets:
-            ours, theirs = (seconds(partial(use, make(), X, y)) for make in pair)
-            cells.append(f"{1000 * ours:,.1f} ms, {theirs / ours:.1f}×")
-        print(f"| `{name}` |", " | ".join(cells), "|", flush=True)
-
-
-def satimage_lines() -> None:
-    """C4.5 on all of satimage, and k-NN imputation of nine tenths of it with 20% holes."""
-    data, rng = load(DataSpec(name="satimage")), np.random.default_rng(0)
-    X = minmax_scale(data.X)
-    trees = methods.C45Classifier(), DecisionTreeClassifier(criterion="entropy")
-    holed = rng.permutation(np.where(rng.random(X.shape) < 0.2, np.nan, X))[: len(X) * 9 // 10]
-    imputers = methods.KNNImputer(), sklearn.impute.KNNImputer()
-    for name, tasks in {
-        "`c45` beside the entropy tree": [partial(tree.fit, X, data.y) for tree in trees],
-        "`knn` beside KNNImputer": [partial(imputer.fit_transform, holed) for imputer in imputers],
-    }.items():
-        tasks[0]()  # Compile.
-        ours, theirs = map(seconds, tasks)
-        print(f"{name}: {1000 * ours:.0f} ms, {theirs / ours:.1f}×")
-
-
-def relabelling_lines() -> None:
-    """4,774 picks among 134,995 negatives of 180 features, the size of PDNA-543 at 50%."""
-    y = np.repeat([0, 1], [134_995, 9_549])
-    X = np.random.default_rng(0).random((len(y), 180))
-    X[y == 1, :20] += 0.2
-    methods.MMPCC().fit(X[::100], y[::100])  # Compile.
-    product = seconds(lambda: X[:134_995] @ X[0])
-    print(f"4,774 matrix-vector products: {4774 * product:.1f} s")
-    for sampler in (methods.MAXR(), methods.MMPCC(redundancy="negatives"), methods.MMPCC()):
-        print(f"{sampler}: {seconds(partial(sampler.fit_resample, X, y)):.1f} s")
-    print(
-        f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB on Linux"
+def case(role: Role, name: str) -> tuple[Case, Callable[[Shape], Any]]:
+    """A method with its default parameters, and the source of the data that it is meant for."""
+    ours, library = Step(role, name).build(seed=0), LIBRARY.get(role, {}).get(name)
+    able = abilities(ours)
+    many = name in MULTI_CLASS or ".multiclass." in REGISTRY[role][name].module
+    data = partial(
+        problem,
+        n_classes=MANY if many else 2,
+        holes=role == "imputer" or able.repairs,
+        hidden=able.unlabelled,
     )
+    label = f"{name} ({MANY} classes)" if many else name
+    if role != "classifier" and sum(name in entries for entries in REGISTRY.values()) > 1:
+        label = f"{name} ({role})"
+    theirs = None if library is None else partial(task, library, data)
+    return Case(label, partial(task, ours, data), theirs), data
+
+
+def main() -> None:
+    """Measure and print."""
+    options = read_options(__doc__, limit=10, budget=170, jobs=cpu_count())
+    sources = dict(case(role, name) for role, entries in REGISTRY.items() for name in entries)
+    cases = chosen(list(sources), options.names)
+    warnings.simplefilter("ignore")
+    with threadpool_limits(1):
+        # The children inherit the kernels and the data, so that neither is measured.
+        for each in cases:
+            with suppress(Exception):  # The child will meet it again, and report it.
+                each.ours(TOY)()
+            for rows in options.rows:
+                for features in options.features:
+                    sources[each](Shape(rows, features))
+        lines = measure(cases, options, clock=time.process_time)
+    memory = "What a method adds to the peak of a process that holds its input. About 5 MB is code."
+    print_tables("Methods", lines, options.rows, memory)
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        relabelling_lines()  # First, so that the peak memory is its own.
-        satimage_lines()
-        methods_table()
+    main()
