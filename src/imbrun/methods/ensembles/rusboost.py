@@ -54,6 +54,7 @@ class RUSBoost(WeightedRows, ShareScores):
             learning_rate=self.learning_rate,
             random_state=self.random_state,
         ).fit(X, y, weights)
+        self.fallbacks_ += self.booster_.fallbacks_
         members = self.booster_.estimators_
         # The other early end is a member that makes no error.
         if len(members) < self.n_estimators and weights[members[-1].predict(X) != y].any():
