@@ -37,6 +37,10 @@ EXCEPTIONS = {
     "random_forest": {EQUIVALENCE: "bootstrap samples differ, as in scikit-learn's forest"},
     "adaboost": {EQUIVALENCE: "rounding picks among equal stumps, as in scikit-learn's AdaBoost"},
     **{
+        name: {EQUIVALENCE: "its trees split from 10 rows, and a weight of 2 is not two rows"}
+        for name in ("adaboost_m1", "samme", "adac2_m1", "adaboost_nc", "piboost")
+    },
+    **{
         name: {"check_classifiers_classes": MINUS_ONE}
         for name in (
             "s2maid",
@@ -55,7 +59,12 @@ EXCEPTIONS = {
     ),
 }
 #: The checks fit hundreds of times.
-SMALL = {"random_forest": {"n_estimators": 10}, "mlp": {"max_iter": 100, "hidden_layer_sizes": 20}}
+SMALL = {
+    "random_forest": {"n_estimators": 10},
+    "mlp": {"max_iter": 100, "hidden_layer_sizes": 20},
+    "adac2_m1": {"generations": 2},
+    **{name: {"pool": ("svm", "knn3", "cart")} for name in ("dovo", "decoc")},
+}
 OURS = {
     name: entry.load()(**SMALL.get(name, {}))
     for entries in REGISTRY.values()

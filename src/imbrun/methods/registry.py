@@ -97,6 +97,7 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
     "classifier": {
         "cart": Entry(".trees.cart:CART"),
         "c45": Entry(".trees.c45:C45Classifier"),
+        "hddt": Entry(".trees.hellinger:HDDT"),
         "knn": Entry(".plain.knn:KNN"),
         "svm": Entry(
             "sklearn.svm:SVC",
@@ -126,6 +127,24 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
         "cosnet": Entry(".semi_supervised.cosnet:COSNet"),
         "evidence_svm": Entry(".semi_supervised.evidence_svm:EvidenceSVM"),
         "s3vm": Entry(".semi_supervised.s3vm:S3VM"),
+        "adaboost_m1": Entry(".boosting.m1:AdaBoostM1"),
+        "samme": Entry(".boosting.m1:SAMME"),
+        "adac2_m1": Entry(".boosting.adac2:AdaC2M1"),
+        "adaboost_nc": Entry(".boosting.adaboost_nc:AdaBoostNC"),
+        "piboost": Entry(".boosting.piboost:PIBoost"),
+        "mc_hddt": Entry(".trees.hellinger:MCHDDT"),
+        "hddt_ova": Entry(".multiclass.hddt_codes:HDDTOVA"),
+        "hddt_ecoc": Entry(".multiclass.hddt_codes:HDDTECOC"),
+        "imecoc_sparse": Entry(".multiclass.imecoc:ImECOCSparse"),
+        "imecoc_dense": Entry(".multiclass.imecoc:ImECOCDense"),
+        "imecoc_ova": Entry(".multiclass.imecoc:ImECOCOVA"),
+        "fuzzy_imb_ecoc": Entry(".multiclass.fuzzy_imb:FuzzyImbECOC"),
+        "dovo": Entry(".multiclass.dovo:DOVO"),
+        "decoc": Entry(".multiclass.dovo:DECOC"),
+        "multi_im_ova": Entry(".multiclass.multi_im:MultiIMOVA"),
+        "multi_im_ovo": Entry(".multiclass.multi_im:MultiIMOVO"),
+        "multi_im_oaho": Entry(".multiclass.multi_im:MultiIMOAHO"),
+        "multi_im_ao": Entry(".multiclass.multi_im:MultiIMAO"),
     },
 }
 

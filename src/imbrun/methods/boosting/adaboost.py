@@ -38,4 +38,5 @@ class AdaBoost(Boosting, ShareScores):
 
     def _scores(self, X: Floats) -> Floats:
         rivals = len(self.classes_) - 1
-        return softmax(super()._scores(X) * (rivals + 1) / rivals**2, axis=1)
+        shares = self._tally(X) / self.estimator_weights_.sum()
+        return softmax(shares * (rivals + 1) / rivals**2, axis=1)

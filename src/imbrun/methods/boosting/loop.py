@@ -4,29 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import has_fit_parameter
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import WeightedRows, seeded_copy
-from imbrun.methods.parameters import (
-    Count,
-    InnerClassifier,
-    ParameterError,
-    Seed,
-    check_parameters,
-    draw_seed,
-    generator,
-    parameters,
-)
-from imbrun.methods.trees.cart import CART
+from imbrun.methods.base import WeightedRows
+from imbrun.methods.members import Members, check_takes_weights
+from imbrun.methods.parameters import Count, InnerClassifier, Seed, generator, parameters
 
-# A weight that underflowed to zero would take its row out of all later rounds.
-_LEAST_WEIGHT = np.finfo(np.float64).eps
+#: From a new member's predictions and the votes of those before it, a factor for each row's weight.
+Emphasis = Callable[[Ints, list[float]], Floats]
 
 
 @parameters
-class Boosting(WeightedRows):
-    """Fit `estimator` again and again, each time with more weight on the rows it got wrong."""
+class Reweighting(WeightedRows):
+    """The parameters of an ensemble that fits `estimator` with changing row weights."""
 
     estimator: InnerClassifier = None
     n_estimators: Count = 50
@@ -34,9 +24,17 @@ class Boosting(WeightedRows):
 
     def check_together(self) -> None:
         """Refuse a classifier that cannot be boosted."""
-        if self.estimator is not None and not has_fit_parameter(self.estimator, "sample_weight"):
-            name = type(self.estimator).__name__
-            raise ParameterError(f"The 'estimator' {name} takes no row weights to boost.")
+        check_takes_weights(self.estimator)
+
+
+def least_weights(weights: Floats) -> Floats:
+    """A floor for each row. A weight that underflowed would take it out of all later rounds."""
+    return np.where(weights > 0, np.finfo(np.float64).eps, 0.0)
+
+
+@parameters
+class Boosting(Reweighting):
+    """Fit `estimator` again and again, each time with more weight on the rows it got wrong."""
 
     def _default_estimator(self) -> Any:
         raise NotImplementedError
@@ -45,15 +43,30 @@ class Boosting(WeightedRows):
         """The weight of a member with this weighted error. One of 0 or less ends the loop."""
         raise NotImplementedError
 
+    def _boost(self, vote: float) -> float:
+        """The logarithm of the factor by which a member's wrong rows gain on its right ones."""
+        return vote
+
+    def _emphasis(
+        self, members: Members, y: Ints, weights: Floats, rng: np.random.Generator
+    ) -> Emphasis | None:
+        """What rescales the row weights in each round, before the member's error is taken."""
+        return None
+
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
-        fit_member = self._learner(X, y, generator(self.random_state))
-        floor = np.where(weights > 0, _LEAST_WEIGHT, 0.0)
+        rng = generator(self.random_state)
+        base = self._default_estimator() if self.estimator is None else self.estimator
+        members = Members(base, X, len(self.classes_))
+        emphasis, floor = self._emphasis(members, y, weights, rng), least_weights(weights)
         self.estimators_: list[Any] = []
         votes: list[float] = []
         for _ in range(self.n_estimators):
             weights = np.maximum(weights / weights.sum(), floor)
-            member = fit_member(weights)
-            wrong = member.predict(X) != y
+            member = members.fit(y, rng, weights)
+            predicted = member.predict(X)
+            if emphasis:
+                weights = weights * emphasis(predicted, votes)
+            wrong = predicted != y
             error = float(weights @ wrong / weights.sum())
             vote = self._vote(error)
             if vote <= 0 and votes:
@@ -65,22 +78,13 @@ class Boosting(WeightedRows):
             if vote <= 0 or error == 0:
                 break
             # Lowering the right rows, not raising the wrong ones, cannot overflow.
-            weights = np.where(wrong, weights, weights * np.exp(-vote))
+            weights = np.where(wrong, weights, weights * np.exp(-self._boost(vote)))
         self.estimator_weights_ = np.array(votes)
 
-    def _learner(self, X: Floats, y: Ints, rng: np.random.Generator) -> Callable[[Floats], Any]:
-        """A function from row weights to a fitted member."""
-        base = self._default_estimator() if self.estimator is None else self.estimator
-        if isinstance(base, CART) and base.class_weight is None:
-            check_parameters(base)
-            plant = base.planter(X, y, len(self.classes_))
-            return lambda weights: plant(weights, draw_seed(rng))
-        return lambda weights: seeded_copy(base, rng).fit(X, y, sample_weight=weights)
-
-    def _scores(self, X: Floats) -> Floats:
-        """Each class's share of the votes."""
+    def _tally(self, X: Floats) -> Floats:
+        """Each class's votes."""
         n_classes = len(self.classes_)
         votes, first_cell = np.zeros(len(X) * n_classes), np.arange(len(X)) * n_classes
         for member, vote in zip(self.estimators_, self.estimator_weights_, strict=True):
             votes[first_cell + member.predict(X)] += vote
-        return votes.reshape(len(X), n_classes) / self.estimator_weights_.sum()
+        return votes.reshape(len(X), n_classes)

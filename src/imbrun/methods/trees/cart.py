@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -22,7 +23,7 @@ from imbrun.methods.parameters import (
 )
 from imbrun.methods.trees.grower import ENTROPY, GINI, LEAF, Limits, grow
 from imbrun.methods.trees.pruning import gains, keep_best_splits, prune_by_cost
-from imbrun.methods.trees.tree import Tree, rank_rows
+from imbrun.methods.trees.tree import RankedRows, Tree, rank_rows
 
 TwoOrMore = Annotated[int, Field(ge=2)]
 MaxFeatures = Count | Share | Literal["sqrt", "log2"] | None
@@ -46,25 +47,24 @@ class TreeModel(WeightedRows, ShareScores):
 
     def planter(self, X: Floats, y: Ints, n_classes: int) -> Callable[[Floats, int], Tree]:
         """A function from row weights and a seed to a tree on these rows, which it ranks once."""
-        ranked = rank_rows(X)
-        n_rows, n_features = X.shape
+        return partial(self.plant, rank_rows(X), y, n_classes, len(X))
+
+    def plant(
+        self, ranked: RankedRows, y: Ints, n_classes: int, n_rows: int, weights: Floats, seed: int
+    ) -> Tree:
+        """A tree on the rows of positive weight. A limit that is a share is one of `n_rows`."""
+        rule, share = self._rule, self.min_weight_fraction_leaf
         limits = Limits(
             max_depth=int(self.max_depth or n_rows),
             min_split_rows=_rows(self.min_samples_split, n_rows),
             min_leaf_rows=_rows(self.min_samples_leaf, n_rows),
-            min_leaf_weight=0.0,
-            max_features=_features(self.max_features, n_features),
+            min_leaf_weight=share * float(weights.sum()) if share else 0.0,
+            max_features=_features(self.max_features, len(ranked.ranks)),
         )
-        rule, share = self._rule, self.min_weight_fraction_leaf
-
-        def plant(weights: Floats, seed: int) -> Tree:
-            own = limits._replace(min_leaf_weight=share * float(weights.sum())) if share else limits
-            tree = Tree(*grow(ranked, y, weights, n_classes, rule, own, seed))
-            if self.min_impurity_decrease or self.max_leaf_nodes:
-                tree = keep_best_splits(tree, rule, self.min_impurity_decrease, self.max_leaf_nodes)
-            return prune_by_cost(tree, rule, self.ccp_alpha) if self.ccp_alpha else tree
-
-        return plant
+        tree = Tree(*grow(ranked, y, weights, n_classes, rule, limits, seed))
+        if self.min_impurity_decrease or self.max_leaf_nodes:
+            tree = keep_best_splits(tree, rule, self.min_impurity_decrease, self.max_leaf_nodes)
+        return prune_by_cost(tree, rule, self.ccp_alpha) if self.ccp_alpha else tree
 
     @property
     def _rule(self) -> int:
@@ -121,9 +121,7 @@ class CART(TreeModel):
         self.tree_ = plant(weights, seed)
 
     def _scores(self, X: Floats) -> Floats:
-        shares = np.zeros((len(X), len(self.classes_)))
-        self.tree_.add_shares(X, shares)
-        return shares
+        return self.tree_.shares(X)
 
     @property
     def feature_importances_(self) -> Floats:

@@ -18,7 +18,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.compiled import inlined, kernel
 
-GINI, ENTROPY, GAIN_RATIO = range(3)
+#: The Hellinger rules set each class against the rest, or try every division of the classes in two.
+GINI, ENTROPY, GAIN_RATIO, HELLINGER, HELLINGER_ALL = range(5)
 LEAF = -1
 #: C4.5 takes numbers this close for equal, and does not cut between values closer than `_GAP`.
 TOLERANCE = 1e-6
@@ -30,7 +31,7 @@ _Index = np.uint64
 _TABULATED = 2**13
 _X_LOG_X = np.arange(_TABULATED) * np.log(np.arange(_TABULATED).clip(1))
 # The columns of the table in which a node notes each feature's best cut.
-_SCORE, _RATIO, _LOW, _HIGH, _LEFT_SHARE = range(5)
+_SCORE, _RATIO, _LOW, _HIGH, _LEFT_SHARE, _GROUPING, _THRESHOLD = range(7)
 
 
 class Limits(NamedTuple):
@@ -41,6 +42,8 @@ class Limits(NamedTuple):
     min_leaf_rows: int
     min_leaf_weight: float
     max_features: int
+    #: The Hellinger rules cut only at the ends of this many equal steps through a node's values.
+    n_steps: int = 0
 
 
 def grow(
@@ -55,7 +58,8 @@ def grow(
     """Grow a tree on the rows of positive weight, and return the arrays of a `tree.Tree`.
 
     Gini and entropy try columns in random order and take the first best cut. Gain ratio follows
-    C4.5 release 8, and is the only rule that takes holes.
+    C4.5 release 8, and is the only rule that takes holes. The Hellinger rules take the first
+    grouping, then the first column, then the lowest threshold.
     """
     room = len(y) * (8 if rule == GAIN_RATIO else 1)
     while not len((arrays := _grow(*ranked, y, weights, n_classes, rule, limits, seed, room))[0]):
@@ -100,7 +104,7 @@ def _grow(
     total, known, passed = np.empty(n_classes + 1), np.empty(n_classes + 1), np.empty(n_classes + 1)
     bins, levels = np.zeros(n_bins * (n_classes + 1)), np.empty(n_bins + 1, np.uint32)
     fine, coarse = np.zeros(n_bins // 64 + 1, np.int64), np.zeros(n_bins // 4096 + 1, np.int64)
-    cuts = np.empty((n_features, 5))
+    cuts = np.empty((n_features, 7))
 
     state = np.uint64(seed)
     _push(stack, 0, 0, 0, n_rows, 0)
@@ -130,7 +134,7 @@ def _grow(
         for tried in range(n_features):
             if tried >= limits.max_features and varied:
                 break
-            state, pick = _draw(state, 1 if rule == GAIN_RATIO else n_features - tried)
+            state, pick = _draw(state, 1 if rule >= GAIN_RATIO else n_features - tried)
             f = columns[tried + pick]
             columns[tried + pick], columns[tried] = columns[tried], f
 
@@ -147,13 +151,20 @@ def _grow(
                 tally = bins, levels, total, known, passed
                 _gain_ratio(tally, width, n_levels, n_classes, column, weight, least, cuts[f])
                 continue
+            if rule >= HELLINGER:
+                column = values[starts[f] : starts[f + 1]]
+                tally = bins, levels, total, known, passed
+                _hellinger(rule, tally, width, n_levels, column, limits.n_steps, cuts[f])
+                if best == LEAF or _parts_better(cuts, f, best):
+                    best = f
+                continue
             score, cut = _best_purity(rule, limits, bins, width, levels, n_levels, total, passed)
             if score > (-np.inf if best == LEAF else cuts[best, _SCORE]):
                 best = f
                 cuts[f, _SCORE], cuts[f, _LOW], cuts[f, _HIGH] = score, levels[cut], levels[cut + 1]
         if rule == GAIN_RATIO:
             best = _best_ratio(cuts)
-        if best == LEAF:
+        if best == LEAF or cuts[best, _HIGH] == LEAF:
             continue
 
         first, last, low = starts[best], starts[best + 1] - 1, int(cuts[best, _LOW])
@@ -161,6 +172,8 @@ def _grow(
         midpoint = below / 2 + above / 2
         feature[node], left[node] = best, n_nodes
         threshold[node] = midpoint if midpoint < above else below
+        if rule >= HELLINGER:
+            threshold[node] = cuts[best, _THRESHOLD]
         hole = last - first if np.isnan(values[last]) else -1
         if (hole >= 0 and start + 2 * size > room) or n_nodes + 2 > capacity:
             n_nodes = 0
@@ -373,6 +386,56 @@ def _best_ratio(cuts: Floats) -> int:
         if gains_enough and cuts[f, _RATIO] > best_ratio + TOLERANCE:
             best, best_ratio = f, cuts[f, _RATIO]
     return best
+
+
+@kernel
+def _hellinger(
+    rule: int,
+    tally: tuple[Floats, Ints, Floats, Floats, Floats],
+    width: int,
+    n_levels: int,
+    values: Floats,
+    n_steps: int,
+    noted: Floats,
+) -> None:
+    """Note a column's cut of most Hellinger distance. `_HIGH` is `LEAF` if no row goes right."""
+    bins, levels, total, _, passed = tally
+    n_groupings = (1 << width - 2) - 1 if rule == HELLINGER_ALL or width == 3 else width - 1
+    for slot in range(width):
+        passed[slot] = 0.0
+    low = values[levels[0]]
+    step, steps = (values[levels[n_levels - 1]] - low) / n_steps, 1
+    noted[_SCORE], noted[_GROUPING], noted[_HIGH] = -1.0, 0, LEAF
+    for cut in range(n_levels):
+        for slot in range(width):
+            passed[_Index(slot)] += _take(bins, int(levels[_Index(cut)]) * width + slot)
+        while steps < n_steps and low + step * steps < values[levels[_Index(cut)]]:
+            steps += 1
+        threshold, is_last = low + step * steps, cut + 1 == n_levels
+        if steps == n_steps or not (is_last or threshold < values[levels[_Index(cut + 1)]]):
+            continue
+        for grouping in range(n_groupings):
+            ours, ours_left = 0.0, 0.0
+            if rule == HELLINGER:
+                ours, ours_left = total[grouping + 1], passed[grouping + 1]
+            else:
+                for slot in range(1, width):
+                    if (grouping + 1) >> (slot - 1) & 1:
+                        ours, ours_left = ours + total[slot], ours_left + passed[slot]
+            rest, rest_left = total[0] - ours, passed[0] - ours_left
+            on_left = np.sqrt(ours_left / ours) - np.sqrt(rest_left / rest)
+            on_right = np.sqrt((ours - ours_left) / ours) - np.sqrt((rest - rest_left) / rest)
+            score = on_left * on_left + on_right * on_right
+            if score > noted[_SCORE] or (score == noted[_SCORE] and grouping < noted[_GROUPING]):
+                noted[_SCORE], noted[_GROUPING], noted[_THRESHOLD] = score, grouping, threshold
+                noted[_LOW], noted[_HIGH] = levels[cut], LEAF if is_last else levels[cut + 1]
+
+
+@inlined
+def _parts_better(cuts: Floats, f: int, best: int) -> bool:
+    """Whether a column has more distance than the best, or as much in an earlier grouping."""
+    lead = cuts[f, _SCORE] - cuts[best, _SCORE]
+    return lead > 0 or (lead == 0 and cuts[f, _GROUPING] < cuts[best, _GROUPING])
 
 
 @inlined

@@ -59,6 +59,12 @@ class Tree(NamedTuple):
         """The leaf that each row reaches."""
         return _descend(self.feature, self.threshold, self.left, X)
 
+    def shares(self, X: Floats) -> Floats:
+        """The class shares in each row's leaf."""
+        shares = np.zeros((len(X), self.counts.shape[1]))
+        self.add_shares(X, shares)
+        return shares
+
     def add_shares(self, X: Floats, total: Floats) -> None:
         """Add the class shares in each row's leaf to that row of `total`."""
         _add_shares(self.counts, self.leaves(X), total)

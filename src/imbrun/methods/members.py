@@ -1,0 +1,59 @@
+"""Fitting an ensemble's members, all on the same rows."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import has_fit_parameter
+
+from imbrun.arrays import Floats, Ints, Mask
+from imbrun.methods.base import seeded_copy
+from imbrun.methods.parameters import ParameterError, check_parameters, draw_seed
+from imbrun.methods.trees.cart import CART
+from imbrun.methods.trees.hellinger import HellingerTree
+from imbrun.methods.trees.tree import rank_rows
+
+
+class Members:
+    """Fits copies of a classifier. Our trees share one ranking of the rows and check no input."""
+
+    def __init__(self, estimator: Any, X: Floats, n_classes: int) -> None:
+        self._estimator, self.X, self._n_classes = estimator, X, n_classes
+        self._ranked = None
+        if isinstance(estimator, CART | HellingerTree):
+            check_parameters(estimator)
+            if getattr(estimator, "class_weight", None) is None:
+                self._ranked = rank_rows(X)
+
+    def fit(
+        self,
+        y: Ints,
+        rng: np.random.Generator,
+        weights: Floats | None = None,
+        rows: Mask | None = None,
+    ) -> Any:
+        """A member, which has `predict`, fitted on these `rows` or on all."""
+        if self._ranked is None:
+            kept = slice(None) if rows is None else rows
+            weighted = {} if weights is None else {"sample_weight": weights[kept]}
+            return seeded_copy(self._estimator, rng).fit(self.X[kept], y[kept], **weighted)
+        weights, n_rows = np.ones(len(y)) if weights is None else weights, len(y)
+        if rows is not None:
+            weights, n_rows = weights * rows, int(np.count_nonzero(rows))
+        seed = draw_seed(rng)
+        return self._estimator.plant(self._ranked, y, self._n_classes, n_rows, weights, seed)
+
+
+def or_full_tree(estimator: Any) -> Any:
+    """`estimator` or, for None, the multi-class methods' CART: unpruned, it splits from 10 rows."""
+    return CART(min_samples_split=10) if estimator is None else estimator
+
+
+def check_takes_weights(estimator: Any) -> None:
+    """Refuse an inner classifier that cannot weigh rows."""
+    if estimator is not None and not has_fit_parameter(estimator, "sample_weight"):
+        raise ParameterError(f"The 'estimator' {type(estimator).__name__} takes no row weights.")
+
+
+def settled(scores: Floats) -> Floats:
+    """Sums of votes, rounded so that the order of their terms cannot break a tie."""
+    return scores.round(10)

@@ -1,0 +1,129 @@
+"""The two-class classifiers among which DOVO and DECOC choose."""
+
+import warnings
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.boosting.adaboost import AdaBoost
+from imbrun.methods.members import or_full_tree
+from imbrun.methods.neighbours import nearest
+from imbrun.methods.trees.c45 import C45Classifier
+from imbrun.methods.trees.random_forest import RandomForest
+
+Name = Literal[
+    "svm",
+    "knn3",
+    "knn5",
+    "knn7",
+    "knn9",
+    "knn11",
+    "logistic_regression",
+    "c45",
+    "adaboost",
+    "random_forest",
+    "cart",
+    "mlp",
+]
+POOL: tuple[Name, ...] = get_args(Name)
+#: The k of each k-NN candidate.
+NEIGHBOURS = {name: int(name[3:]) for name in POOL if name.startswith("knn")}
+
+
+def fit_candidate(name: Name, X: Floats, y: Ints, seed: int) -> Any:
+    """A model, which has `predict`, of the labels 0 and 1."""
+    match name:
+        case "svm":
+            return _fit_rescaled(SVC(random_state=seed), _standard(X), X, y)
+        case "logistic_regression":
+            return _fit_rescaled(LogisticRegression(C=1e4, max_iter=1000), _standard(X), X, y)
+        case "mlp":
+            network = MLPClassifier(
+                (X.shape[1] + 2) // 2, "logistic", solver="lbfgs", max_iter=500, random_state=seed
+            )
+            half = _or_one(np.ptp(X, axis=0), X) / 2
+            return _fit_rescaled(network, Scale(X.min(axis=0) + half, half), X, y)
+        case "c45":
+            return C45Classifier().fit(X, y)
+        case "adaboost":
+            return AdaBoost(n_estimators=10, random_state=seed).fit(X, y)
+        case "random_forest":
+            return RandomForest(random_state=seed).fit(X, y)
+        case "cart":
+            tree = or_full_tree(None)
+            tree.random_state = seed
+            return tree.fit(X, y)
+    return CosineVote(X, y, NEIGHBOURS[name])
+
+
+class Scale(NamedTuple):
+    """What becomes 0 in each feature, and what gap 1. A library's scaler costs as much as a fit."""
+
+    centre: Floats
+    unit: Floats
+
+    def apply(self, X: Floats) -> Floats:
+        """The rows on this scale."""
+        return (X - self.centre) / self.unit
+
+
+def _standard(X: Floats) -> Scale:
+    return Scale(X.mean(axis=0), _or_one(X.std(axis=0), X))
+
+
+def _or_one(spreads: Floats, X: Floats) -> Floats:
+    """Rounding can give a constant feature a tiny spread, which must not be divided by."""
+    return np.where((X[0] == X).all(axis=0) | (spreads == 0), 1.0, spreads)
+
+
+class Rescaled(NamedTuple):
+    """A model of rescaled rows."""
+
+    scale: Scale
+    model: Any
+
+    def predict(self, X: Floats) -> Ints:
+        """The label of each row."""
+        return self.model.predict(self.scale.apply(X))
+
+
+def _fit_rescaled(model: Any, scale: Scale, X: Floats, y: Ints) -> Rescaled:
+    # The limits on iterations are part of the candidates, so reaching one is no news.
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        config_context(skip_parameter_validation=True),
+    ):
+        return Rescaled(scale, model.fit(scale.apply(X), y))
+
+
+class CosineVote(NamedTuple):
+    """The vote of the `k` training rows at the smallest angles."""
+
+    X: Floats
+    y: Ints
+    k: int
+
+    def predict(self, X: Floats) -> Ints:
+        """The label of each row."""
+        return self.majority(self.nearest_labels(X))
+
+    def nearest_labels(self, X: Floats) -> Ints:
+        """The labels of each row's neighbours, nearest first."""
+        return self.y[nearest(_directions(self.X), self.k, _directions(X))[1]]
+
+    @staticmethod
+    def majority(labels: Ints) -> Ints:
+        """The more frequent label in each row."""
+        return (2 * labels.sum(axis=1) > labels.shape[1]).astype(np.int64)
+
+
+def _directions(X: Floats) -> Floats:
+    """Rows of length 1, whose distances rise with their angles. Zeros get an axis of their own."""
+    lengths = np.linalg.norm(X, axis=1, keepdims=True)
+    return np.hstack([X / np.where(lengths > 0, lengths, 1), lengths == 0])

@@ -1,0 +1,67 @@
+"""The code-matrix layer: a learner for each column, and a distance to each class's row."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from imbrun.arrays import Floats, Ints, Mask
+from imbrun.methods.base import MarginScores
+from imbrun.methods.members import settled
+from imbrun.methods.parameters import generator
+
+#: From a column's sign for each training row to a model that predicts 1 for +1 and 0 for −1.
+Learner = Callable[[Ints], Any]
+
+
+class CodeMatrixClassifier(MarginScores):
+    """A subclass writes `_code` and `_learner`. Scores are minus the distances to the classes."""
+
+    #: A row for each class and a column for each task.
+    code_: Ints
+    #: For each column, its model and its weight in the distance.
+    estimators_: list[Any]
+    column_weights_: Floats
+
+    def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
+        raise NotImplementedError
+
+    def _learner(self, X: Floats, y: Ints, rng: np.random.Generator) -> Learner:
+        raise NotImplementedError
+
+    def _weigh_columns(self, X: Floats, y: Ints) -> Floats:
+        return np.ones(len(self.estimators_))
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        if len(self.classes_) == 1:
+            self.code_, self.estimators_ = np.empty((1, 0), np.int64), []
+            self.column_weights_ = np.empty(0)
+            return
+        rng = generator(getattr(self, "random_state", 0))
+        self.code_ = self._code(np.bincount(y), rng)
+        learn = self._learner(X, y, rng)
+        self.estimators_ = [learn(column[y]) for column in self.code_.T]
+        self.column_weights_ = self._weigh_columns(X, y)
+
+    def _outputs(self, X: Floats) -> Floats:
+        """Each column's +1 or −1 for each row."""
+        return 2.0 * np.column_stack([model.predict(X) for model in self.estimators_]) - 1
+
+    def _scores(self, X: Floats) -> Floats:
+        return -distances(self._outputs(X), self.code_, self.column_weights_)
+
+
+def distances(outputs: Floats, code: Ints, column_weights: Floats) -> Floats:
+    """For each row and class, the weight of the columns that disagree, and half of those at 0."""
+    return settled((column_weights.sum() - outputs @ (code * column_weights).T) / 2)
+
+
+def task(signs: Ints) -> tuple[Ints, Mask]:
+    """A column's label for each training row, and the rows that take part."""
+    return (signs > 0).astype(np.int64), signs != 0
+
+
+def sides(signs: Ints) -> tuple[int, Ints, Ints]:
+    """The label of the smaller side, which is 0 if they are equal, its rows, and the other's."""
+    minus, plus = np.flatnonzero(signs < 0), np.flatnonzero(signs > 0)
+    return (1, plus, minus) if len(plus) < len(minus) else (0, minus, plus)

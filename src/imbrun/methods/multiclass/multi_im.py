@@ -1,0 +1,149 @@
+"""Multi-IM: the two-class ensemble PRMs-IM on four codes."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.members import Members, or_full_tree, settled
+from imbrun.methods.multiclass import codes
+from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, sides, task
+from imbrun.methods.parameters import InnerClassifier, Seed, parameters
+from imbrun.methods.trees.cart import CART
+
+
+class PRMsIM(NamedTuple):
+    """One task's members. Each met the whole smaller side, and its own part of the larger."""
+
+    members: list[Any]
+    weights: Floats
+    label_of_few: int
+
+    def leaning(self, X: Floats) -> Floats:
+        """The weighted mean of the members' +1 and −1."""
+        pairs = zip(self.members, self.weights, strict=True)
+        for_plus = sum((weight * member.predict(X) for member, weight in pairs), np.zeros(len(X)))
+        return settled(2 * for_plus / self.weights.sum() - 1)
+
+    def predict(self, X: Floats) -> Ints:
+        """The label of the side with more weight; of equal ones, the smaller."""
+        leaning = self.leaning(X)
+        return np.where(leaning == 0, self.label_of_few, leaning > 0)
+
+
+def fit_prms_im(members: Members, signs: Ints, rng: np.random.Generator) -> PRMsIM:
+    """A member's weight is its mean recall on the smaller side and on the rows it did not meet."""
+    (labels, _), (label_of_few, few, many) = task(signs), sides(signs)
+    many = rng.permutation(many)
+    X_few, X_many = members.X[few], members.X[many]
+    fitted, weights = [], []
+    for part in np.array_split(np.arange(len(many)), _n_parts(few, many)):
+        rows = np.zeros(len(signs), dtype=bool)
+        rows[few] = rows[many[part]] = True
+        fitted.append(member := members.fit(labels, rng, rows=rows))
+        if n_unmet := len(many) - len(part):
+            right = member.predict(X_many) != label_of_few
+            recall = (np.count_nonzero(right) - np.count_nonzero(right[part])) / n_unmet
+            weights.append((recall + np.mean(member.predict(X_few) == label_of_few)) / 2)
+    return PRMsIM(fitted, np.array(weights) if any(weights) else np.ones(len(fitted)), label_of_few)
+
+
+def _n_parts(few: Ints, many: Ints) -> int:
+    return math.ceil(len(many) / len(few))
+
+
+@parameters
+class MultiIM(CodeMatrixClassifier):
+    """PRMs-IM for each column."""
+
+    reconstructed = True
+
+    estimator: InnerClassifier = None
+    random_state: Seed = None
+
+    def _learner(self, X: Floats, y: Ints, rng: np.random.Generator) -> Learner:
+        base = or_full_tree(self.estimator)
+        members = Members(base, X, 2)
+
+        def learn(signs: Ints) -> PRMsIM:
+            _, few, many = sides(signs)
+            n_rows = len(few) + len(many) // _n_parts(few, many)
+            if self.estimator is not None or n_rows >= base.min_samples_split:
+                return fit_prms_im(members, signs, rng)
+            # Each tree would be one leaf, and the tie in it would give every row to one side.
+            self.fallbacks_ = ["trees of fewer than 10 rows were grown in full"]
+            return fit_prms_im(Members(CART(), X, 2), signs, rng)
+
+        return learn
+
+
+@parameters
+class MultiIMOVO(MultiIM):
+    """Multi-IM+OVO, balanced ensembles for each pair of classes (Ghanem, Venkatesh & West 2010).
+
+    A task's larger side is cut into parts of the smaller side's size, and `estimator` learns each
+    part against that side. The default, CART with `min_samples_split=10`, stands in for the
+    authors' relational models, and the members' weights are reconstructed. Default trees of
+    fewer than 10 rows are grown in full, which is recorded as a fallback.
+
+    >>> MultiIMOVO().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
+    ['b']
+    """
+
+    def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
+        return codes.one_against_one(len(sizes))
+
+
+@parameters
+class MultiIMOVA(MultiIM):
+    """Multi-IM+OVA, balanced ensembles for each class against the rest (Ghanem et al. 2010).
+
+    The ensembles are those of `MultiIMOVO`. A class's score is its ensemble's weighted vote.
+    """
+
+    def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
+        return codes.one_against_all(len(sizes))
+
+    def _scores(self, X: Floats) -> Floats:
+        return np.column_stack([model.leaning(X) for model in self.estimators_[: len(self.code_)]])
+
+
+@parameters
+class MultiIMOAHO(MultiIM):
+    """Multi-IM+OAHO, balanced ensembles for each class against smaller ones (Ghanem et al. 2010).
+
+    The ensembles are those of `MultiIMOVO`. The largest class whose ensemble claims a row scores 1,
+    or else the smallest class, and all others 0.
+    """
+
+    def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
+        return codes.one_against_smaller(sizes)
+
+    def _scores(self, X: Floats) -> Floats:
+        order = np.append(self.code_.argmax(axis=0), self.code_[:, -1].argmin())
+        claims = np.column_stack([self._outputs(X) > 0, np.ones(len(X), dtype=bool)])
+        return np.eye(len(order))[order[claims.argmax(axis=1)]]
+
+
+@parameters
+class MultiIMAO(MultiIMOVA):
+    """Multi-IM+A&O, where a pair's ensemble decides between OVA's best two (Ghanem et al. 2010).
+
+    Scores are those of `MultiIMOVA`, with 2 added for the winner.
+    """
+
+    def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
+        return np.hstack([super()._code(sizes, rng), codes.one_against_one(len(sizes))])
+
+    def _scores(self, X: Floats) -> Floats:
+        scores, n_classes = super()._scores(X), len(self.code_)
+        first, second = np.sort(np.argsort(-scores, kind="stable")[:, :2]).T
+        for column, model in zip(
+            self.code_.T[n_classes:], self.estimators_[n_classes:], strict=True
+        ):
+            plus, minus = column.argmax(), column.argmin()
+            if len(rows := np.flatnonzero((first == plus) & (second == minus))):
+                # The 2 alone would leave a winner at −1 level with a class at +1.
+                scores[rows, np.where(model.predict(X[rows]), plus, minus)] += 2 + 1e-9
+        return scores

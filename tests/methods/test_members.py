@@ -1,0 +1,19 @@
+import numpy as np
+import pytest
+from sklearn.naive_bayes import GaussianNB
+
+from imbrun.methods import CART, HDDT
+from imbrun.methods.members import Members
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [CART(min_samples_leaf=0.2), CART(class_weight="balanced", max_depth=2), HDDT(), GaussianNB()],
+)
+@pytest.mark.parametrize("n_rows", [9, 150])
+def test_a_member_equals_its_classifier_fitted_on_those_rows_alone(blobs, estimator, n_rows):
+    X, y = blobs(200, 100, features=1, apart=1)
+    rng = np.random.default_rng(0)
+    rows = rng.permutation(len(y)) < n_rows
+    member = Members(estimator, X, 2).fit(y, rng, rows=rows)
+    assert member.predict(X).tolist() == estimator.fit(X[rows], y[rows]).predict(X).tolist()
