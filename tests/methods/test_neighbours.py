@@ -46,3 +46,13 @@ def test_tight_clusters_far_apart_survive_the_rounding_of_the_product(k):
     X = 1e7 * rng.integers(3, size=(900, 1)) + 1e-3 * rng.normal(size=(900, 12))
     distances, _ = nearest(X, k)
     np.testing.assert_allclose(distances, brute_force(X, k)[0], rtol=1e-12)
+
+
+@pytest.mark.parametrize("scale", [1e-60, 1, 1e60])
+@pytest.mark.parametrize("outlier", [1, 1e25])
+def test_values_beyond_the_range_of_single_precision(scale, outlier):
+    X = scale * np.asfortranarray(np.random.default_rng(0).normal(size=(600, 6)))
+    X[7] *= outlier
+    usual = np.arange(600) != 7
+    np.testing.assert_array_equal(nearest(X, 4)[1][usual], brute_force(X, 4)[1][usual])
+    np.testing.assert_array_equal(nearest(X, 4, X[8:] / 2)[1], brute_force(X, 4, X[8:] / 2)[1])

@@ -1,8 +1,8 @@
 """The nearest-neighbour search: exact, Euclidean, and with ties to the lowest index.
 
 Rows are cut into compact boxes. Boxes too far apart are never compared, which pays with few
-features; the others are screened by a matrix product, which pays with many. A pair that passes
-is measured directly, so neither the product's rounding nor the other queries affect a result.
+features; the others are screened by a matrix product in single precision, which pays with many. A
+pair that passes is measured directly, so neither rounding nor the other queries affect a result.
 """
 
 from typing import NamedTuple
@@ -10,16 +10,24 @@ from typing import NamedTuple
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.compiled import kernel
+from imbrun.methods.compiled import inlined, kernel
 
 _BOX_ROWS = 256
+#: Any features give a lower bound on a distance, and with many a box is seldom out of reach.
+_BOUNDING_FEATURES = 12
 
 
-class _Box(NamedTuple):
+class _Boxes(NamedTuple):
+    """Rows in the order of their boxes, which are the leaves of a complete binary tree."""
+
     ids: Ints
     rows: Floats
-    centred: Floats
-    norms: Floats
+    #: The rows, centred and scaled, and last a little less than their squared lengths.
+    rough: Floats
+    #: Where each box starts, and the last one ends.
+    starts: Ints
+    #: The low and the high corner of each node. Node 1 is the root, and n has children 2n, 2n + 1.
+    corners: Floats
 
 
 def nearest(reference: Floats, k: int, queries: Floats | None = None) -> tuple[Floats, Ints]:
@@ -39,30 +47,13 @@ def nearest(reference: Floats, k: int, queries: Floats | None = None) -> tuple[F
     if not found.size:
         return squares, found
 
-    centre = reference.mean(axis=0, dtype=np.float64)
-    boxes = _boxes(reference, centre)
-    askers = boxes if queries is None else _boxes(queries, centre)
-    if len(boxes) == 1:
-        for asking in askers:
-            products = asking.centred @ boxes[0].centred.T
-            _merge(asking, np.arange(len(products)), boxes[0], products, own, squares, found)
-        return np.sqrt(squares), found
-
-    lows = np.array([box.rows.min(axis=0) for box in boxes])
-    highs = np.array([box.rows.max(axis=0) for box in boxes])
-    for asking in askers:
-        apart = np.maximum(lows - asking.rows.max(axis=0), asking.rows.min(axis=0) - highs)
-        gaps = (np.maximum(apart, 0) ** 2).sum(axis=1) * (1 - 1e-12)
-        # Among boxes that touch, the nearest centre first: it sets the tightest bound.
-        offsets = ((lows + highs - 2 * asking.rows.mean(axis=0)) ** 2).sum(axis=1)
-        worst = np.inf
-        for b in np.lexsort((offsets, gaps)):
-            if gaps[b] > worst:
-                break
-            near, worst = _within_reach(asking.ids, asking.rows, lows[b], highs[b], squares)
-            if len(near):
-                products = asking.centred.take(near, axis=0) @ boxes[b].centred.T
-                _merge(asking, near, boxes[b], products, own, squares, found)
+    # The median of a few rows: with a centre that an outlier has moved, the screen would be blunt.
+    sample = np.sort(reference[:: len(reference) // 32 + 1], axis=0)
+    centre = sample[len(sample) // 2].astype(np.float64)
+    sets = [reference] if queries is None else [reference, queries]
+    unit = max(float(np.abs(rows - centre).max()) for rows in sets) or 1.0
+    boxes = [_boxes(rows, centre, unit) for rows in sets]
+    _search(boxes[-1], boxes[0], unit, own, squares, found)
     return np.sqrt(squares), found
 
 
@@ -74,69 +65,156 @@ def nearest_others(X: Floats, rows: Ints, k: int) -> Ints:
     return found[others].reshape(len(rows), -1)
 
 
-def _boxes(X: Floats, centre: Floats) -> list[_Box]:
+def _boxes(X: Floats, centre: Floats, unit: float) -> _Boxes:
     """Halve the rows along their widest feature until each part is small."""
-    boxes, waiting = [], [np.arange(len(X))]
-    while waiting:
-        index = waiting.pop()
-        rows = np.ascontiguousarray(X[index], dtype=np.float64)
-        if len(index) <= _BOX_ROWS:
-            centred = rows - centre
-            boxes.append(_Box(index, rows, centred, np.einsum("ij,ij->i", centred, centred)))
-        else:
-            widest = rows[:: len(rows) // 64].var(axis=0).argmax()
-            half = len(index) // 2
-            order = rows[:, widest].argpartition(half)
-            waiting += [index[order[:half]], index[order[half:]]]
-    return boxes
+    parts = [np.arange(len(X))]
+    while len(parts[-1]) > min(32 * X.shape[1], _BOX_ROWS):
+        parts = [half for part in parts for half in _halves(X, part)]
+    ids, starts = np.concatenate(parts), np.array([0, *map(len, parts)]).cumsum()
+    rows = X.take(ids, axis=0).astype(np.float64, order="C", copy=False)
+    return _Boxes(ids, rows, _rough(rows, centre, unit), starts, _corners(rows, starts))
+
+
+def _halves(X: Floats, part: Ints) -> tuple[Ints, Ints]:
+    sample = X.take(part[:: len(part) // 64 + 1], axis=0)
+    sample = sample - sample.sum(axis=0) / len(sample)
+    widest, half = np.einsum("ij,ij->j", sample, sample).argmax(), len(part) // 2
+    part = part[X[part, widest].argpartition(half)]
+    return part[:half], part[half:]
 
 
 @kernel
+def _rough(rows: Floats, centre: Floats, unit: float) -> Floats:
+    n_features = len(centre)
+    rough = np.empty((len(rows), n_features + 1), np.float32)
+    for i in range(len(rows)):
+        square = 0.0
+        for f in range(n_features):
+            value = (rows[i, f] - centre[f]) / unit
+            rough[i, f] = value
+            square += value * value
+        # Taking off more than the product's rounding error makes the screen a lower bound.
+        rough[i, n_features] = square * (1 - 2e-7 * (n_features + 4)) - 1e-30
+    return rough
+
+
+@kernel
+def _corners(rows: Floats, starts: Ints) -> Floats:
+    n_boxes = len(starts) - 1
+    corners = np.empty((2 * n_boxes, 2, rows.shape[1]))
+    for node in range(2 * n_boxes - 1, 0, -1):
+        for f in range(rows.shape[1]):
+            if node < n_boxes:
+                low = min(corners[2 * node, 0, f], corners[2 * node + 1, 0, f])
+                high = max(corners[2 * node, 1, f], corners[2 * node + 1, 1, f])
+            else:
+                low, high = np.inf, -np.inf
+                for i in range(starts[node - n_boxes], starts[node - n_boxes + 1]):
+                    low, high = min(low, rows[i, f]), max(high, rows[i, f])
+            corners[node, 0, f], corners[node, 1, f] = low, high
+    return corners
+
+
+@kernel
+def _search(
+    asking: _Boxes, boxes: _Boxes, unit: float, own: bool, squares: Floats, found: Ints
+) -> None:
+    """For each box of queries, walk the tree, nearer child first, and fill their sorted lists."""
+    n_asking, n_boxes, width = len(asking.starts) - 1, len(boxes.starts) - 1, boxes.rough.shape[1]
+    near, waiting = np.empty(_BOX_ROWS, np.int64), np.empty(64, np.int64)
+    left, room = np.empty((_BOX_ROWS, width), np.float32), np.empty(_BOX_ROWS**2, np.float32)
+    for box in range(n_asking):
+        here, worst = asking.corners[n_asking + box], np.inf
+        waiting[0], n_waiting = 1, 1
+        while n_waiting:
+            n_waiting -= 1
+            node = waiting[n_waiting]
+            if _apart(here, boxes.corners, node)[0] > worst:
+                continue
+            if node < n_boxes:
+                second = _apart(here, boxes.corners, 2 * node + 1)
+                nearer = 2 * node + (second < _apart(here, boxes.corners, 2 * node))
+                waiting[n_waiting], waiting[n_waiting + 1] = nearer ^ 1, nearer
+                n_waiting += 2
+                continue
+            n_near, worst = _within_reach(asking, box, boxes.corners[node], squares, near)
+            if n_near:
+                # (-2a, 1) · (b, |b|²) = |a - b|² - |a|²
+                for place in range(n_near):
+                    for f in range(width):
+                        left[place, f] = np.float32(-2) * asking.rough[np.uint64(near[place]), f]
+                    left[place, width - 1] = 1
+                start, end = boxes.starts[node - n_boxes], boxes.starts[node - n_boxes + 1]
+                products = room[: n_near * (end - start)].reshape(n_near, end - start)
+                np.dot(left[:n_near], boxes.rough[start:end].T, products)
+                _merge(asking, near, boxes, start, products, unit, own, squares, found)
+
+
+@inlined
+def _apart(box: Floats, corners: Floats, node: int) -> tuple[float, float]:
+    """The squared gap between a box and a node and, to rank those that touch, their offset."""
+    gap = offset = 0.0
+    for f in range(box.shape[1]):
+        low, high = corners[node, 0, f], corners[node, 1, f]
+        gap += max(low - box[1, f], box[0, f] - high, 0.0) ** 2
+        offset += (low + high - box[0, f] - box[1, f]) ** 2
+    return gap, offset
+
+
+@inlined
 def _within_reach(
-    ids: Ints, rows: Floats, low: Floats, high: Floats, squares: Floats
-) -> tuple[Ints, float]:
-    """The rows whose k-th neighbour so far is no nearer than a box, and the largest k-th square."""
-    near, n_near, worst = np.empty(len(ids), np.int64), 0, 0.0
-    for i in range(len(ids)):
+    asking: _Boxes, box: int, corners: Floats, squares: Floats, near: Ints
+) -> tuple[int, float]:
+    """List the box's rows whose k-th neighbour so far is no nearer than these corners.
+
+    Returns their number, and the largest k-th square in the box.
+    """
+    ids, rows, n_near, worst = asking.ids, asking.rows, 0, 0.0
+    for i in range(asking.starts[box], asking.starts[box + 1]):
         gap, bound = 0.0, squares[ids[i], -1]
-        # Any features give a lower bound, and with many a box is seldom out of reach.
-        for f in range(min(len(low), 12)):
-            gap += max(low[f] - rows[i, f], rows[i, f] - high[f], 0.0) ** 2
+        for f in range(min(rows.shape[1], _BOUNDING_FEATURES)):
+            gap += max(corners[0, f] - rows[i, f], rows[i, f] - corners[1, f], 0.0) ** 2
         near[n_near] = i
         n_near += gap <= bound
         worst = max(worst, bound)
-    return near[:n_near], worst
+    return n_near, worst
 
 
-@kernel
+@inlined
 def _merge(
-    asking: _Box, near: Ints, box: _Box, products: Floats, own: bool, squares: Floats, found: Ints
+    asking: _Boxes,
+    near: Ints,
+    boxes: _Boxes,
+    start: int,
+    products: Floats,
+    unit: float,
+    own: bool,
+    squares: Floats,
+    found: Ints,
 ) -> None:
-    """Let the rows of `box` into the sorted lists of the `near` rows of `asking`."""
-    last, n_features = found.shape[1] - 1, box.rows.shape[1]
-    keep = 1 - 1e-15 * (n_features + 4)  # Allows for the rounding of the products.
-    norms = box.norms
-    for place, i in enumerate(near):
-        query = asking.ids[i]
-        bound = squares[query, last] - keep * asking.norms[i]
-        # This loop is vectorised, and most boxes hold nothing new for a query.
-        n_close = 0
-        for j in range(len(norms)):
-            n_close += keep * norms[j] - 2 * products[place, j] <= bound
-        for j in range(len(norms) if n_close else 0):
-            if keep * norms[j] - 2 * products[place, j] > bound or (own and box.ids[j] == query):
+    """Let the rows of the box at `start` into the sorted lists of the `near` queries."""
+    last, size = found.shape[1] - 1, products.shape[1]
+    queries, rows, ids, scale = asking.rows, boxes.rows, boxes.ids, (1 + 1e-6) / unit
+    for place in range(len(products)):
+        i = near[place]
+        query, length = asking.ids[i], asking.rough[i, -1]
+        bound = np.float32(squares[query, last] * scale / unit - length)
+        # This loop is vectorised, and most boxes hold little or nothing new for a query.
+        n_close = np.int32(0)
+        for j in range(size):
+            n_close = np.int32(n_close + (products[place, j] <= bound))
+        for j in range(size if n_close else 0):
+            if products[place, j] > bound or (own and start + j == i):
                 continue
-            square, row = 0.0, box.ids[j]
-            for f in range(n_features):
-                square += (asking.rows[i, f] - box.rows[j, f]) ** 2
+            square, row = 0.0, ids[start + j]
+            for f in range(rows.shape[1]):
+                square += (queries[i, f] - rows[start + j, f]) ** 2
             at = last + 1
             while at and (square, row) < (squares[query, at - 1], found[query, at - 1]):
                 at -= 1
                 if at < last:
-                    squares[query, at + 1], found[query, at + 1] = (
-                        squares[query, at],
-                        found[query, at],
-                    )
+                    squares[query, at + 1] = squares[query, at]
+                    found[query, at + 1] = found[query, at]
             if at <= last:
                 squares[query, at], found[query, at] = square, row
-                bound = squares[query, last] - keep * asking.norms[i]
+                bound = np.float32(squares[query, last] * scale / unit - length)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
+from imbrun.methods.compiled import kernel
 from imbrun.methods.neighbours import nearest
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.samplers.base import OverSampler
@@ -42,11 +43,7 @@ class SMOTE(OverSampler):
         except NoSeedsError as reason:
             self.fallbacks_.append(f"{reason}, so plain SMOTE was used")
             starts, ends = SMOTE._pairs(self, X, y, label, n_new, rng)
-        origins, new = rows[starts], rows[ends]
-        new -= origins  # In place: on wide rows the temporaries would take most of the time.
-        new *= rng.random((n_new, 1))
-        new += origins
-        return new
+        return _interpolate(rows.astype(np.float64, copy=False), starts, ends, rng.random(n_new))
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
         rows = X[y == label]
@@ -58,6 +55,16 @@ class SMOTE(OverSampler):
             self.fallbacks_.append("k was cut to fit a small class")
         _, neighbours = nearest(rows, self.k_neighbors)
         return seeds, neighbours[seeds, rng.integers(neighbours.shape[1], size=len(seeds))]
+
+
+@kernel
+def _interpolate(rows: Floats, starts: Ints, ends: Ints, shares: Floats) -> Floats:
+    new = np.empty((len(shares), rows.shape[1]))
+    for i, share in enumerate(shares):
+        start, end = rows[starts[i]], rows[ends[i]]
+        for f in range(len(start)):
+            new[i, f] = start[f] + share * (end[f] - start[f])
+    return new
 
 
 def apportion(weights: Floats, n: int) -> Ints:
