@@ -1,6 +1,7 @@
 """CBSO: cluster-based synthetic oversampling."""
 
 import numpy as np
+from sklearn.cluster import AgglomerativeClustering
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.parameters import Positive, parameters
@@ -28,4 +29,7 @@ class CBSO(SMOTE):
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
         rows, weights = X[y == label], hardness(X, y, label, self.k_neighbors)
         seeds = rng.choice(len(rows), n_new, p=weights / weights.sum())
-        return seeds, cluster_mates(rows, "single", self.cluster_reach * spacing(rows), seeds, rng)
+        # Unlike SciPy's, this single linkage holds no matrix of pairs. It merges below its bound.
+        bound = np.nextafter(self.cluster_reach * spacing(rows), np.inf)
+        linkage = AgglomerativeClustering(None, linkage="single", distance_threshold=bound)
+        return seeds, cluster_mates(linkage.fit_predict(rows.astype(np.float64)), seeds, rng)

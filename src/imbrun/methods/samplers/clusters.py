@@ -1,7 +1,6 @@
 """Partners from a seed's own cluster, as MWMOTE and CBSO draw them."""
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.neighbours import nearest
@@ -12,11 +11,8 @@ def spacing(rows: Floats) -> float:
     return float(nearest(rows, 1)[0].mean())
 
 
-def cluster_mates(
-    rows: Floats, method: str, reach: float, seeds: Ints, rng: np.random.Generator
-) -> Ints:
-    """For each seed, a row of its cluster, itself included. Clusters merge up to `reach`."""
-    clusters = fcluster(linkage(rows, method), reach, criterion="distance")
+def cluster_mates(clusters: Ints, seeds: Ints, rng: np.random.Generator) -> Ints:
+    """For each seed, a row of its cluster, itself included."""
     sizes = np.bincount(clusters)
     firsts, own = sizes.cumsum() - sizes, clusters[seeds]
     return clusters.argsort(kind="stable")[firsts[own] + rng.integers(sizes[own])]

@@ -1,6 +1,7 @@
 """MWMOTE: majority-weighted minority oversampling."""
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
 
 from imbrun.arrays import Floats, Ints
@@ -44,7 +45,8 @@ class MWMOTE(SMOTE):
         weights = seed_weights(rows, border, k_reach, self.closeness_cap)
         seeds = rng.choice(len(rows), n_new, p=weights / weights.sum())
         reach = self.cluster_reach * spacing(clean)
-        return seeds, cluster_mates(rows, "average", reach, seeds, rng)
+        clusters = fcluster(linkage(rows, "average"), reach, criterion="distance")
+        return seeds, cluster_mates(clusters, seeds, rng)
 
 
 def seed_weights(rows: Floats, border: Floats, k: int, cap: float) -> Floats:
