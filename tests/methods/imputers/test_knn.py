@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import sklearn.impute
+from scipy.spatial.distance import cdist
 
 from imbrun.methods import KNNImputer
 
@@ -28,3 +29,13 @@ def test_differences_too_fine_for_single_precision_still_count():
         [[0, 0], [1e9 + 3e-3, 1], [1e9 + 1e-3, 2], [1e9 - 2e-3, 3]]
     )
     assert model.transform([[1e9, np.nan]])[0, 1] == 2
+
+
+def test_ties_go_to_the_first_row_across_blocks_of_donors():
+    rng = np.random.default_rng(2)
+    X = np.column_stack([rng.integers(12, size=(9000, 3)), rng.random(9000)])
+    X[rng.random(9000) < 0.5, 3] = np.nan
+    donors, rows = X[~np.isnan(X[:, 3])], X[np.isnan(X[:, 3])][:200]
+    order = cdist(rows[:, :3], donors[:, :3], "sqeuclidean").argsort(axis=1, kind="stable")
+    filled = KNNImputer().fit(X).transform(rows)
+    np.testing.assert_allclose(filled[:, 3], donors[order[:, :5], 3].mean(axis=1))

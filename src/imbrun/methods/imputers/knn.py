@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints, Mask
-from imbrun.methods.compiled import kernel
+from imbrun.arrays import Floats, Ints
+from imbrun.methods.compiled import inlined, kernel
 from imbrun.methods.imputers.base import Imputer
 from imbrun.methods.parameters import Count, parameters
 
-_ROWS, _DONORS = 256, 1024
+_ROWS, _DONORS = 128, 4096
+#: Donors are dealt to groups, so that finding the next nearest one means searching only one.
+_GROUPS = 64
+_NEVER = np.float32(np.inf)
 
 
 @parameters
@@ -35,19 +38,19 @@ class KNNImputer(Imputer):
         keep = 1 - 4e-7 * (X.shape[1] + 2)
         centred, has = self._centred(donors, unit)
         right = np.hstack([has, -2 * centred, keep * centred**2])
-        estimates = np.empty(X.shape)
+        estimates = np.tile(self.statistics_, (len(X), 1))
         for start in range(0, len(X), _ROWS):
             rows = X[start : start + _ROWS]
             centred, present = self._centred(rows, unit)
             left = np.hstack([keep * centred**2, centred, present])
-            distances, values = np.full((*rows.shape, k), np.inf), np.zeros((*rows.shape, k))
+            distances, found = np.full((*rows.shape, k), np.inf), np.zeros((*rows.shape, k), int)
             for first in range(0, len(donors), _DONORS):
                 part = slice(first, first + _DONORS)
                 screen = left @ right[part].T, present @ has[part].T
-                _merge(rows, donors[part], *screen, unit**-2, distances, values)
-            n_found = np.isfinite(distances).sum(axis=2)
-            means = values.sum(axis=2) / np.maximum(n_found, 1)
-            estimates[start : start + _ROWS] = np.where(n_found, means, self.statistics_)
+                _merge(rows, donors, first, *screen, unit**-2, distances, found)
+            i, f = np.isfinite(distances[:, :, 0]).nonzero()
+            values, real = donors[found[i, f], f[:, None]], np.isfinite(distances[i, f])
+            estimates[start + i, f] = values.mean(axis=1, where=real)
         return estimates
 
     def _centred(self, X: Floats, unit: float) -> tuple[Floats, Floats]:
@@ -60,51 +63,70 @@ class KNNImputer(Imputer):
 def _merge(
     rows: Floats,
     donors: Floats,
+    first: int,
     squares: Floats,
     shared: Floats,
     scale: float,
     distances: Floats,
-    values: Floats,
+    found: Ints,
 ) -> None:
-    """Let these donors into the sorted list of each hole. `squares` are scaled lower bounds."""
-    n_features, last = rows.shape[1], distances.shape[2] - 1
-    holes, close = np.empty(n_features, np.int64), np.empty(len(donors), np.bool_)
+    """Let the donors from `first` on into the sorted list of each hole, nearest first.
+
+    `squares` are scaled lower bounds of the sums over the `shared` features.
+    """
+    n_features, n_donors = rows.shape[1], squares.shape[1]
+    holes, nearest = np.empty(n_features, np.uint64), np.empty(_GROUPS, np.float32)
+    rough = np.full((n_donors // _GROUPS + 1) * _GROUPS, _NEVER)
+    groups = rough.reshape(-1, _GROUPS).T
     for i in range(len(rows)):
         n_holes = 0
         for f in range(n_features):
             holes[n_holes] = f
             n_holes += np.isnan(rows[i, f])
-        bound = _bound(distances, i, holes, n_holes) * scale
-        _screen(squares, shared, i, np.float32(bound * 1.00001), close)
-        for j in range(len(donors)):
-            if not close[j] or squares[i, j] > bound * shared[i, j] + 1e-30:
-                continue
-            distance = 0.0
+        for j in range(n_donors):
+            mean = squares[i, j] / shared[i, j]
+            rough[j] = mean if shared[i, j] > 0 else _NEVER
+        nearest[:] = _NEVER
+        for turn in range(groups.shape[1]):
+            for group in range(_GROUPS):
+                nearest[group] = min(nearest[group], rough[turn * _GROUPS + group])
+
+        while True:
+            bound = 0.0  # The distance beyond which a donor is of no use to any hole.
+            for hole in range(n_holes):
+                bound = max(bound, distances[i, holes[hole], -1])
+            group = _lowest(nearest)
+            if nearest[group] == _NEVER or nearest[group] > bound * scale * 1.00001 + 1e-30:
+                break
+            j = _lowest(groups[group]) * _GROUPS + group
+            rough[j] = _NEVER
+            nearest[group] = groups[group, _lowest(groups[group])]
+
+            donor, distance = first + j, 0.0
             for f in range(n_features):
-                square = (rows[i, f] - donors[j, f]) ** 2
+                square = (rows[i, f] - donors[donor, f]) ** 2
                 distance += square if square == square else 0.0
-            distance /= shared[i, j]
-            for f in holes[:n_holes]:
-                if distance < distances[i, f, last] and not np.isnan(donors[j, f]):
-                    at = last
-                    while at and distance < distances[i, f, at - 1]:
-                        distances[i, f, at] = distances[i, f, at - 1]
-                        values[i, f, at] = values[i, f, at - 1]
-                        at -= 1
-                    distances[i, f, at], values[i, f, at] = distance, donors[j, f]
-            bound = _bound(distances, i, holes, n_holes) * scale
+            for hole in range(n_holes):
+                f = holes[hole]
+                if not np.isnan(donors[donor, f]):
+                    _insert(distances, found, i, f, distance / shared[i, j], donor)
 
 
-@kernel
-def _bound(distances: Floats, i: int, holes: Ints, n_holes: int) -> float:
-    """The distance beyond which a donor is of no use to any hole of the row."""
-    bound = 0.0
-    for at in range(n_holes):
-        bound = max(bound, distances[i, holes[at], -1])
-    return bound
+@inlined
+def _lowest(values: Floats) -> int:
+    place, lowest = 0, _NEVER
+    for at in range(len(values)):
+        if values[at] < lowest:
+            place, lowest = at, values[at]
+    return place
 
 
-@kernel
-def _screen(squares: Floats, shared: Floats, i: int, bound: np.float32, close: Mask) -> None:
-    for j in range(len(close)):
-        close[j] = (shared[i, j] > 0) & (squares[i, j] <= bound * shared[i, j] + np.float32(1e-30))
+@inlined
+def _insert(distances: Floats, found: Ints, i: int, f: int, distance: float, donor: int) -> None:
+    at = k = distances.shape[2]
+    while at and (distance, donor) < (distances[i, f, at - 1], found[i, f, at - 1]):
+        if at < k:
+            distances[i, f, at], found[i, f, at] = distances[i, f, at - 1], found[i, f, at - 1]
+        at -= 1
+    if at < k:
+        distances[i, f, at], found[i, f, at] = distance, donor
