@@ -108,7 +108,7 @@ def case(role: Role, name: str) -> tuple[Case, Callable[[Shape], Any]]:
     if role != "classifier" and sum(name in entries for entries in REGISTRY.values()) > 1:
         label = f"{name} ({role})"
     theirs = None if library is None else partial(task, library, data)
-    return Case(label, partial(task, ours, data), theirs), data
+    return Case(label, partial(task, ours, data), theirs, fixed=0.5), data
 
 
 def main() -> None:

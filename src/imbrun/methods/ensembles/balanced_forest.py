@@ -1,7 +1,6 @@
 """The balanced random forest."""
 
-import math
-from copy import copy
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from imbrun.arrays import Floats, Ints
 from imbrun.methods.ensembles.draws import Draws
 from imbrun.methods.parameters import Share, draw_seed, generator, parameters
 from imbrun.methods.trees.random_forest import RandomForest
+from imbrun.methods.trees.tree import rank_rows
 
 
 @parameters
@@ -32,7 +32,7 @@ class BalancedRandomForest(RandomForest):
         rng, draws = generator(self.random_state), Draws(y, self.ratio, usable=weights > 0)
         n_drawn = sum(draws.sizes)
         n_redrawn = self._draws(np.ones(n_drawn))
-        plant = self._for_samples_of(n_drawn).planter(X, y, len(self.classes_))
+        plant = partial(self.plant, rank_rows(X), y, len(self.classes_), n_drawn)
         balance = "balanced" if self.class_weight == "balanced_subsample" else None
         weights = self._weigh_classes(y, weights, None if balance else self.class_weight)
 
@@ -43,11 +43,3 @@ class BalancedRandomForest(RandomForest):
                 rows = rng.choice(rows, n_redrawn)
             drawn = weights * np.bincount(rows, minlength=len(y))
             self.trees_.append(plant(self._weigh_classes(y, drawn, balance), draw_seed(rng)))
-
-    def _for_samples_of(self, n_rows: int) -> RandomForest:
-        """A limit given as a share is a share of a tree's sample, not of all rows."""
-        forest = copy(self)
-        for name in ("min_samples_split", "min_samples_leaf"):
-            if (limit := getattr(self, name)) < 1:
-                setattr(forest, name, math.ceil(limit * n_rows))
-        return forest

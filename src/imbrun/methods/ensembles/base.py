@@ -7,20 +7,11 @@ from sklearn.utils import Tags
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.abilities import abilities
-from imbrun.methods.base import ShareScores, seeded_copy
+from imbrun.methods.base import ShareScores
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.ensembles.draws import Draws
-from imbrun.methods.parameters import (
-    Count,
-    InnerClassifier,
-    Seed,
-    Share,
-    check_parameters,
-    draw_seed,
-    generator,
-    parameters,
-)
-from imbrun.methods.trees.cart import CART
+from imbrun.methods.members import Members
+from imbrun.methods.parameters import Count, InnerClassifier, Seed, Share, generator, parameters
 from imbrun.methods.trees.tree import Tree
 
 
@@ -52,27 +43,18 @@ class BalancedEnsemble(ShareScores):
         self.fallbacks_ += dict.fromkeys(said)
 
     def _add_member(self, X: Floats, y: Ints, rng: np.random.Generator) -> Any:
-        base = self.estimator_
-        if type(base) is CART and base.class_weight is None:
-            # Copying a tree's estimator and checking its rows take longer than growing it.
-            if not self.estimators_:
-                check_parameters(base)
-            member = base.planter(X, y, len(self.classes_))(np.ones(len(y)), draw_seed(rng))
-        else:
-            member = seeded_copy(base, rng).fit(X, y)
+        # A sample is often a small part of the rows, so ranking each costs less than ranking all.
+        member = Members(self.estimator_, X, len(self.classes_)).fit(y, rng)
         self.estimators_.append(member)
         return member
 
     def _shares(self, member: Any, X: Floats) -> Floats:
         """A member's probabilities or, if it has none, its vote."""
+        if isinstance(member, Tree):
+            return member.shares(X)
         if hasattr(member, "predict_proba"):
             return member.predict_proba(X)
-        shares = np.zeros((len(X), len(self.classes_)))
-        if isinstance(member, Tree):
-            member.add_shares(X, shares)
-        else:
-            shares[np.arange(len(X)), member.predict(X)] = 1
-        return shares
+        return np.eye(len(self.classes_))[member.predict(X)]
 
     def _scores(self, X: Floats) -> Floats:
         total = np.zeros((len(X), len(self.classes_)))

@@ -9,6 +9,7 @@ from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import ShareScores, WeightedRows
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.ensembles.draws import Draws
+from imbrun.methods.members import check_takes_weights
 from imbrun.methods.parameters import (
     Count,
     InnerClassifier,
@@ -44,7 +45,7 @@ class RUSBoost(WeightedRows, ShareScores):
 
     def check_together(self) -> None:
         """Refuse a classifier that cannot be boosted."""
-        AdaBoost(estimator=self.estimator).check_together()
+        check_takes_weights(self.estimator)
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
         inner = CART(max_depth=1) if self.estimator is None else self.estimator
