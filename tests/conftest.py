@@ -71,7 +71,7 @@ def save():
 def study():
     """Run a config in this process, and return its summary."""
 
-    def run(out="out", jobs=1, quick=False, **config):
+    def run(out="out", jobs=0, quick=False, **config):
         config = {"protocol": {"kind": "kfold", "folds": 3}, "classifier": "cart"} | config
         return imbrun.run(config, out=out, jobs=jobs, quick=quick)
 
@@ -88,3 +88,37 @@ def register(monkeypatch):
         monkeypatch.setitem(REGISTRY[role], name, Entry(f"imbrun:{cls.__name__}"))
 
     return enter
+
+
+@pytest.fixture
+def own():
+    """Write a user's classifier whose `fit` ends with this line, and return its name."""
+
+    def write(line=""):
+        Path("mine.py").write_text(_OWN.format(folder=str(Path.cwd()), line=line))
+        return "mine.py:Mine"
+
+    return write
+
+
+_OWN = """
+import os, random, sys, time
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_info
+
+BROKEN = Path({folder!r}, "broken")
+
+
+class Mine:
+    def __init__(self, size=1):
+        self.size = size
+
+    def fit(self, X, y):
+        self.y = y
+        {line}
+
+    def predict(self, X):
+        return np.resize(self.y, len(X))
+"""

@@ -1,44 +1,54 @@
 """A study from end to end: config, plan, trials, store, tables."""
 
+import os
 import warnings
-from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
+from imbrun.engine.execution import Observer, Options, TrialFailedError, execute
 from imbrun.engine.identity import identify
 from imbrun.engine.schedule import Schedule
-from imbrun.engine.workers import Observer, execute
 from imbrun.errors import InputError
 from imbrun.report.folder import claim
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report, write_outputs
-from imbrun.store import open_store
+from imbrun.store import FILE_NAME, Identity, locked, open_store
 from imbrun.study.config import file_name
 from imbrun.study.describe import describe
 from imbrun.study.document import Source
 from imbrun.study.plan import Plan, make_plan
+from imbrun.study.record import Record
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def run(
     config: Source,
     *,
-    out: str | PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     quick: bool = False,
-) -> pd.DataFrame:
+    fail_fast: bool = False,
+    cluster: str | None = None,
+) -> "pd.DataFrame":
     """Run the trials of a study that are not yet stored, write its outputs, return its summary.
 
     Parameters
     ----------
     config : path or mapping
-        A YAML file, or the same keys as a mapping.
+        A YAML file, or the same keys as a mapping. If it names code, that code runs.
     out : path, optional
         The results folder. The default is `results/NAME`, or `results/quick/NAME`.
     jobs : int, optional
-        The number of worker processes. The default, or -1, is all cores.
+        The number of worker processes. The default, or -1, is all cores. With 0, trials run in
+        this process, where a debugger can reach them but `timeout` cannot.
     quick : bool
         Cut repeats and large data sets, to try a config.
+    fail_fast : bool
+        Stop at the first failed trial, and raise a `RuntimeError` with its traceback.
+    cluster : str, optional
+        The address of a Dask scheduler, whose workers then run the trials.
 
     Raises
     ------
@@ -46,14 +56,17 @@ def run(
         If the config or the data cannot be used. Failed trials, and notes on how the data were
         read, are warnings.
     """
-    if jobs is not None and jobs != -1 and not (isinstance(jobs, int) and jobs >= 1):
-        raise InputError(f"jobs must be a whole number of 1 or more, not {jobs!r}.")
+    import pandas as pd
+
+    if jobs is not None and not (isinstance(jobs, int) and jobs >= -1):
+        raise InputError(f"jobs must be a whole number of 0 or more, not {jobs!r}.")
     plan = make_plan(config, quick=quick)
     for name, dataset in plan.datasets.items():
         for note in getattr(dataset, "notes", ()):
             warnings.warn(f"{name}: {note}", stacklevel=2)
     folder = default_folder(plan) if out is None else Path(out)
-    report = run_plan(plan, folder, None if jobs == -1 else jobs, Observer())
+    options = Options(None if jobs == -1 else jobs, cluster, fail_fast)
+    report = run_plan(plan, folder, options, Observer())
     for remark in (*counted("Failed", report.results, lambda cell: cell.failed), *report.remarks):
         warnings.warn(remark, stacklevel=2)
     return pd.DataFrame(report.summary)
@@ -64,15 +77,39 @@ def default_folder(plan: Plan) -> Path:
     return Path("results", "quick" if plan.quick else "", file_name(plan.config.name))
 
 
-def run_plan(plan: Plan, folder: Path, n_jobs: int | None, observer: Observer) -> Report:
+def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> Report:
     """Run what the store in `folder` lacks, and write the outputs."""
-    identities = [identify(plan, cell) for cell in plan.cells]
-    record = describe(plan, [identity.key if identity else None for identity in identities])
+    if plan.config.timeout and options.n_jobs == 0 and not options.cluster:
+        raise InputError("'timeout' needs a worker process to stop. Give 1 job or more.")
+    identities, record = identified(plan)
+    if plan.folder is not None:
+        way = os.path.relpath(plan.folder.resolve(), folder.resolve())
+        record.config_folder = Path(way).as_posix()
     claim(folder)
-    with open_store(folder) as store:
+    with locked(folder), open_store(folder) as store:
         schedule = Schedule(plan, identities, store)
         cells = zip(plan.cells, identities, strict=True)
         store.begin_run(record.model_dump_json(), [(c.dataset, i) for c, i in cells if i])
         observer.begin(record, schedule)
-        execute(schedule, store, n_jobs, observer)
+        try:
+            execute(schedule, store, options, observer)
+        except TrialFailedError as error:
+            key, repeat, fold = error.trial[:3]
+            axes = next(cell.axes for cell in record.cells if cell.key == key)
+            place = ", ".join(f"{axis} {value}" for axis, value in axes.items())
+            error.add_note(f"This was the first trial to fail: {place}, {repeat=}, {fold=}.")
+            raise
         return write_outputs(folder, store, record)
+
+
+def preview(plan: Plan, folder: Path, observer: Observer) -> None:
+    """Tell the observer what `run_plan` would begin with. Nothing is run or written."""
+    identities, record = identified(plan)
+    with open_store(folder if (folder / FILE_NAME).is_file() else None) as store:
+        observer.begin(record, Schedule(plan, identities, store))
+
+
+def identified(plan: Plan) -> tuple[list[Identity | None], Record]:
+    """The identity of each cell, and the plan's record."""
+    identities = [identify(plan, cell) for cell in plan.cells]
+    return identities, describe(plan, [i.key if i else None for i in identities])

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
@@ -13,6 +13,7 @@ from imbrun.errors import InputError
 
 FILE_NAME = "store.sqlite"
 FORMAT = 1
+_LOCK_NAME = ".lock"
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -65,6 +66,7 @@ class Outcome:
     fallbacks: list[str] = field(default_factory=list)
     #: The value that inner cross-validation chose for each tuned parameter.
     tuned: dict[str, Any] = field(default_factory=dict)
+    traceback: str | None = None
 
 
 class Trial(NamedTuple):
@@ -130,9 +132,26 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path) -> Iterator[Store]:
-    """The store in `folder`, made if there is none."""
-    path = folder / FILE_NAME
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out of `folder`. The system frees the lock however this process ends."""
+    with ExitStack() as stack:
+        try:
+            lock = stack.enter_context(closing(sqlite3.connect(folder / _LOCK_NAME, timeout=1)))
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise _unusable(folder, error) from error
+            raise InputError(
+                f"Another run is using {folder}. Wait for it to end, or choose another folder "
+                "with --out."
+            ) from None
+        yield
+
+
+@contextmanager
+def open_store(folder: Path | None) -> Iterator[Store]:
+    """The store in `folder`, made if there is none. Without a folder it is kept in memory."""
+    path = folder / FILE_NAME if folder else ":memory:"
     try:
         # SQLite's default journal, unlike its write-ahead log, also works on network drives.
         with closing(sqlite3.connect(path, timeout=60)) as connection:
@@ -146,7 +165,11 @@ def open_store(folder: Path) -> Iterator[Store]:
                 connection.executescript(_SCHEMA)
             yield Store(connection)
     except sqlite3.Error as error:
-        raise InputError(
-            f"{path} cannot be used as a store: {error}. "
-            "Check the file and the free space, or choose another folder with --out."
-        ) from error
+        raise _unusable(path, error) from error
+
+
+def _unusable(path: object, error: sqlite3.Error) -> InputError:
+    return InputError(
+        f"{path} cannot be used as a store: {error}. What was stored before is kept. "
+        "Check the file and the free space, or choose another folder with --out."
+    )

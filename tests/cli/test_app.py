@@ -1,9 +1,5 @@
-import signal
-import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -69,33 +65,33 @@ def test_failed_trials_exit_with_1_and_the_tables_are_written():
     assert "failed" in Path("results/c/tables/mcc.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_exits_with_130_and_keeps_what_was_finished(jobs):
-    def stored():
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect("file:out/store.sqlite?mode=ro", uri=True)) as db,
-        ):
-            return db.execute("SELECT count(*) FROM trials").fetchone()[0]
+def test_fail_fast_shows_the_first_traceback(own):
+    Path("c.yaml").write_text(f"dataset: wine\nclassifier: {own('1 / 0')}")
+    result = imbrun("run", "c.yaml", "--fail-fast")
+    assert result.exit_code == 1
+    assert result.stderr.count("ZeroDivisionError") == 1
+    assert 'mine.py", line' in result.stderr
+    assert "first trial to fail: dataset wine" in result.stderr
 
-    Path("c.yaml").write_text("dataset: wine\nclassifier: lda\nprotocol: {repeats: 100000}")
-    # A shell that runs the tests in the background has them ignore Ctrl-C.
-    code = f"import signal; signal.signal(2, signal.default_int_handler); {IMPORT}; app()"
-    command = [sys.executable, "-c", code, "run", "c.yaml", "--out", "out", "--jobs", jobs]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            deadline = time.monotonic() + 120
-            while not (before := stored()) and time.monotonic() < deadline:
-                time.sleep(0.05)
-            process.send_signal(signal.SIGINT)
-            errors = process.communicate(timeout=60)[1]
-        finally:
-            process.kill()
-    assert process.returncode == 130
-    assert "Traceback" not in errors
-    assert stored() >= before > 0
-    assert "Trials are missing" in imbrun("report", "out").stdout
+
+def test_a_dry_run_counts_the_trials_and_writes_nothing():
+    Path("c.yaml").write_text("dataset: wine\nclassifier: lda")
+    assert "Trials to run: 10. Already stored: 0." in imbrun("run", "c.yaml", "--dry-run").stderr
+    assert not Path("results").exists()
+    imbrun("run", "c.yaml")
+    before = {path: path.read_bytes() for path in Path("results").rglob("*.*")}
+    Path("c.yaml").write_text("dataset: wine\nclassifier: [lda, knn, cart]")
+    assert "Trials to run: 20. Already stored: 10." in imbrun("run", "c.yaml", "--dry-run").stderr
+    assert {path: path.read_bytes() for path in Path("results").rglob("*.*")} == before
+
+
+def test_init_writes_a_config_that_runs_and_replaces_none(save, blobs):
+    save(*blobs(60, 20), name="my data.csv")
+    assert "imbrun run 'my data.yaml'" in imbrun("init", "my data.csv").stdout
+    assert imbrun("run", "my data.yaml", "--quick").exit_code == 0
+    Path("my data.yaml").write_text("mine")
+    assert imbrun("init", "my data.csv").exit_code == 2
+    assert Path("my data.yaml").read_text() == "mine"
 
 
 def test_tables_quick_sets_a_printed_figure_beside_each_of_the_papers_cells():

@@ -7,6 +7,7 @@ import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from imbrun.engine import pipeline, trial
+from imbrun.engine.work import Task, Ticket, Work
 from imbrun.methods.registry import REGISTRY
 from imbrun.protocol.damage import Damage, hide_labels
 from imbrun.protocol.seeds import Draw
@@ -16,7 +17,11 @@ from imbrun.study.plan import make_plan
 DRAW, SCHEME = Draw(0, 0, 0), Scheme(1, 0.5)
 EVERY_STEP = [{role: name} for role, entries in REGISTRY.items() for name in entries]
 EVERY_STEP += [
-    {"imputer": "rifid", "sampler": "rifid", "semi_supervised": "cem", "classifier": "c45"}
+    {"imputer": "rifid", "sampler": "rifid", "semi_supervised": "cem", "classifier": "c45"},
+    {
+        "sampler": {"name": "smote", "k_neighbors": {"tune": [1, 5]}},
+        "classifier": {"name": "knn", "n_neighbors": {"tune": [3, 5, 9]}, "threshold": "tune"},
+    },
 ]
 
 
@@ -46,11 +51,10 @@ def predict(mixed, monkeypatch):
             patch.setattr(
                 pipeline, "fit_predict", lambda *a: seen.append(fit_predict(*a)) or seen[-1]
             )
-            task = trial.Task("cell", 0.4, plan.cells[0].method)
-            job = trial.Job(replace(data, X=X, y=y), SCHEME, Damage(0.05), DRAW, [task])
-            [result] = trial.run_job(job)
+            task = Task(replace(data, X=X, y=y), SCHEME, Damage(0.05), 0.4, plan.cells[0].method)
+            [result] = trial.run_job(Work(0, {"cell": task}), [Ticket("cell", 0, 0)])
         assert result.status == "done", result.outcome.reason
-        return seen[0], result.outcome
+        return seen[-1], result.outcome
 
     return run
 

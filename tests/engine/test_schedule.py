@@ -8,7 +8,7 @@ import pytest
 
 import imbrun
 from imbrun.engine import identity, pipeline
-from imbrun.engine.workers import Observer
+from imbrun.engine.execution import Observer, Options
 from imbrun.runner import run_plan
 from imbrun.study.plan import make_plan
 
@@ -34,7 +34,7 @@ def rerun(save, blobs, monkeypatch):
 
         monkeypatch.setattr(pipeline, "fit_predict", counting)
         base = {"dataset": "data.csv", "protocol": {"folds": 3}, "classifier": ["cart", "lda"]}
-        run_plan(make_plan(base | config), Path("out"), 1, Listener())
+        run_plan(make_plan(base | config), Path("out"), Options(0), Listener())
         return len(fits), reasons
 
     assert run() == (6, {})

@@ -17,7 +17,7 @@ def harm(blobs):
     def apply(**damage):
         result = damaged(X, y, categorical, rows[::2], rows[1::2], Damage(**damage), DRAW)
         np.testing.assert_array_equal(X[::2], clean[0])
-        return result
+        return result[:3]
 
     return apply, clean
 
@@ -52,7 +52,7 @@ def test_outliers_take_columns_with_holes():
         np.array([0, 0, 1]),
         [0, 1, 2],
     )
-    train, _, _ = damaged(X, y, np.zeros(2, bool), rows, rows, Damage(0, 1, 5), DRAW)
+    train, *_ = damaged(X, y, np.zeros(2, bool), rows, rows, Damage(0, 1, 5), DRAW)
     assert set(train[:, 0][~np.isnan(train[:, 0])]) <= {1, 3, -3, 7}
     assert np.isnan(train[:, 0]).sum() == 1
 

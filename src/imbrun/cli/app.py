@@ -1,15 +1,20 @@
 """The commands. Each imports its machinery only when it runs, so that `--help` is instant."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from imbrun import __version__
 from imbrun.errors import InputError
+
+if TYPE_CHECKING:
+    from imbrun.engine.execution import Options
+    from imbrun.study.plan import Plan
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -18,10 +23,18 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 Jobs = Annotated[
     int | None,
     typer.Option(
-        "--jobs", "-j", min=1, metavar="N", help="Worker processes.", show_default="all cores"
+        "--jobs",
+        "-j",
+        min=0,
+        metavar="N",
+        help="Worker processes; with 0, a debugger can reach the trials.",
+        show_default="all cores",
     ),
 ]
 Quick = Annotated[bool, typer.Option("--quick", help="Cut repeats and large data sets.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+]
 
 
 class Topic(StrEnum):
@@ -49,23 +62,62 @@ def main(
 
 
 @app.command()
+def init(
+    data: Annotated[Path, typer.Argument(help="A data file.")],
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="The class column: a name, first, last or a number."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The config to write.", show_default="DATA.yaml, here"),
+    ] = None,
+) -> None:
+    """Write a commented starter config for a data file."""
+    with _plain_errors():
+        from imbrun.study.starter import starter_config
+
+        config = out or Path(f"{Path(data.name.removesuffix('.gz')).stem}.yaml")
+        text = starter_config(data, config, target)
+        try:
+            with config.open("x", encoding="utf-8") as file:
+                file.write(text)
+        except OSError as error:
+            raise InputError(
+                f"{config} cannot be written: {error.strerror}. Name another file with --out."
+            ) from error
+        typer.echo(f"Wrote {config}. Read it, and then: imbrun run {shlex.quote(str(config))}")
+
+
+@app.command()
 def run(
-    config: Annotated[Path, typer.Argument(help="A study's YAML file.")],
+    config: Annotated[Path, typer.Argument(help="A study's YAML file. Code that it names runs.")],
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="The results folder.", show_default="results/NAME"),
     ] = None,
     jobs: Jobs = None,
     quick: Quick = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the data and count the trials, but run none.")
+    ] = False,
+    fail_fast: Annotated[
+        bool, typer.Option("--fail-fast", help="Stop at the first failure, with its traceback.")
+    ] = False,
+    cluster: Cluster = None,
 ) -> None:
     """Run the trials of a study that are not yet stored, and write its tables."""
     with _plain_errors():
-        from imbrun.cli.screen import run_and_show
-        from imbrun.runner import default_folder
+        from imbrun.cli.screen import watching
+        from imbrun.engine.execution import Options
+        from imbrun.runner import default_folder, preview
         from imbrun.study.plan import make_plan
 
         plan = make_plan(config, quick=quick)
-        if run_and_show(plan, out or default_folder(plan), jobs).n_failed:
+        if dry_run:
+            with watching() as screen:
+                preview(plan, out or default_folder(plan), screen)
+        elif _n_failed(plan, out or default_folder(plan), Options(jobs, cluster, fail_fast)):
             raise typer.Exit(FAILED)
 
 
@@ -81,6 +133,7 @@ def tables(
     ] = None,
     jobs: Jobs = None,
     quick: Quick = False,
+    cluster: Cluster = None,
 ) -> None:
     """Regenerate the tables of papers, with our figures beside the printed ones."""
     with _plain_errors():
@@ -88,17 +141,42 @@ def tables(
 
         configs = paper_configs(papers or [])
 
-        from imbrun.cli.screen import run_and_show
+        from imbrun.engine.execution import Options
         from imbrun.runner import default_folder
         from imbrun.study.plan import make_plan
 
         n_failed = 0
         for name, config in configs.items():
             plan = make_plan(config, quick=quick, skip_unavailable=True)
-            n_failed += run_and_show(
-                plan, out / name if out else default_folder(plan), jobs
-            ).n_failed
+            folder = out / name if out else default_folder(plan)
+            n_failed += _n_failed(plan, folder, Options(jobs, cluster))
         if n_failed:
+            raise typer.Exit(FAILED)
+
+
+@app.command()
+def verify(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    cells: Annotated[int, typer.Option(min=1, metavar="N", help="How many cells to run.")] = 10,
+    dataset: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only of this data set. May be repeated."),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Draws other cells.")] = 0,
+    jobs: Jobs = None,
+) -> None:
+    """Run a sample of a study's cells afresh, and compare them with its summary."""
+    with _plain_errors():
+        from imbrun import verification
+        from imbrun.cli.screen import watching
+        from imbrun.cli.verdict import show_verification
+        from imbrun.engine.execution import Options
+
+        sampling = verification.Sampling(cells, dataset or [], seed)
+        with watching() as screen:
+            found = verification.verify(folder, sampling, Options(jobs), screen)
+        show_verification(found)
+        if not found.agrees:
             raise typer.Exit(FAILED)
 
 
@@ -124,6 +202,23 @@ def list_(topic: Annotated[Topic, typer.Argument(help="What to list.")]) -> None
         from imbrun.cli import listings
 
         getattr(listings, f"list_{topic}")()
+
+
+def _n_failed(plan: "Plan", folder: Path, options: "Options") -> int:
+    """Run a plan under the user's eyes, and count its failed trials."""
+    from imbrun.cli.screen import watching
+    from imbrun.cli.terminal import show_report
+    from imbrun.engine.execution import TrialFailedError
+    from imbrun.runner import run_plan
+
+    try:
+        with watching() as screen:
+            outputs = run_plan(plan, folder, options, screen)
+    except TrialFailedError as error:
+        typer.echo("\n".join([str(error).rstrip(), *error.__notes__]), err=True)
+        return 1
+    show_report(outputs)
+    return outputs.n_failed
 
 
 @contextmanager

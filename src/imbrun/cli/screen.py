@@ -1,6 +1,7 @@
 """What a running study shows: how its data were read, what is to be done, and a progress bar."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
 
 from rich.progress import (
@@ -12,26 +13,24 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from imbrun.cli.terminal import console, show_report
+from imbrun.cli.terminal import console
+from imbrun.engine.execution import Observer
 from imbrun.engine.schedule import Schedule
-from imbrun.engine.workers import Observer
 from imbrun.report.formats import one_line
 from imbrun.report.notes import LEAKY, some
-from imbrun.report.outputs import Report
-from imbrun.runner import run_plan
-from imbrun.study.plan import Plan
 from imbrun.study.record import DataRecord, Record
 
+_REFRESH_SECONDS = 0.2
 
-def run_and_show(plan: Plan, folder: Path, n_jobs: int | None) -> Report:
-    """Run a plan under the user's eyes."""
+
+@contextmanager
+def watching() -> Iterator[Observer]:
+    """An observer that keeps the user informed."""
     screen = _Screen()
     try:
-        report = run_plan(plan, folder, n_jobs, screen)
+        yield screen
     finally:
         screen.end()
-    show_report(report)
-    return report
 
 
 class _Screen(Observer):
@@ -46,11 +45,14 @@ class _Screen(Observer):
             console=self._console,
             transient=True,
             disable=not self._console.is_terminal,
-            refresh_per_second=4,
+            # A forked worker would inherit the locks of a thread that draws, and its streams.
+            auto_refresh=False,
+            redirect_stdout=False,
+            redirect_stderr=False,
             speed_estimate_period=600,
         )
         self._task = TaskID(0)
-        self._n_done, self._start = 0, perf_counter()
+        self._n_done, self._start, self._drawn_at = 0, perf_counter(), 0.0
 
     def begin(self, record: Record, schedule: Schedule) -> None:
         self._say(record.name + " (quick run)" * record.quick, "bold")
@@ -66,12 +68,14 @@ class _Screen(Observer):
         self._task = self._bar.add_task("", total=schedule.n_trials)
         self._bar.start()
 
-    def compiling(self) -> None:
-        self._say("Compiling, which takes some seconds once for each installation.")
+    def waiting(self, why: str) -> None:
+        self._say(why)
 
     def advance(self, n_trials: int) -> None:
         self._n_done += n_trials
-        self._bar.advance(self._task, n_trials)
+        if perf_counter() > self._drawn_at + _REFRESH_SECONDS:
+            self._bar.update(self._task, completed=self._n_done, refresh=True)
+            self._drawn_at = perf_counter()
 
     def end(self) -> None:
         """Take the bar away."""

@@ -15,27 +15,36 @@ class Encoding:
     def __init__(self, X_train: Floats, categorical: Mask) -> None:
         observed = ~np.isnan(X_train).all(axis=0)
         self._numbers = np.flatnonzero(observed & ~categorical)
-        self.n_numbers = self.width = len(self._numbers)
         self._blocks: list[tuple[int, Floats, slice]] = []
+        self._n_flags = 0
         for feature in np.flatnonzero(observed & categorical).tolist():
             column = X_train[:, feature]
             levels, counts = np.unique(column[~np.isnan(column)], return_counts=True)
             # With the commonest first, a tie in `snap` goes to it.
             levels = levels[np.argsort(-counts, kind="stable")]
-            self._blocks.append((feature, levels, slice(self.width, self.width + len(levels))))
-            self.width += len(levels)
+            start, self._n_flags = self._n_flags, self._n_flags + len(levels)
+            self._blocks.append((feature, levels, slice(start, self._n_flags)))
+        self.width = len(self._numbers) + self._n_flags
 
-    def transform(self, X: Floats) -> Floats:
-        """The encoded rows."""
-        encoded = np.empty((len(X), self.width))
-        encoded[:, : self.n_numbers] = X[:, self._numbers]
+    def numbers(self, X: Floats) -> Floats:
+        """A copy of the columns of numbers."""
+        return X.take(self._numbers, axis=1)
+
+    def join(self, numbers: Floats, X: Floats) -> Floats:
+        """The encoded rows of `X`, whose numbers a scaler may have made more or fewer."""
+        if not self._blocks:
+            return numbers
+        encoded = np.empty((len(X), numbers.shape[1] + self._n_flags))
+        encoded[:, : -self._n_flags], flags = numbers, encoded[:, -self._n_flags :]
         for feature, levels, block in self._blocks:
             column = X[:, [feature]]
-            encoded[:, block] = np.where(np.isnan(column), np.nan, column == levels)
+            flags[:, block] = np.where(np.isnan(column), np.nan, column == levels)
         return encoded
 
     def snap(self, X: Floats, holes: Mask | None = None) -> None:
         """Turn each block, or each block that had `holes`, into its one nearest category."""
+        flags = X[:, -self._n_flags :]
         for _, levels, block in self._blocks:
-            rows = ~np.isnan(X[:, block.start]) if holes is None else holes[:, block.start]
-            X[rows, block] = X[rows, block].argmax(axis=1)[:, None] == np.arange(len(levels))
+            first = block.start - self._n_flags
+            rows = ~np.isnan(X[:, first]) if holes is None else holes[:, first]
+            flags[rows, block] = flags[rows, block].argmax(axis=1)[:, None] == range(len(levels))

@@ -1,6 +1,5 @@
 """What a cell's numbers depend on: its settings, its data, its code and the numeric libraries."""
 
-import ast
 import json
 from dataclasses import astuple
 from functools import cache
@@ -9,13 +8,26 @@ from importlib.metadata import version
 from pathlib import Path
 
 import imbrun
+from imbrun.engine.work import Work
 from imbrun.store import Identity
+from imbrun.study.code import Code, read_code
 from imbrun.study.describe import NUMERIC_LIBRARIES
+from imbrun.study.method import Step
 from imbrun.study.plan import Cell, Plan
+from imbrun.study.plugins import Plugin
+from imbrun.study.snapshot import Snapshot
 
 # A trial imports these, but they cannot change its numbers unnoticed: the data have their own
-# hash, and each method's line of the registry is hashed with that method.
-_NEUTRAL = ("imbrun.arrays", "imbrun.data.", "imbrun.methods.registry", "imbrun.store")
+# hash, and each method's line of the registry, or a user's code, is hashed with that method.
+_NEUTRAL = (
+    "imbrun.data.",
+    "imbrun.errors",
+    "imbrun.methods.registry",
+    "imbrun.store",
+    "imbrun.study.plugins",
+)
+# Only tuned trials use these.
+_TUNING = ("imbrun.engine.tuning", "imbrun.metrics.scores")
 
 
 def identify(plan: Plan, cell: Cell) -> Identity | None:
@@ -29,13 +41,41 @@ def identify(plan: Plan, cell: Cell) -> Identity | None:
         cell.label_ratio,
         astuple(cell.damage),
         [(step.role, step.settings) for step in method.steps],
-        method.threshold,
+        [str(method.threshold), method.tuning] if method.tuning else method.threshold,
         cell.leaky,
     ]
-    entries = [part.entry for step in method.steps for part in step.parts()]
-    code = [(entry.path, entry.fixed, source_hash(entry.module)) for entry in entries]
-    protocol = source_hash("imbrun.engine.leaky" if cell.leaky else "imbrun.engine.trial")
-    return Identity(_hash(settings), dataset.digest, _hash([protocol, code]), _libraries())
+    code = [
+        source_hash("imbrun.engine.leaky" if cell.leaky else "imbrun.engine.trial"),
+        [source_hash(module) for module in _TUNING if method.tuning],
+        [_step_hash(part) for step in method.steps for part in step.parts()],
+    ]
+    return Identity(_hash(settings), dataset.digest, _hash(code), _libraries())
+
+
+def fingerprint(work: Work) -> str:
+    """A hash that is the same on two machines only if they have the same code for this work."""
+    engine = [source_hash(module) for module in ("imbrun.engine.leaky", *_TUNING)]
+    return _hash([engine, [_step_hash(step) for step in work.steps()], _libraries()])
+
+
+def _step_hash(step: Step) -> str:
+    if isinstance(entry := step.entry, Plugin):
+        return _plugin_hash(entry)
+    return _hash([entry.path, entry.fixed, source_hash(entry.module)])
+
+
+@cache
+def _plugin_hash(plugin: Plugin) -> str:
+    files = plugin.source.files if isinstance(plugin.source, Snapshot) else ()
+    # A user's class may build on any of our methods.
+    builds_on_ours = any("imbrun.methods" in file.code for file in files)
+    return _hash([plugin.code(), builds_on_ours and _all_methods()])
+
+
+def _all_methods() -> list[str]:
+    root = Path(imbrun.__file__).parent
+    files = sorted(path.relative_to(root).with_suffix("") for path in root.glob("methods/**/*.py"))
+    return [_read(".".join(["imbrun", *file.parts])).text for file in files]
 
 
 def _hash(value: object) -> str:
@@ -51,7 +91,7 @@ def _libraries() -> str:
 @cache
 def source_hash(module: str) -> str:
     """A hash of one of our modules and of those it imports. Comments and layout do not count."""
-    return _hash([_read(name)[0] for name in sorted(modules_behind(module))])
+    return _hash([_read(name).text for name in sorted(modules_behind(module))])
 
 
 def modules_behind(module: str) -> set[str]:
@@ -62,7 +102,7 @@ def modules_behind(module: str) -> set[str]:
         ours = name.startswith("imbrun.") and not name.startswith(_NEUTRAL)
         if ours and name not in found and _path(name).is_file():
             found.add(name)
-            waiting += _read(name)[1]
+            waiting += [imported for imported in _read(name).imports if imported not in _TUNING]
     return found
 
 
@@ -71,13 +111,6 @@ def _path(module: str) -> Path:
 
 
 @cache
-def _read(module: str) -> tuple[str, list[str]]:
-    """A module's code without docstrings, and the names under `imbrun` that it imports."""
-    tree = ast.parse(_path(module).read_bytes())
-    imported = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("imbrun"):
-            imported += [str(node.module), *(f"{node.module}.{name.name}" for name in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[bool(ast.get_docstring(node)) :]
-    return ast.unparse(tree), imported
+def _read(module: str) -> Code:
+    path = _path(module)
+    return read_code(path.read_bytes(), str(path), module.rpartition(".")[0])

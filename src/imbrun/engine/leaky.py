@@ -5,21 +5,34 @@ It exists to show what this does to a paper's figures, and runs only when a conf
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints
+from imbrun.arrays import UNLABELLED, Floats, Ints
 from imbrun.engine import pipeline
-from imbrun.engine.pipeline import NEW, Features, Log
-from imbrun.engine.trial import Job, Task, run_sample, stopped
+from imbrun.engine.fold import Fold, Latest, Problem
+from imbrun.engine.pipeline import Features, Sample
+from imbrun.engine.trial import Posed, attempt
+from imbrun.engine.work import Job, Task, Work
 from imbrun.methods.base import NotApplicableError
-from imbrun.protocol.damage import HIDDEN, outliers, punch_holes
+from imbrun.protocol.damage import outliers, punch_holes
 from imbrun.protocol.seeds import Draw
 from imbrun.protocol.splits import rounded, split
 from imbrun.store import Trial
-from imbrun.study.method import Step, settings_of
+from imbrun.study.method import settings_of
+
+#: The place of a row that a sampler made.
+_NEW = -1
+
+
+class _Prepared(NamedTuple):
+    """All rows damaged and imputed, their classes, and their places; outliers' come last."""
+
+    features: Features
+    y: Ints
+    origin: Ints
 
 
 class _Altered(NamedTuple):
@@ -31,48 +44,29 @@ class _Altered(NamedTuple):
     testable: Ints
     groups: Ints | None
     folds: Ints | None
-    log: Log
+    #: Those before sampling, with the sampler's log.
+    features: Features
 
 
-def run_leaky_job(job: Job) -> Iterator[Trial]:
-    """Run a job's trials on each of its `leaky_folds`, which share one sample."""
-    whole = replace(job.draw, fold=-1)
-    draws = [replace(job.draw, fold=fold) for fold in job.leaky_folds]
-    try:
-        features, y, origin = _prepare(job, whole)
-    except Exception as error:
-        yield from (stopped(task, draw, error) for task in job.tasks for draw in draws)
-        return
-    for _, same in groupby(sorted(job.tasks, key=_sampler), _sampler):
-        tasks = sorted(same, key=Task.sample_settings)
-        try:
-            altered = _sample(job, features, y, origin, tasks[0].method.sampler, whole)
-        except Exception as error:
-            yield from (stopped(task, draw, error) for task in tasks for draw in draws)
-            continue
-        tasks = [task._replace(method=task.method._replace(sampler=None)) for task in tasks]
-        for draw in draws:
-            train, test = split(altered.testable, altered.groups, altered.folds, job.scheme, draw)
-            if not len(train) or not len(test):
-                reason = NotApplicableError("too few rows are left to split")
-                yield from (stopped(task, draw, reason) for task in tasks)
-                continue
-            X = altered.X[train]
-            fold = Features(
-                X, altered.X[test], X, np.full(len(X), True), features.encoding, altered.log
-            )
-            for _, alike in groupby(tasks, Task.sample_settings):
-                labels = altered.y[train], altered.y[test], len(job.dataset.classes)
-                yield from run_sample(list(alike), fold, *labels, draw)
+def run_leaky_job(work: Work, job: Job) -> Iterator[Trial]:
+    """Run the trials of one repeat, whose folds share each sample."""
+    whole = Draw(work.seed, job[0].repeat, -1)
+    prepared, altered, posed = Latest[_Prepared](), Latest[_Altered](), Latest[Posed]()
+
+    def pose(task: Task, fold: int) -> Posed:
+        sampler = settings_of(task.method.sampler)
+        rows = prepared.get(None, lambda: _prepare(task, whole))
+        data = altered.get(sampler, lambda: _sample(task, rows, whole))
+        return posed.get((sampler, fold), lambda: _split(task, data, replace(whole, fold=fold)))
+
+    for ticket in job:
+        task = work.tasks[ticket.cell]
+        sampled = task._replace(method=task.method._replace(sampler=None))
+        yield attempt(ticket, sampled, partial(pose, task, ticket.fold))
 
 
-def _sampler(task: Task) -> tuple[str, ...]:
-    return settings_of(task.method.sampler)
-
-
-def _prepare(job: Job, draw: Draw) -> tuple[Features, Ints, Ints]:
-    """All rows damaged and imputed, their classes, and their places; outliers' come last."""
-    data, damage = job.dataset, job.damage
+def _prepare(task: Task, draw: Draw) -> _Prepared:
+    data, damage = task.dataset, task.damage
     X, y, rng = data.X, data.y, draw.generator("outliers")
     if n_outliers := rounded(damage.pollution * len(y)):
         rows, labels = outliers(X, y, data.categorical, n_outliers, damage.sigma, rng)
@@ -80,21 +74,17 @@ def _prepare(job: Job, draw: Draw) -> tuple[Features, Ints, Ints]:
     origin = draw.generator("order").permutation(len(y))
     X = X[origin]
     punch_holes(X, damage.missing_rate, draw.generator("training holes"))
-    return (
-        pipeline.prepare(X, X[:1], data.categorical, job.tasks[0].method, draw),
-        y[origin],
-        origin,
-    )
+    features = pipeline.prepare(X, X[:1], data.categorical, task.method, draw)
+    return _Prepared(features, y[origin], origin)
 
 
-def _sample(
-    job: Job, features: Features, y: Ints, origin: Ints, sampler: Step | None, draw: Draw
-) -> _Altered:
-    data, rows = job.dataset, pipeline.sample(features, y, sampler, draw)
-    unlabelled = np.flatnonzero(features.used & (y == HIDDEN))
-    places = np.append(rows.places, unlabelled)
+def _sample(task: Task, prepared: _Prepared, draw: Draw) -> _Altered:
+    data, (features, y, origin) = task.dataset, prepared
+    rows = pipeline.sample(features, y, task.method.sampler, draw)
+    unlabelled = np.flatnonzero(features.used & (y == UNLABELLED))
+    places = np.append(_places(features, y, rows), unlabelled)
     # Back in the file's order, a sampler that changes nothing gives the leak-free splits.
-    origin = np.where(places == NEW, len(y), origin[places])
+    origin = np.where(places == _NEW, len(y), origin[places])
     order = origin.argsort(kind="stable")
     X = np.concatenate([rows.X, rows.unlabelled])[order]
     labels, origin = np.append(rows.y, y[unlabelled])[order], origin[order]
@@ -106,5 +96,27 @@ def _sample(
     # An added row is a group of its own, and joins fixed folds in turn.
     turns = np.arange(added.sum())
     groups = carried(data.groups, turns + (0 if data.groups is None else data.groups.max() + 1))
-    folds = carried(data.folds, np.where(is_outlier[added], -1, turns % job.scheme.folds))
-    return _Altered(X, labels, np.where(is_outlier, HIDDEN, labels), groups, folds, rows.log)
+    folds = carried(data.folds, np.where(is_outlier[added], -1, turns % task.scheme.folds))
+    testable = np.where(is_outlier, UNLABELLED, labels)
+    return _Altered(X, labels, testable, groups, folds, features._replace(log=rows.log))
+
+
+def _places(features: Features, y: Ints, rows: Sample) -> Ints:
+    """Each sampled row's place among the rows before sampling, or `_NEW`."""
+    given = np.flatnonzero(features.used & (y != UNLABELLED))
+    if rows.kept is not None:
+        return np.append(given[rows.kept], np.full(len(rows.y) - len(rows.kept), _NEW))
+    twins: dict[bytes, list[int]] = {}
+    for place in given[::-1]:
+        twins.setdefault(features.train[place].tobytes(), []).append(place)
+    return np.array([(twins.get(row.tobytes()) or [_NEW]).pop() for row in rows.X])
+
+
+def _split(task: Task, data: _Altered, draw: Draw) -> Posed:
+    train, test = split(data.testable, data.groups, data.folds, task.scheme, draw)
+    if not len(train) or not len(test):
+        raise NotApplicableError("too few rows are left to split")
+    X, X_test = data.X[train], data.X[test]
+    features = data.features._replace(train=X, test=X_test, unfilled=X, used=np.full(len(X), True))
+    problem = Problem(X, X_test, np.full(X.shape[1], False), None, draw)
+    return Posed(Fold(problem, features), data.y[train], data.y[test])

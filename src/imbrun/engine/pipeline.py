@@ -3,25 +3,26 @@
 Every estimator gets arrays of its own, so that none can alter what another trial will see.
 """
 
+import random
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints, Mask
+from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
+from imbrun.engine.answers import as_labels, as_rows, as_scores
 from imbrun.engine.encoding import Encoding
 from imbrun.methods.abilities import abilities
-from imbrun.methods.base import UNLABELLED, NotApplicableError, class_scores
+from imbrun.methods.base import NotApplicableError, class_scores
 from imbrun.protocol.seeds import Draw
 from imbrun.study.method import Method, Step
 
-#: The place of a row that a sampler made.
-NEW = -1
 _MEDIAN = Step("imputer", "median")
 
 
@@ -35,10 +36,14 @@ class Log:
     @contextmanager
     def running(self, step: Step, draw: Draw, wrapper: Step | None = None) -> Iterator[Any]:
         """Build a step's estimator, and note what it and its warnings have to say."""
-        estimator = step.build(draw.seed(step.settings))
+        seed = draw.seed(step.settings)
+        if step.has_plugin or (wrapper and wrapper.has_plugin):
+            # A user's class may draw from the global generators.
+            random.seed(seed)
+            np.random.seed(seed)  # noqa: NPY002
+        estimator = step.build(seed)
         if wrapper:
-            outer = wrapper.build(draw.seed(wrapper.settings))
-            estimator = outer.set_params(estimator=estimator)
+            estimator = wrapper.build(draw.seed(wrapper.settings), estimator=estimator)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             start = perf_counter()
@@ -73,8 +78,8 @@ class Sample(NamedTuple):
 
     X: Floats
     y: Ints
-    #: Each row's place among the training rows, or `NEW`.
-    places: Ints
+    #: Which of the labelled rows come first, before the new ones; None if the sampler does not say.
+    kept: Ints | None
     unlabelled: Floats
     log: Log
 
@@ -89,11 +94,20 @@ class Prediction(NamedTuple):
     #: The log of the fit.
     log: Log
 
+    def scores_of_all(self, n_classes: int) -> Floats | None:
+        """The scores with a column for every class. One absent from training ranks no row."""
+        if self.scores is None:
+            return None
+        scores = np.zeros((len(self.labels), n_classes))
+        scores[:, self.classes] = self.scores
+        return scores
 
-def needs_complete_rows(method: Method) -> bool:
-    """Whether a step after the imputer cannot take holes."""
+
+@lru_cache(maxsize=1024)
+def fills_holes(method: Method) -> bool:
+    """Whether a method has an imputer, or needs one because a later step cannot take holes."""
     later = [step for step in (method.sampler, method.classifier) if step]
-    return not all(abilities(step.build(seed=0)).holes for step in later)
+    return bool(method.imputer) or not all(abilities(step.build(seed=0)).holes for step in later)
 
 
 def prepare(
@@ -103,19 +117,17 @@ def prepare(
     encoding, log = Encoding(X_train, categorical), Log()
     if not encoding.width:
         raise NotApplicableError("no feature has a value in the training rows")
-    train, test = encoding.transform(X_train), encoding.transform(X_test)
-    if method.scaler and encoding.n_numbers:
-        numbers = np.s_[:, : encoding.n_numbers]
+    numbers = encoding.numbers(X_train), encoding.numbers(X_test)
+    if method.scaler and numbers[0].size:
         with log.running(method.scaler, draw) as scaler:
-            train[numbers] = scaler.fit_transform(train[numbers].copy())
-            test[numbers] = scaler.transform(test[numbers].copy())
+            numbers = _transform(scaler, *numbers)
+    train, test = encoding.join(numbers[0], X_train), encoding.join(numbers[1], X_test)
 
     unfilled, holes = train, (np.isnan(train), np.isnan(test))
     used = np.full(len(train), True)
-    if (holes[0].any() or holes[1].any()) and (method.imputer or needs_complete_rows(method)):
+    if (holes[0].any() or holes[1].any()) and fills_holes(method):
         with log.running(method.imputer or _MEDIAN, draw) as imputer:
-            train = imputer.fit_transform(train.copy())
-            test = imputer.transform(test)
+            train, test = _transform(imputer, train.copy(), test, train.shape[1])
         able = abilities(imputer)
         if not method.imputer:
             log.fallbacks.append("no imputer was named, so the median filled the holes")
@@ -128,10 +140,23 @@ def prepare(
     return Features(train, test, unfilled, used, encoding, log)
 
 
+def _transform(
+    estimator: Any, train: Floats, test: Floats, width: int | None = None
+) -> tuple[Floats, Floats]:
+    if hasattr(estimator, "fit_transform"):
+        answer = estimator.fit_transform(train)
+    else:
+        estimator.fit(train.copy())
+        answer = estimator.transform(train)
+    train = as_rows(answer, len(train), width)
+    return train, as_rows(estimator.transform(test), len(test), train.shape[1])
+
+
 def sample(features: Features, visible: Ints, sampler: Step | None, draw: Draw) -> Sample:
     """Sample the labelled rows. The sampler never meets an unlabelled one."""
     labelled = features.used & (visible != UNLABELLED)
-    X, y, places = features.train[labelled], visible[labelled], np.flatnonzero(labelled)
+    X, y = features.train[labelled], visible[labelled]
+    kept: Ints | None = np.arange(len(y))
     log = replace(features.log, fallbacks=list(features.log.fallbacks))
     if not len(y):
         complete = "" if features.used.all() else "complete "
@@ -140,11 +165,17 @@ def sample(features: Features, visible: Ints, sampler: Step | None, draw: Draw) 
         with log.running(sampler, draw) as estimator:
             X = features.unfilled[labelled] if abilities(estimator).repairs else X
             X, y = estimator.fit_resample(X, y)
+        classes = np.flatnonzero(np.bincount(visible[labelled]))
+        y = as_labels(y, None, classes)
+        X = as_rows(X, len(y), features.train.shape[1])
         features.encoding.snap(X)
-        # As in imbalanced-learn, a sampler says which rows it kept, or else appends to them all.
-        places = places[getattr(estimator, "sample_indices_", slice(len(y)))]
-        places = np.append(places, np.full(len(y) - len(places), NEW))
-    return Sample(X, y, places, features.train[features.used & ~labelled], log)
+        if not len(y):
+            raise NotApplicableError("the sampler left no row")
+        if not np.bincount(y, minlength=classes[-1] + 1)[classes].all():
+            log.fallbacks.append(f"{sampler.name}: a class lost all its rows")
+        # As in imbalanced-learn, ours say which rows they kept, or else append to them all.
+        kept = getattr(estimator, "sample_indices_", None if sampler.plugin else kept)
+    return Sample(X, y, kept, features.train[features.used & ~labelled], log)
 
 
 def fit_predict(rows: Sample, X_test: Floats, method: Method, draw: Draw) -> Prediction:
@@ -160,31 +191,29 @@ def fit_predict(rows: Sample, X_test: Floats, method: Method, draw: Draw) -> Pre
             raise NotApplicableError(f"{method.classifier.name} takes only two classes")
         if classes[-1] > 1 and method.threshold is not None:
             raise NotApplicableError("a threshold needs two classes")
-        extra = rows.unlabelled if able.unlabelled else rows.unlabelled[:0]
+        extra = rows.unlabelled[: None if able.unlabelled or method.semi_supervised else 0]
         X, y = np.concatenate([rows.X, extra]), np.append(rows.y, np.full(len(extra), UNLABELLED))
         classifier.fit(X, y)
         start = perf_counter()
-        labels, scores = _predict(classifier, classes, X_test.copy(), method.threshold)
+        labels, scores = _predict(classifier, classes, X_test, method)
         seconds = perf_counter() - start
     log.seconds -= seconds
     return Prediction(labels, classes, scores, seconds, log)
 
 
 def _predict(
-    classifier: Any, classes: Ints, X: Floats, threshold: float | None
+    classifier: Any, classes: Ints, X: Floats, method: Method
 ) -> tuple[Ints, Floats | None]:
-    scores = class_scores(classifier, X)
-    if scores is None:
-        if threshold is not None:
+    scores = as_scores(class_scores(classifier, X.copy()), len(X), classifier, classes)
+    if isinstance(method.threshold, int | float):
+        if scores is None:
             raise NotApplicableError("a threshold needs a classifier that gives scores")
-        return classifier.predict(X), None
-    if not np.isfinite(scores).all():
-        raise ValueError("the classifier gave a score that is not a finite number")
-    if threshold is not None:
-        return classes[(scores[:, 1] > threshold).astype(int)], scores
-    # libsvm decides by votes, which its scores and probabilities need not follow.
-    if hasattr(getattr(classifier, "estimator_", classifier), "support_vectors_") and (
+        return classes[(scores[:, 1] > method.threshold).astype(int)], scores
+    # libsvm decides by votes and a user's class as it likes, which their scores need not follow.
+    votes = hasattr(getattr(classifier, "estimator_", classifier), "support_vectors_") and (
         len(classes) > 2 or hasattr(classifier, "predict_proba")
-    ):
-        return classifier.predict(X), scores
+    )
+    foreign = any(step and step.has_plugin for step in (method.classifier, method.semi_supervised))
+    if scores is None or votes or foreign:
+        return as_labels(classifier.predict(X.copy()), len(X), classes), scores
     return classes[scores.argmax(axis=1)], scores

@@ -3,19 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from imbrun.data.dataset import Dataset
-from imbrun.engine.pipeline import needs_complete_rows
-from imbrun.engine.trial import Job, Task
-from imbrun.protocol.damage import Damage
-from imbrun.protocol.seeds import Draw
+from imbrun.engine.fold import feature_settings
+from imbrun.engine.work import Job, Task, Ticket, Work
 from imbrun.store import Identity, Store
 from imbrun.study.method import settings_of
 from imbrun.study.plan import Cell, Plan
 
-#: A data set of more values than this makes slow trials.
-_LARGE = 1_000_000
 _CHANGES = {
     "data": "the data changed",
     "code": "the code of the method or the protocol changed",
@@ -26,28 +22,16 @@ _CHANGES = {
 class _Due(NamedTuple):
     """A cell with its repeats, and the repeats and folds that it has finished."""
 
-    task: Task
+    key: str
     repeats: int
     finished: set[tuple[int, int]]
-
-    def lacks(self, repeat: int, fold: int) -> bool:
-        return repeat < self.repeats and (repeat, fold) not in self.finished
-
-
-class _Strand(NamedTuple):
-    """Cells that make one job on each fold or, if they leak, on each repeat."""
-
-    dataset: Dataset
-    damage: Damage
-    leaky: bool
-    cells: list[_Due]
 
 
 class Schedule:
     """The work that a plan still needs. Jobs are made as they are asked for."""
 
     def __init__(self, plan: Plan, identities: list[Identity | None], store: Store) -> None:
-        self._plan = plan
+        self.work = Work(plan.config.seed, {}, plan.config.timeout)
         self.n_reused = self.n_trials = 0
         #: Why trials that were run before are run again, with their number.
         self.reasons: Counter[str] = Counter()
@@ -56,20 +40,23 @@ class Schedule:
         for cell, identity in zip(plan.cells, identities, strict=True):
             if identity and (identity not in cells or cell.repeats > cells[identity].repeats):
                 cells[identity] = cell
-        strands: dict[Any, _Strand] = {}
+        strands = defaultdict(list)
         for identity, cell in cells.items():
             dataset = cast("Dataset", plan.datasets[cell.dataset])
-            n_trials = cell.repeats * plan.scheme(dataset).folds
+            scheme = plan.scheme(dataset)
+            n_trials = cell.repeats * scheme.folds
             finished = self._finished(store, cell, identity, n_trials)
             self.n_reused += len(finished)
             self.n_trials += n_trials - len(finished)
             if len(finished) < n_trials:
-                new = _Strand(dataset, cell.damage, cell.leaky, [])
-                task = Task(identity.key, cell.label_ratio, cell.method)
-                strands.setdefault(_shared(cell, dataset), new).cells.append(
-                    _Due(task, cell.repeats, finished)
-                )
-        self._strands = list(strands.values())
+                task = Task(dataset, scheme, cell.damage, cell.label_ratio, cell.method, cell.leaky)
+                self.work.tasks[identity.key] = task
+                shared = dataset.digest, cell.damage, cell.leaky, feature_settings(cell.method)
+                strands[shared].append(_Due(identity.key, cell.repeats, finished))
+        #: Cells that make one job on each fold or, if they leak, on each repeat.
+        self._strands = [
+            sorted(strand, key=lambda due: self._sample(due.key)) for strand in strands.values()
+        ]
 
     def _finished(
         self, store: Store, cell: Cell, identity: Identity, n_trials: int
@@ -86,58 +73,46 @@ class Schedule:
         self.reasons += Counter("they failed before" for s in wanted.values() if s == "failed")
         return {draw for draw, status in wanted.items() if status != "failed"}
 
-    def tasks(self) -> list[Task]:
-        """Each cell that lacks a trial."""
-        return [cell.task for strand in self._strands for cell in strand.cells]
+    def _sample(self, cell: str) -> tuple[tuple[str, ...], float]:
+        """Cells that agree in this share their sample."""
+        task = self.work.tasks[cell]
+        return settings_of(task.method.sampler), task.label_ratio
 
-    def jobs(self) -> Iterator[Job]:
+    def jobs(self, n_workers: int = 1) -> Iterator[Job]:
         """Fold by fold, so that the pace is even and a study cut short has all its cells."""
-        repeats = [cell.repeats for strand in self._strands for cell in strand.cells]
+        repeats = [due.repeats for strand in self._strands for due in strand]
+        last: list[Job] = []
         for repeat in range(max(repeats, default=0)):
             for turn in zip_longest(*(self._jobs(strand, repeat) for strand in self._strands)):
-                yield from filter(None, turn)
+                for job in filter(None, turn):
+                    last.append(job)
+                    if len(last) == n_workers:
+                        yield from last
+                        last = []
+        yield from self._divide(last, n_workers)
 
-    def _jobs(self, strand: _Strand, repeat: int) -> Iterator[Job]:
-        dataset, damage, leaky, cells = strand
-        scheme, seed = self._plan.scheme(dataset), self._plan.config.seed
-        if leaky:
-            by_folds = defaultdict(list)
-            for cell in cells:
-                by_folds[tuple(f for f in range(scheme.folds) if cell.lacks(repeat, f))].append(
-                    cell.task
-                )
-            draw = Draw(seed, repeat, 0)
-            yield from (
-                Job(dataset, scheme, damage, draw, t, folds)
-                for folds, t in by_folds.items()
-                if folds
-            )
-            return
-        for fold in range(scheme.folds):
-            if tasks := [cell.task for cell in cells if cell.lacks(repeat, fold)]:
-                yield Job(dataset, scheme, damage, Draw(seed, repeat, fold), tasks)
+    def _jobs(self, strand: list[_Due], repeat: int) -> Iterator[Job]:
+        task = self.work.tasks[strand[0].key]
+        by_fold = (
+            [
+                Ticket(key, repeat, fold)
+                for key, repeats, finished in strand
+                if repeat < repeats and (repeat, fold) not in finished
+            ]
+            for fold in range(task.scheme.folds)
+        )
+        if task.leaky:
+            tickets = [ticket for job in by_fold for ticket in job]
+            yield sorted(tickets, key=lambda ticket: self._sample(ticket.cell)[0])
+        else:
+            yield from by_fold
 
-
-def _shared(cell: Cell, dataset: Dataset) -> tuple[object, ...]:
-    """What cells must agree in to make one job."""
-    method = cell.method
-    fills = method.imputer is not None or needs_complete_rows(method)
-    steps = [method.imputer, method.scaler]
-    # A job is stored only when it ends. Without holes, samplers share too little to wait for.
-    if (cell.leaky or dataset.X.size > _LARGE) and not (
-        cell.damage.missing_rate or dataset.n_holes
-    ):
-        steps.append(method.sampler)
-    return dataset.digest, cell.damage, cell.leaky, fills, settings_of(*steps)
-
-
-def divide(jobs: list[Job], n_workers: int) -> list[Job]:
-    """Cut jobs by sample, then by trial, while there are fewer than workers to take them."""
-    for key in (Task.sample_settings, lambda task: task.cell):
+    def _divide(self, jobs: list[Job], n_workers: int) -> list[Job]:
+        """Cut the last jobs by sample, then by cell, while some workers would have none."""
         if len(jobs) < n_workers:
             jobs = [
-                job._replace(tasks=list(tasks))
+                list(part)
                 for job in jobs
-                for _, tasks in groupby(sorted(job.tasks, key=key), key)
+                for _, part in groupby(job, lambda t: self._sample(t.cell))
             ]
-    return jobs
+        return [[ticket] for job in jobs for ticket in job] if len(jobs) < n_workers else jobs

@@ -1,116 +1,98 @@
 """The protocol's side of a trial: pose the problem, hand it over, and score the answer."""
 
-from collections.abc import Iterator
-from itertools import groupby
-from typing import NamedTuple
+import traceback
+from collections.abc import Callable, Iterator
+from functools import cache
+from time import perf_counter
+from typing import Any
 
 import numpy as np
-from sklearn import config_context
 
 from imbrun.arrays import Ints
-from imbrun.data.dataset import Dataset
-from imbrun.engine import pipeline
-from imbrun.engine.pipeline import Features, Prediction, Sample
+from imbrun.engine.fold import Fold, Problem
+from imbrun.engine.pipeline import Prediction, Sample
+from imbrun.engine.tuning import choose
+from imbrun.engine.work import Job, Task, Ticket, Work
 from imbrun.methods.base import NotApplicableError, class_counts
 from imbrun.metrics.counts import areas, confusion
-from imbrun.protocol.damage import Damage, damaged, hide_labels
+from imbrun.protocol.damage import damaged, hide_labels
 from imbrun.protocol.seeds import Draw
-from imbrun.protocol.splits import Scheme, split
+from imbrun.protocol.splits import split
 from imbrun.store import Outcome, Trial
-from imbrun.study.method import Method, settings_of
 
 
-class Task(NamedTuple):
-    """What tells the trials of one job apart."""
-
-    cell: str
-    label_ratio: float
-    method: Method
-
-    def sample_settings(self) -> tuple[float, tuple[str, ...]]:
-        """Tasks that agree in this share their sample."""
-        return self.label_ratio, settings_of(self.method.sampler)
+def run_job(work: Work, job: Job) -> Iterator[Trial]:
+    """Run the trials of one fold, computing what they share once."""
+    first = work.tasks[job[0].cell]
+    posed = cache(lambda: _pose(first, Draw(work.seed, job[0].repeat, job[0].fold)))
+    for ticket in job:
+        yield attempt(ticket, work.tasks[ticket.cell], posed)
 
 
-class Job(NamedTuple):
-    """The trials on one fold that share their outliers, holes, scaling and imputation."""
-
-    dataset: Dataset
-    scheme: Scheme
-    damage: Damage
-    draw: Draw
-    tasks: list[Task]
-    #: If it preprocesses before the split, the folds that it runs in place of the one of `draw`.
-    leaky_folds: tuple[int, ...] = ()
-
-    @property
-    def n_trials(self) -> int:
-        """How many trials it holds."""
-        return len(self.tasks) * (len(self.leaky_folds) or 1)
-
-
-def run_job(job: Job) -> Iterator[Trial]:
-    """Run a job's trials, computing what they share once. A fault fails only those it touches."""
-    data, draw = job.dataset, job.draw
-    waiting = sorted(job.tasks, key=Task.sample_settings)
-    try:
-        train, test = split(data.y, data.groups, data.folds, job.scheme, draw)
-        X_train, y_train, X_test = damaged(
-            data.X, data.y, data.categorical, train, test, job.damage, draw
-        )
-        features = pipeline.prepare(X_train, X_test, data.categorical, waiting[0].method, draw)
-    except Exception as error:
-        yield from (stopped(task, draw, error) for task in waiting)
-        return
-    for _, tasks in groupby(waiting, Task.sample_settings):
-        yield from run_sample(list(tasks), features, y_train, data.y[test], len(data.classes), draw)
-
-
-def run_sample(
-    tasks: list[Task], features: Features, y_train: Ints, y_test: Ints, n_classes: int, draw: Draw
-) -> Iterator[Trial]:
-    """Run tasks that share their hidden labels and their sample."""
-    visible = hide_labels(y_train, tasks[0].label_ratio, draw)
-    try:
-        rows = pipeline.sample(features, visible, tasks[0].method.sampler, draw)
-    except Exception as error:
-        yield from (stopped(task, draw, error) for task in tasks)
-        return
-    for task in tasks:
-        try:
-            with config_context(skip_parameter_validation=True):  # The plan has checked them.
-                prediction = pipeline.fit_predict(rows, features.test, task.method, draw)
-            outcome = _outcome(prediction, rows, visible, y_test, n_classes)
-        except Exception as error:
-            yield stopped(task, draw, error)
-        else:
-            yield Trial(task.cell, draw.repeat, draw.fold, "done", outcome)
-
-
-def _outcome(
-    prediction: Prediction, rows: Sample, visible: Ints, y_test: Ints, n_classes: int
-) -> Outcome:
-    roc_auc = pr_auc = None
-    if prediction.scores is not None:
-        scores = np.zeros((len(y_test), n_classes))  # A class absent from training ranks no row.
-        scores[:, prediction.classes] = prediction.scores
-        roc_auc, pr_auc = areas(y_test, scores)
-    return Outcome(
-        confusion=confusion(y_test, prediction.labels, n_classes).tolist(),
-        roc_auc=roc_auc,
-        pr_auc=pr_auc,
-        labelled=class_counts(visible, n_classes).tolist(),
-        sampled=class_counts(rows.y, n_classes).tolist(),
-        prepare_seconds=round(rows.log.seconds, 6),
-        fit_seconds=round(prediction.log.seconds, 6),
-        predict_seconds=round(prediction.seconds, 6),
-        fallbacks=list(dict.fromkeys(rows.log.fallbacks + prediction.log.fallbacks)),
+def _pose(task: Task, draw: Draw) -> "Posed":
+    data = task.dataset
+    train, test = split(data.y, data.groups, data.folds, task.scheme, draw)
+    X_train, y_train, X_test, rows = damaged(
+        data.X, data.y, data.categorical, train, test, task.damage, draw
     )
+    groups = None
+    if data.groups is not None:  # An outlier is a group of its own.
+        groups = np.where(rows < 0, data.groups.max() + np.cumsum(rows < 0), data.groups[rows])
+    problem = Problem(X_train, X_test, data.categorical, groups, draw)
+    return Posed(Fold(problem), y_train, data.y[test])
 
 
-def stopped(task: Task, draw: Draw, error: Exception) -> Trial:
-    """The trial of a task that this error ended."""
-    if isinstance(error, NotApplicableError):
-        return Trial(task.cell, draw.repeat, draw.fold, "not applicable", Outcome(str(error)))
-    reason = f"{type(error).__name__}: {' '.join(str(error).split())}"
-    return Trial(task.cell, draw.repeat, draw.fold, "failed", Outcome(reason))
+class Posed:
+    """A fold with the true labels, which stay here."""
+
+    def __init__(self, fold: Fold, y_train: Ints, y_test: Ints) -> None:
+        self._fold, self._y_test = fold, y_test
+        self._visible = cache(lambda ratio: hide_labels(y_train, ratio, fold.problem.draw))
+
+    def outcome(self, task: Task) -> Outcome:
+        """Run a task's method on this fold, and score it."""
+        method, visible = task.method, self._visible(task.label_ratio)
+        start = perf_counter()
+        tuned: dict[str, Any] = {}
+        fallbacks: list[str] = []
+        if method.tuning:
+            method, tuned, fallbacks = choose(self._fold.problem, visible, method, method.tuning)
+        tuning_seconds = perf_counter() - start
+        rows, prediction = self._fold.run(method, visible)
+        prediction.log.seconds += tuning_seconds
+        prediction.log.fallbacks += fallbacks
+        return self._scored(prediction, rows, visible, tuned, len(task.dataset.classes))
+
+    def _scored(
+        self,
+        prediction: Prediction,
+        rows: Sample,
+        visible: Ints,
+        tuned: dict[str, Any],
+        n_classes: int,
+    ) -> Outcome:
+        scores = prediction.scores_of_all(n_classes)
+        roc_auc, pr_auc = (None, None) if scores is None else areas(self._y_test, scores)
+        return Outcome(
+            confusion=confusion(self._y_test, prediction.labels, n_classes).tolist(),
+            roc_auc=roc_auc,
+            pr_auc=pr_auc,
+            labelled=class_counts(visible, n_classes).tolist(),
+            sampled=class_counts(rows.y, n_classes).tolist(),
+            prepare_seconds=round(rows.log.seconds, 6),
+            fit_seconds=round(prediction.log.seconds, 6),
+            predict_seconds=round(prediction.seconds, 6),
+            fallbacks=list(dict.fromkeys(rows.log.fallbacks + prediction.log.fallbacks)),
+            tuned=tuned,
+        )
+
+
+def attempt(ticket: Ticket, task: Task, posed: Callable[[], Posed]) -> Trial:
+    """The trial, however it ends. An error fails no other."""
+    try:
+        return Trial(*ticket, "done", posed().outcome(task))
+    except NotApplicableError as error:
+        return Trial(*ticket, "not applicable", Outcome(str(error)))
+    except (Exception, SystemExit) as error:
+        reason = f"{type(error).__name__}: {' '.join(str(error).split())}"
+        return Trial(*ticket, "failed", Outcome(reason, traceback=traceback.format_exc()))

@@ -1,42 +1,52 @@
-"""Compiling the kernels once, before any worker or clock starts."""
+"""Loading code and compiling kernels once, before any worker or clock starts."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
 
+from imbrun.arrays import UNLABELLED
+from imbrun.engine.identity import modules_behind
+from imbrun.engine.work import Work
 from imbrun.methods.abilities import abilities
-from imbrun.methods.base import UNLABELLED
-from imbrun.methods.registry import Role
+from imbrun.methods.registry import REGISTRY, Role
 from imbrun.study.method import Step
 
-#: The steps that have compiled kernels, by role and name.
-Compiled = list[tuple[Role, str]]
+_COMPILING = "Compiling, which takes some seconds once for each installation."
 
 
-def warm_up(steps: Compiled) -> None:
-    """Load the kernels of these steps into this process."""
-    for role, name in steps:
-        _rehearse(role, name)
+def warm_up(work: Work) -> None:
+    """Load the classes and the kernels of this work into this process."""
+    for step in work.steps():
+        with suppress(Exception):  # The step's trials will raise it again, and fail by name.
+            step.entry.load()
+            if _has_kernels(step):
+                _rehearse(step.role, step.name)
 
 
-def compile_once(steps: Compiled, on_compile: Callable[[], None]) -> None:
-    """Load the kernels, and call `on_compile` if some are not yet on disk."""
-    if not steps:
+def compile_once(work: Work, waiting: Callable[[str], None]) -> None:
+    """Warm up, and say so if some kernels are not yet on disk."""
+    if not any(map(_has_kernels, work.steps())):
         return
     from numba.core import event
 
-    announce = cache(on_compile)
+    announce = cache(waiting)
 
     class Listener(event.Listener):
         def on_start(self, _: object) -> None:
-            announce()
+            announce(_COMPILING)
 
         def on_end(self, _: object) -> None:
             pass
 
     with event.install_listener("numba:compile", Listener()):
-        warm_up(steps)
+        warm_up(work)
+
+
+def _has_kernels(step: Step) -> bool:
+    entry = REGISTRY[step.role].get(step.name)
+    return entry is not None and "imbrun.methods.compiled" in modules_behind(entry.module)
 
 
 @cache

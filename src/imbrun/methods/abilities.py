@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 
 
@@ -20,10 +21,12 @@ class Abilities(NamedTuple):
 
 def abilities(estimator: Any) -> Abilities:
     """The abilities of any scikit-learn style estimator."""
-    tags = get_tags(estimator)
+    # A class of the user's need not derive from scikit-learn's.
+    tags = get_tags(estimator if isinstance(estimator, BaseEstimator) else BaseEstimator())
+    is_theirs = type(estimator).__module__.startswith("sklearn.semi_supervised")
     return Abilities(
-        holes=tags.input_tags.allow_nan,
-        unlabelled=getattr(estimator, "takes_unlabelled", False),
+        holes=tags.input_tags.allow_nan or getattr(estimator, "takes_holes", False),
+        unlabelled=getattr(estimator, "takes_unlabelled", is_theirs),
         multi_class=tags.classifier_tags is None or tags.classifier_tags.multi_class,
         reconstructed=getattr(estimator, "reconstructed", False),
         drops_rows=getattr(estimator, "drops_rows", False),

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints, Mask
+from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
 from imbrun.protocol.seeds import Draw
 from imbrun.protocol.splits import rounded
 
-HIDDEN = -1
 
-
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Damage:
     """The part of a condition that changes features. `sigma` is 0 where there are no outliers."""
 
@@ -22,24 +20,24 @@ class Damage:
 
 def damaged(
     X: Floats, y: Ints, categorical: Mask, train: Ints, test: Ints, damage: Damage, draw: Draw
-) -> tuple[Floats, Ints, Floats]:
-    """The training rows with their outliers, those rows' true classes, and the test rows.
+) -> tuple[Floats, Ints, Floats, Ints]:
+    """The training rows with outliers, their true classes, the test rows, and `train` to match.
 
-    The same draws serve every rate, so the holes at 20% are among the holes at 40%.
+    An outlier's place in `train` is -1. The same draws serve every rate, so the holes at 20% are
+    among the holes at 40%.
     """
     X_train, y_train, X_test = X[train], y[train], X[test]
-    rng = draw.generator("outliers")
-    n_outliers = rounded(damage.pollution * len(train))
-    if n_outliers:
+    if n_outliers := rounded(damage.pollution * len(train)):
+        rng = draw.generator("outliers")
         rows, labels = outliers(X_train, y_train, categorical, n_outliers, damage.sigma, rng)
         X_train, y_train = np.concatenate([X_train, rows]), np.concatenate([y_train, labels])
-    if damage.missing_rate:
-        punch_holes(X_train, damage.missing_rate, draw.generator("training holes"))
-        punch_holes(X_test, damage.missing_rate, draw.generator("test holes"))
+    punch_holes(X_train, damage.missing_rate, draw.generator("training holes"))
+    punch_holes(X_test, damage.missing_rate, draw.generator("test holes"))
     if n_outliers:
         order = rng.permutation(len(y_train))
         X_train, y_train = X_train[order], y_train[order]
-    return X_train, y_train, X_test
+        train = np.append(train, np.full(n_outliers, -1))[order]
+    return X_train, y_train, X_test, train
 
 
 def punch_holes(X: Floats, rate: float, rng: np.random.Generator) -> None:
@@ -67,14 +65,14 @@ def outliers(
 
 
 def hide_labels(y: Ints, label_ratio: float, draw: Draw) -> Ints:
-    """`y` with `HIDDEN` for all but `label_ratio` of each class, and two where it has two.
+    """`y` with `UNLABELLED` for all but `label_ratio` of each class, and two where it has two.
 
     The rows labelled at 5% are among those labelled at 10%.
     """
     if label_ratio == 1:
         return y.copy()
     order = draw.generator("labels").permutation(len(y))
-    visible = np.full(len(y), HIDDEN)
+    visible = np.full(len(y), UNLABELLED)
     for label in range(y.max() + 1):
         rows = order[y[order] == label]
         visible[rows[: max(rounded(label_ratio * len(rows)), 2)]] = label

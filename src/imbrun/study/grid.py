@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
+from math import prod
 from typing import Any, NamedTuple
 
 from imbrun.errors import suggest
 from imbrun.methods.registry import NONE, ROLES, Role
 from imbrun.study.config import Config, from_percent
 from imbrun.study.document import Document, Place
-from imbrun.study.method import Method
+from imbrun.study.limits import check_size
+from imbrun.study.method import Method, Tune, Tuning
 from imbrun.study.record import RESERVED, Value
-from imbrun.study.steps import Choice, read_step
+from imbrun.study.steps import Choice, n_candidates, read_step
 
 
 class Variant(NamedTuple):
@@ -51,7 +53,15 @@ def expand_methods(document: Document, config: Config) -> list[Variant]:
             raise document.error(("methods", name), message)
     # Once a step varies anywhere, every method has a place on its axis.
     varying = [role for role in ROLES if any(axes[role].varies for axes in pipelines.values())]
-    return [found for name, axes in pipelines.items() for found in _variants(name, axes, varying)]
+    tuning = Tuning("mcc", None, 5)
+    with document.at("methods" if config.methods else "classifier"):
+        sizes = ([len(axis.choices) for axis in axes.values()] for axes in pipelines.values())
+        check_size("methods", sum(map(prod, sizes)))
+        return [
+            variant
+            for name, axes in pipelines.items()
+            for variant in _variants(name, axes, varying, tuning)
+        ]
 
 
 def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axis:
@@ -75,7 +85,7 @@ def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axi
 
 
 def _variants(
-    given_name: str | None, axes: dict[Role, _Axis], varying: list[Role]
+    given_name: str | None, axes: dict[Role, _Axis], varying: list[Role], tuning: Tuning
 ) -> Iterator[Variant]:
     for combination in product(*(axes[role].choices for role in ROLES)):
         labels = {role: label for role, (label, _) in zip(ROLES, combination, strict=True)}
@@ -89,10 +99,14 @@ def _variants(
                 written[f"{role}.{key}" if uses[key] > 1 or key in RESERVED else key] = value
 
         steps: dict[str, Any] = {role: choice.step for role, choice in choices.items()}
+        method = Method(**steps, threshold=choices["classifier"].threshold)
+        if isinstance(method.threshold, Tune) or any(step.is_tuned for step in method.steps):
+            check_size("tuning candidates", prod(map(n_candidates, method.steps)))
+            method = method._replace(tuning=tuning)
         yield Variant(
             name,
             {axis: axis_value(value) for axis, value in written.items()},
-            Method(**steps, threshold=choices["classifier"].threshold),
+            method,
             frozenset(axis for axis, value in written.items() if from_percent(value) != value),
         )
 

@@ -1,51 +1,136 @@
 """A method is a step for each role, and a step is a name with parameters."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
-from imbrun.methods.registry import NONE, REGISTRY, Entry, Role
+from imbrun.methods.registry import NONE, REGISTRY, ROLES, Entry, Role
+from imbrun.study.plugins import Plugin
+
+THRESHOLD = "threshold"
+
+
+@dataclass(frozen=True)
+class Tune:
+    """The values among which inner cross-validation chooses. A threshold without any is free."""
+
+    values: tuple[Any, ...] = ()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Its part in the settings of a step."""
+        return {"tune": self.values}
+
+    def __str__(self) -> str:
+        return f"tune({', '.join(map(str, self.values))})" if self.values else "tune"
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A registered estimator with those of its parameters that differ from the defaults."""
+    """An estimator with those of its parameters that differ from the defaults."""
 
     role: Role
     name: str
-    #: A value may be a `Step`, for an inner classifier.
+    #: A value may be a `Step`, for an inner classifier, or a `Tune`.
     params: dict[str, Any] = field(default_factory=dict)
+    #: The user's class, if the name is not in the registry.
+    plugin: Plugin | None = None
 
     @property
-    def entry(self) -> Entry:
-        """The step's line in the registry."""
-        return REGISTRY[self.role][self.name]
+    def entry(self) -> Entry | Plugin:
+        """Where the step's class is."""
+        return self.plugin or REGISTRY[self.role][self.name]
 
     @cached_property
     def settings(self) -> str:
         """The step as text that is the same however the config spelt it."""
         return json.dumps([self.name, self.params], sort_keys=True, default=lambda s: s.settings)
 
-    def build(self, seed: int) -> Any:
-        """The unfitted estimator. It takes `seed` unless the config fixed its `random_state`."""
-        params = {
-            name: value.build(seed) if isinstance(value, Step) else value
-            for name, value in self.params.items()
-        }
-        estimator = self.entry.load()(**params, **(self.entry.fixed or {}))
+    def build(self, seed: int, **inner: Any) -> Any:
+        """The unfitted estimator. It takes `seed` unless the config fixed its `random_state`.
+
+        A tuned parameter has its first value.
+        """
+        entry = self.entry
+        params = {name: _built(value, seed) for name, value in self.params.items()}
+        if isinstance(entry, Entry):
+            params |= entry.fixed or {}
+        elif self.role == "semi_supervised" and not inner:  # It may not bear being empty.
+            inner = {"estimator": Step("classifier", "naive_bayes").build(seed)}
+        estimator = entry.load()(**params | inner)
         if getattr(estimator, "random_state", 0) is None:
             estimator.random_state = seed
         return estimator
 
     def parts(self) -> list["Step"]:
-        """This step and those inside it."""
-        inner = [value for value in self.params.values() if isinstance(value, Step)]
-        return [self, *(part for step in inner for part in step.parts())]
+        """This step and those that are, or may be, inside it."""
+        values = (v for value in self.params.values() for v in _values(value))
+        return [self, *(part for v in values if isinstance(v, Step) for part in v.parts())]
+
+    @cached_property
+    def has_plugin(self) -> bool:
+        """Whether any part is a user's."""
+        return any(part.plugin for part in self.parts())
+
+    @cached_property
+    def is_tuned(self) -> bool:
+        """Whether any parameter is left to inner cross-validation."""
+        return any(isinstance(v, Tune) for part in self.parts() for v in part.params.values())
+
+    def candidates(self) -> list[tuple["Step", dict[str, Any]]]:
+        """Each setting that tuning may choose, with the values of its tuned parameters."""
+        if not self.is_tuned:
+            return [(self, {})]
+        found, defaults = [], self.entry.defaults()
+        for picked in product(*(_options(*param) for param in self.params.items())):
+            params = {name: value for name, (value, _) in zip(self.params, picked, strict=True)}
+            chosen = {name: value for _, values in picked for name, value in values.items()}
+            found.append((replace(self, params=params).without(defaults), chosen))
+        return found
+
+    def without(self, defaults: dict[str, Any]) -> "Step":
+        """The step less the parameters that only repeat the default of one of our methods."""
+        if self.plugin:
+            return self
+        return replace(self, params={k: v for k, v in self.params.items() if v != defaults[k]})
 
     def __str__(self) -> str:
         listed = ", ".join(f"{name}={value}" for name, value in self.params.items())
         return f"{self.name}({listed})" if listed else self.name
+
+
+def _values(value: Any) -> tuple[Any, ...]:
+    return value.values if isinstance(value, Tune) else (value,)
+
+
+def _built(value: Any, seed: int) -> Any:
+    first = _values(value)[0]
+    return first.build(seed) if isinstance(first, Step) else first
+
+
+def _options(name: str, value: Any) -> list[tuple[Any, dict[str, Any]]]:
+    if isinstance(value, Tune):
+        return [
+            (option, {name: str(option) if isinstance(option, Step) else option})
+            for listed in value.values
+            for option, _ in _options(name, listed)
+        ]
+    if isinstance(value, Step):
+        return [
+            (step, {f"{name}.{key}": inner for key, inner in chosen.items()})
+            for step, chosen in value.candidates()
+        ]
+    return [(value, {})]
+
+
+class Tuning(NamedTuple):
+    """How tuned values are chosen: by this metric, over so many inner folds."""
+
+    metric: str
+    beta: float | None
+    folds: int
 
 
 class Method(NamedTuple):
@@ -57,12 +142,28 @@ class Method(NamedTuple):
     semi_supervised: Step | None
     classifier: Step
     #: The score above which a row is called positive, in place of the classifier's own rule.
-    threshold: float | None = None
+    threshold: float | Tune | None = None
+    #: None if nothing is tuned.
+    tuning: Tuning | None = None
 
     @property
     def steps(self) -> list[Step]:
         """The steps that are not `none`."""
         return [step for step in self if isinstance(step, Step)]
+
+    def candidates(self) -> list[tuple["Method", dict[str, Any]]]:
+        """Each combination of its steps' candidates, the classifier changing fastest."""
+        found = []
+        for picked in product(*(step.candidates() for step in self.steps)):
+            steps: dict[str, Any] = dict.fromkeys(ROLES) | {step.role: step for step, _ in picked}
+            keys = [key for _, values in picked for key in values]
+            chosen = {
+                f"{step.role}.{key}" if keys.count(key) > 1 else key: value
+                for step, values in picked
+                for key, value in values.items()
+            }
+            found.append((Method(**steps), chosen))
+        return found
 
 
 def settings_of(*steps: Step | None) -> tuple[str, ...]:

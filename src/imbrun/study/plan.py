@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from imbrun.arrays import UNLABELLED
 from imbrun.data.classes import find_class
-from imbrun.data.dataset import NO_CLASS, Dataset
+from imbrun.data.dataset import Dataset
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.load import expand, load
 from imbrun.errors import InputError
@@ -16,7 +18,8 @@ from imbrun.protocol.splits import Scheme
 from imbrun.study.config import Config, FigureSpec, TableSpec, read_config
 from imbrun.study.document import Document, Source
 from imbrun.study.grid import Variant, axis_value, expand_methods
-from imbrun.study.method import Method, Step
+from imbrun.study.limits import check_size
+from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import AXES, LEAK, Printed, Value
 from imbrun.study.views import is_shown, resolve_views
@@ -53,6 +56,8 @@ class Plan:
     tables: list[TableSpec]
     figures: list[FigureSpec]
     published: list[Printed]
+    #: Where the config's paths start, if it names any file.
+    folder: Path | None
 
     def scheme(self, dataset: Dataset) -> Scheme:
         """How one repeat splits a data set."""
@@ -61,12 +66,26 @@ class Plan:
         return Scheme(self.config.protocol.folds or 1, self.config.protocol.test_size)
 
 
-def make_plan(source: Source, *, quick: bool = False, skip_unavailable: bool = False) -> Plan:
+def make_plan(
+    source: Source | Document, *, quick: bool = False, skip_unavailable: bool = False
+) -> Plan:
     """Check a config, load its data and expand its grid, or raise `InputError`."""
-    document = Document.read(source)
+    document = source if isinstance(source, Document) else Document.read(source)
     config = read_config(document)
     variants = expand_methods(document, config)
+    leaks = list(dict.fromkeys(config.protocol.preprocess_before_split))
+    if any(leaks) and any(variant.method.tuning for variant in variants):
+        message = "tuning needs untouched rows to judge by. Use a sweep, or a study of its own."
+        raise document.error(("protocol", "preprocess_before_split"), message)
+    n_pollutions = sum(len(pollution.sigma) for pollution in config.pollution)
+    n_conditions = len(config.label_ratio) * len(config.missing_rate) * n_pollutions * len(leaks)
+    with document.at("dataset"):
+        check_size("cells", n_conditions * len(variants) * len(config.dataset))
     datasets, repeats = _load_datasets(document, config, quick, skip_unavailable)
+    with document.at("protocol"):
+        check_size("cells", n_conditions * len(variants) * len(datasets))
+        n_splits = sum(repeats.values()) * (config.protocol.folds or 1)
+        check_size("trials", n_conditions * len(variants) * n_splits)
 
     damages = dict.fromkeys(
         Damage(missing_rate, pollution.rate, sigma if pollution.rate else 0.0)
@@ -74,7 +93,6 @@ def make_plan(source: Source, *, quick: bool = False, skip_unavailable: bool = F
         for sigma in pollution.sigma
     )
     sigma_varies = len({damage.sigma for damage in damages if damage.pollution}) > 1
-    leaks = list(dict.fromkeys(config.protocol.preprocess_before_split))
     cells = []
     for name, label_ratio, damage, leaky, variant in product(
         datasets, config.label_ratio, damages, leaks, variants
@@ -101,9 +119,12 @@ def make_plan(source: Source, *, quick: bool = False, skip_unavailable: bool = F
     with document.at("published"):
         path = config.published and document.folder / config.published
         published = read_published(path, all_axes) if path else []
-    return Plan(
-        config, quick, datasets, repeats, variants, cells, all_axes, tables, figures, published
+    names_files = any(spec.path for spec in config.dataset) or any(
+        step.has_plugin for variant in variants for step in variant.method.steps
     )
+    views = tables, figures, published
+    folder = document.folder if names_files else None
+    return Plan(config, quick, datasets, repeats, variants, cells, all_axes, *views, folder)
 
 
 def _load_datasets(
@@ -137,11 +158,13 @@ def _load_datasets(
 
 
 def _check_splittable(dataset: Dataset, config: Config) -> None:
-    protocol, known = config.protocol, dataset.y != NO_CLASS
+    protocol, known = config.protocol, dataset.y != UNLABELLED
     if dataset.folds is not None:
         if protocol.kind == "holdout":
             raise InputError("'fold' fixes the folds, so the protocol must be of the kind kfold.")
-        if len(np.unique(dataset.folds[known])) < max(2, dataset.folds.max() + 1):
+        # Rows of the fold -1 always train, so with them one fold is enough.
+        found = set(dataset.folds[known].tolist())
+        if len(found) < 2 or not found.issuperset(range(dataset.folds.max() + 1)):
             raise InputError("'fold' must give at least two folds, each with labelled rows.")
         return
     unit = "labelled rows" if dataset.groups is None else "groups"
@@ -157,16 +180,19 @@ def _check_splittable(dataset: Dataset, config: Config) -> None:
 
 
 def _for_dataset(method: Method, dataset: Dataset | str) -> Method:
-    """The method with the class names in `class_weight` as the numbers that it will see."""
+    """The method with the class names among its parameters as the numbers that it will see."""
+    if isinstance(dataset, str):
+        return method
+    classes = dataset.classes
 
-    def numbered(step: Any) -> Any:
-        if not isinstance(step, Step) or isinstance(dataset, str) or not step.params:
-            return step
-        params = {name: numbered(value) for name, value in step.params.items()}
-        if isinstance(weights := params.get("class_weight"), dict):
-            params["class_weight"] = dict.fromkeys(range(len(dataset.classes)), 1) | {
-                find_class(label, dataset.classes): weight for label, weight in weights.items()
-            }
-        return replace(step, params=params)
+    def numbered(name: str, value: Any) -> Any:
+        if isinstance(value, Tune):
+            return Tune(tuple(numbered(name, listed) for listed in value.values))
+        if isinstance(value, Step) and value.params:
+            return replace(value, params={k: numbered(k, v) for k, v in value.params.items()})
+        if isinstance(value, dict) and name in ("class_weight", "sampling_strategy"):
+            others = dict.fromkeys(range(len(classes)), 1) if name == "class_weight" else {}
+            return others | {find_class(label, classes): item for label, item in value.items()}
+        return value
 
-    return method._replace(classifier=numbered(method.classifier))
+    return method._replace(**{step.role: numbered(step.role, step) for step in method.steps})

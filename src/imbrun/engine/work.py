@@ -1,0 +1,49 @@
+"""What a worker is given: the study's work once, and then jobs that only point into it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from imbrun.data.dataset import Dataset
+from imbrun.protocol.damage import Damage
+from imbrun.protocol.splits import Scheme
+from imbrun.study.method import Method, Step
+
+
+class Task(NamedTuple):
+    """All that it takes to run the trials of one cell."""
+
+    dataset: Dataset
+    scheme: Scheme
+    damage: Damage
+    label_ratio: float
+    method: Method
+    leaky: bool = False
+
+
+class Ticket(NamedTuple):
+    """One trial that is yet to run."""
+
+    cell: str
+    repeat: int
+    fold: int
+
+
+#: Trials of one repeat that share their outliers and holes. They end in this order, so the first
+#: without a result is the one that is running.
+Job = list[Ticket]
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """The cells that lack trials, by their keys, with their data and code."""
+
+    seed: int
+    tasks: dict[str, Task]
+    #: The seconds after which a trial is stopped.
+    timeout: float | None = None
+
+    def steps(self) -> list[Step]:
+        """One step for each class that the work uses, inner ones too."""
+        steps = {step for task in self.tasks.values() for step in task.method.steps}
+        parts = {(part.role, part.name): part for step in steps for part in step.parts()}
+        return [parts[key] for key in sorted(parts)]

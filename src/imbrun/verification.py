@@ -1,0 +1,191 @@
+"""Running some cells of a results folder again, and comparing them with its summary."""
+
+import csv
+import json
+import math
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from imbrun.data.dataset import Dataset
+from imbrun.engine.execution import Observer, Options, execute
+from imbrun.engine.schedule import Schedule
+from imbrun.errors import InputError, suggest
+from imbrun.metrics.scores import METRICS
+from imbrun.report.cells import CellResult, summarise
+from imbrun.report.folder import MANIFEST, SUMMARY
+from imbrun.report.formats import csv_cell
+from imbrun.runner import identified
+from imbrun.store import FILE_NAME, open_store
+from imbrun.study.document import Document
+from imbrun.study.plan import Cell, Plan, make_plan
+from imbrun.study.record import LEAK, Manifest, Value, is_leaky
+
+#: A summary has 12 digits.
+_EXACT = 1e-11
+
+#: The lines of a summary for one cell, by metric.
+_Lines = dict[str, dict[str, str]]
+
+
+class Check(NamedTuple):
+    """One metric of one cell, as the summary has it and as it comes out now."""
+
+    axes: dict[str, Value]
+    metric: str
+    stored: float
+    measured: float
+    #: NaN if a single score leaves no standard error to go by.
+    tolerance: float
+    #: What else differs, such as the number of finished trials.
+    fault: str = ""
+
+    @property
+    def undecided(self) -> bool:
+        """Whether the two differ with no tolerance to judge that by."""
+        return math.isnan(self.tolerance) and abs(self.measured - self.stored) > _EXACT
+
+    @property
+    def agrees(self) -> bool:
+        """Whether the two are not further apart than the tolerance, or both undefined."""
+        if self.fault or math.isnan(self.stored) != math.isnan(self.measured):
+            return False
+        return not abs(self.measured - self.stored) > self.tolerance
+
+
+class Verification(NamedTuple):
+    """The checks, of how many cells in all, and what keeps them from being exact."""
+
+    checks: list[Check]
+    n_cells: int
+    differences: list[str]
+    #: The data sets that are no longer those of the manifest.
+    changed_data: list[str]
+
+    @property
+    def agrees(self) -> bool:
+        """Whether nothing contradicts the folder."""
+        return not self.changed_data and all(check.agrees for check in self.checks)
+
+
+class Sampling(NamedTuple):
+    """How many cells to draw, and from which data sets if not from all."""
+
+    n_cells: int
+    datasets: list[str]
+    seed: int
+
+
+def verify(folder: Path, sampling: Sampling, options: Options, observer: Observer) -> Verification:
+    """Run a sample of cells afresh, from the manifest alone. Nothing is written."""
+    manifest, lines = _read(folder)
+    plan = _plan(folder, manifest)
+    summary: dict[tuple[str, ...], _Lines] = defaultdict(dict)
+    for line in lines:
+        summary[tuple(line.get(axis, "") for axis in plan.axes)][line["metric"]] = line
+    for name in sampling.datasets:
+        if name not in plan.datasets:
+            raise InputError(f"The study has no data set {name!r}. {suggest(name, plan.datasets)}")
+    usable = [
+        cell
+        for cell in plan.cells
+        if cell.dataset in (sampling.datasets or plan.datasets)
+        and isinstance(plan.datasets[cell.dataset], Dataset)
+        and any(line["mean"] for line in summary[_place(plan, cell)].values())
+    ]
+    if not usable:
+        lacking = [why for why in plan.datasets.values() if isinstance(why, str)]
+        raise InputError(" ".join([f"{folder} has no score that can be run again.", *lacking]))
+    cells = _draw(plan, usable, sampling)
+    used = {cell.dataset: plan.datasets[cell.dataset] for cell in cells}
+    plan = replace(plan, cells=cells, datasets=used)
+
+    identities, record = identified(plan)
+    differences = [
+        f"{name} {manifest.versions.get(name, 'unknown')}, now {version}"
+        for name, version in record.versions.items()
+        if manifest.versions.get(name) != version
+    ]
+    checks = []
+    with open_store(None) as store:
+        schedule = Schedule(plan, identities, store)
+        observer.begin(record, schedule)
+        execute(schedule, store, options, observer)
+        for cell, stored in zip(cells, record.cells, strict=True):
+            trials = store.trials(str(stored.key), cell.repeats)
+            result = summarise(cell.axes, len(trials), trials, record.metrics)
+            own = summary[_place(plan, cell)]
+            checks += [
+                _check(result, metric.label, own[metric.label], exact=not differences)
+                for metric in record.metrics
+                if metric.label in own and not METRICS[metric.name].is_time
+            ]
+    if not checks:
+        raise InputError(f"{folder} has only times, which no second run repeats.")
+    hashes = {data.name: data.sha256 for data in manifest.datasets}
+    changed = [data.name for data in record.datasets if data.sha256 != hashes.get(data.name)]
+    return Verification(checks, len(usable), differences, changed)
+
+
+def _read(folder: Path) -> tuple[Manifest, list[dict[str, str]]]:
+    path = folder / MANIFEST
+    try:
+        manifest = Manifest.model_validate(json.loads(path.read_bytes()))
+        with (path := folder / SUMMARY).open(encoding="utf-8-sig", newline="") as file:
+            lines = list(csv.DictReader(file))
+        for line in lines:
+            _ = line["metric"], int(line["trials"]), _number(line["mean"]), _number(line["std"])
+    except (OSError, ValueError, LookupError, TypeError, csv.Error) as error:
+        cause = getattr(error, "strerror", None) or "It is not as imbrun wrote it"
+        raise InputError(f"{path}: {cause}. Give a folder that `imbrun run` has made.") from error
+    return manifest, lines
+
+
+def _plan(folder: Path, manifest: Manifest) -> Plan:
+    # Outputs that were written beside better ones lie one level below their store.
+    beside = folder.name in ("quick", "partial") and (folder.parent / FILE_NAME).is_file()
+    start = (folder.parent if beside else folder) / (manifest.config_folder or "")
+    config = {key: value for key, value in manifest.config.items() if key != "published"}
+    document = Document(config, start.resolve() / MANIFEST)
+    try:
+        return make_plan(document, quick=manifest.quick, skip_unavailable=True)
+    except InputError as error:
+        raise InputError(str(error).replace(str(document.path), str(folder / MANIFEST))) from error
+
+
+def _place(plan: Plan, cell: Cell) -> tuple[str, ...]:
+    """The cell's axes as the summary writes them."""
+    axes = cell.axes | {LEAK: is_leaky(cell.axes)}
+    return tuple(csv_cell(axes.get(axis)) for axis in plan.axes)
+
+
+def _draw(plan: Plan, cells: list[Cell], sampling: Sampling) -> list[Cell]:
+    """Random cells, rather of small data sets, with no method twice before each has had a turn."""
+    rng = np.random.default_rng(sampling.seed)
+    sizes = {name: data.X.size for name, data in plan.datasets.items() if isinstance(data, Dataset)}
+    waits = [rng.exponential(sizes[cell.dataset] * cell.repeats) for cell in cells]
+    turns, order = Counter[Value](), []
+    for at in np.argsort(waits):
+        turns[cells[at].axes["method"]] += 1
+        order.append((turns[cells[at].axes["method"]], waits[at], at))
+    return [cells[at] for at in sorted(at for *_, at in sorted(order)[: sampling.n_cells])]
+
+
+def _check(result: CellResult, metric: str, line: dict[str, str], *, exact: bool) -> Check:
+    (mean, spread), stored_spread = result.score(metric), _number(line["std"])
+    fault, tolerance = "", _EXACT
+    if not exact:
+        tolerance += stored_spread / math.sqrt(len(result.samples.get(metric, [0])))
+    if result.done != int(line["trials"]):
+        causes = "".join(f"; {cause}" for cause in result.failed)
+        fault = f"{result.done} trials are done, not {line['trials']}{causes}"
+    elif exact and abs(spread - stored_spread) > _EXACT:
+        fault = f"the standard deviation is {spread:.6g}, not {stored_spread:.6g}"
+    return Check(result.axes, metric, _number(line["mean"]), mean, tolerance, fault)
+
+
+def _number(cell: str) -> float:
+    return float(cell or "nan")

@@ -1,0 +1,145 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import TomekLinks
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score, matthews_corrcoef, roc_auc_score
+from sklearn.model_selection import cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import MinMaxScaler
+
+import imbrun
+from imbrun.engine import pipeline
+from imbrun.engine.fold import Problem
+from imbrun.engine.tuning import choose
+from imbrun.protocol.seeds import Draw
+from imbrun.protocol.splits import Scheme, split
+from imbrun.store import open_store
+from imbrun.study.method import Tuning
+from imbrun.study.plan import make_plan
+from imbrun.study.record import Record
+
+DRAW = Draw(0, 0, 0)
+
+
+def chosen(X, y, metric, **steps):
+    method = make_plan({"dataset": "haberman"} | steps).cells[0].method
+    problem = Problem(X, X[:0], np.zeros(X.shape[1], bool), None, DRAW)
+    return choose(problem, y, method, Tuning(metric, None, 4))[1]
+
+
+def inner_folds(y):
+    draws = (Draw(DRAW.seed("tuning"), 0, fold) for fold in range(4))
+    return [split(y, None, None, Scheme(4), draw) for draw in draws]
+
+
+def outcomes():
+    with open_store(Path("out")) as store:
+        [cell] = Record.model_validate_json(store.last_run()).cells
+        return [trial.outcome for trial in store.trials(cell.key, 99)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_choice_is_that_of_nested_cross_validation_by_the_libraries(blobs, seed):
+    X, y = blobs(120, 40, apart=0.6, seed=seed)
+    ks, folds = [1, 3, 7, 15, 31], inner_folds(y)
+    models = [make_pipeline(MinMaxScaler(), TomekLinks(), KNeighborsClassifier(k)) for k in ks]
+    shares = [cross_val_predict(m, X, y, cv=folds, method="predict_proba")[:, 1] for m in models]
+    merits = {
+        "mcc": [matthews_corrcoef(y, p > 0.5) for p in shares],
+        "roc_auc": [np.mean([roc_auc_score(y[t], p[t]) for _, t in folds]) for p in shares],
+    }
+    steps = {
+        "sampler": "imblearn.under_sampling.TomekLinks",
+        "classifier": {"name": "knn", "n_neighbors": {"tune": ks}},
+    }
+    for metric, values in merits.items():
+        assert chosen(X, y, metric, **steps) == {"n_neighbors": ks[np.argmax(values)]}
+
+
+def test_a_tuned_threshold_is_the_best_of_all_on_held_out_rows(blobs):
+    X, y = blobs(200, 20, apart=1)
+    model = make_pipeline(MinMaxScaler(), LogisticRegression())
+    shares = cross_val_predict(model, X, y, cv=inner_folds(y), method="predict_proba")[:, 1]
+    for given, allowed in (("tune", shares), ({"tune": [0.5, 0.15, 0.02]}, [0.5, 0.15, 0.02])):
+        classifier = {"name": "logistic_regression", "threshold": given}
+        threshold = chosen(X, y, "f_value", classifier=classifier)["threshold"]
+        assert (
+            f1_score(y, shares > threshold) == max(f1_score(y, shares > t) for t in allowed) > 0.5
+        )
+
+
+def test_tuning_on_pure_noise_stays_at_chance(study, save):
+    X, y = np.random.default_rng(0).normal(size=(500, 10)), np.repeat([0, 1], [450, 50])
+    summary = study(
+        dataset=save(X, y),
+        protocol={"folds": 5, "repeats": 2},
+        sampler={"name": "smote", "k_neighbors": {"tune": [1, 5]}},
+        classifier={"name": "cart", "max_depth": {"tune": [2, 6, None]}, "threshold": "tune"},
+        metrics=["mcc", "roc_auc"],
+    )
+    assert summary["mean"].tolist() == pytest.approx([0, 0.5], abs=0.08)
+    assert {tuple(o.tuned) for o in outcomes()} == {("k_neighbors", "max_depth", "threshold")}
+
+
+def test_one_value_to_tune_among_gives_the_untuned_numbers(study):
+    def scores(k, depth):
+        return study(
+            dataset="haberman",
+            missing_rate=0.1,
+            imputer={"name": "knn", "n_neighbors": k},
+            sampler={"name": "smote", "k_neighbors": k},
+            classifier={"name": "adaboost", "estimator": {"name": "cart", "max_depth": depth}},
+        )["mean"].tolist()
+
+    assert scores(5, 2) == scores({"tune": [5]}, {"tune": [2]})
+    assert outcomes()[0].tuned == {"n_neighbors": 5, "k_neighbors": 5, "estimator.max_depth": 2}
+
+
+def test_inner_folds_keep_groups_whole_and_judge_only_labelled_rows(study, save, monkeypatch):
+    who, calls = np.arange(240) // 8, []
+    fit_predict = pipeline.fit_predict
+
+    def spy(rows, X_test, *rest):
+        calls.append((set(rows.X[:, 0]) | set(rows.unlabelled[:, 0]), X_test[:, 0]))
+        return fit_predict(rows, X_test, *rest)
+
+    monkeypatch.setattr(pipeline, "fit_predict", spy)
+    study(
+        dataset={"path": save(who[:, None] + 0.5, who % 3 == 0, who=who), "group": "who"},
+        protocol={"kind": "holdout", "repeats": 1},
+        label_ratio=0.5,
+        pollution=0.1,
+        scaler="none",
+        classifier={"name": "knn", "n_neighbors": {"tune": [1]}},
+    )
+    *inner, (outer_train, outer_test) = calls
+    assert sum(len(test) for _, test in inner) == sum(outcomes()[0].labelled)
+    for train, test in inner:
+        assert not {value for value in train.intersection(test) if value % 1 == 0.5}
+        assert train.union(test) <= outer_train
+    assert outer_train.isdisjoint(outer_test)
+
+
+def test_too_few_labels_fall_back_to_the_first_values(study, save, blobs):
+    classifier = {"name": "cart", "max_depth": {"tune": [1, 2]}, "threshold": "tune"}
+    study(dataset=save(*blobs(2, 2)), protocol={"folds": 2}, classifier=classifier)
+    assert all("first values" in outcome.fallbacks[-1] for outcome in outcomes())
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"classifier": {"name": "knn", "n_neighbors": {"tune": [3, 0]}}}, "Got 0"),
+        ({"classifier": {"name": "knn", "n_neighbors": {"tune": 3}}}, "write a tune as"),
+        ({"classifier": {"name": "knn", "p": {"tune": [{"sweep": [1]}]}}}, "plain values"),
+        ({"classifier": {"name": "knn", "threshold": {"tune": ["a"]}}}, "no number"),
+        ({"protocol": {"preprocess_before_split": True}}, "untouched rows"),
+    ],
+)
+def test_tuning_that_cannot_be_done_is_refused(config, message):
+    base = {"dataset": "haberman", "classifier": {"name": "lda", "threshold": "tune"}}
+    with pytest.raises(imbrun.InputError, match=message):
+        make_plan(base | config)
