@@ -6,6 +6,7 @@ time limit, single thread and private random generators there as on one machine.
 
 import multiprocessing
 from collections.abc import Callable, Generator
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -41,10 +42,16 @@ def on_cluster(
             config["backend"].effective_n_jobs = lambda _: max(n_threads, _LEAST_THREADS)
             parallel = Parallel(-1, return_as="generator_unordered", batch_size=1)
             calls = (delayed(_run)(work, job, expected) for job in schedule.jobs(n_threads))
-            for result in parallel(calls):
-                if isinstance(result, str):
-                    raise InputError(f"A worker of {address} {result}")
-                yield result
+            try:
+                for result in parallel(calls):
+                    if isinstance(result, str):
+                        raise InputError(f"A worker of {address} {result}")
+                    yield result
+            except CancelledError as error:
+                raise InputError(
+                    f"The cluster at {address} lost its scheduler or all its workers. Finished "
+                    "trials are stored; the same command resumes."
+                ) from error
 
 
 def _connect(address: str) -> Any:

@@ -73,9 +73,8 @@ def execute(schedule: Schedule, store: Store, options: Options, observer: Observ
         with closing(batches):
             for trials in batches:
                 unsaved += trials
-                # A cluster, or a trial in this process, may be long in yielding again.
-                at_once = options.cluster or options.n_jobs == 0
-                if at_once or monotonic() > saved_at + _UNSAVED_SECONDS:
+                # A cluster is silent between jobs, however long they are.
+                if options.cluster or monotonic() > saved_at + _UNSAVED_SECONDS:
                     store.add(unsaved)
                     unsaved, saved_at = [], monotonic()
                 observer.advance(len(trials))
