@@ -5,6 +5,7 @@ task alone. So each worker has a pipe of its own, and reports every trial as it 
 """
 
 import ctypes
+import gc
 import math
 import multiprocessing
 import os
@@ -31,6 +32,8 @@ from imbrun.store import Outcome, Trial
 FORK, FRESH = "fork", "loky"
 _PR_SET_PDEATHSIG = 1
 _TICK_SECONDS = 0.25
+#: Python's default, which the parent may have raised.
+_GARBAGE_THRESHOLD = 700
 
 
 def trials_of(work: Work, job: Job) -> Iterator[Trial]:
@@ -136,6 +139,8 @@ def _serve(pipe: Connection, work: Work, job: Job) -> None:
     sys.stdout = sys.stderr  # What a method prints must not get among the tables.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     warm_up(work)
+    gc.freeze()  # Collecting would write to the pages that a forked worker shares.
+    gc.set_threshold(_GARBAGE_THRESHOLD)
     with threadpool_limits(1), parallel_config("sequential"), suppress(EOFError, OSError):
         pipe.send([])
         while True:
