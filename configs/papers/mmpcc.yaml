@@ -25,6 +25,12 @@ methods:
   Weighted forest: {classifier: {name: random_forest, class_weight: balanced}}
 metrics: [sensitivity, specificity, accuracy, mcc]
 published: mmpcc.csv
+verdict:
+  method: MMPCC
+  baseline: Weighted forest
+  metric: mcc
+  where: {classifier: [lda, random_forest], percentage: 50%}
+reference: Weighted forest
 
 cells: shown
 tables:
@@ -40,6 +46,7 @@ tables:
   - name: table4
     title: Table 4. MMPCC and SMOTE on PDNA-316
     where: {dataset: pdna316, method: [MMPCC, SMOTE], classifier: &two [random_forest, mlp], percentage: [10%, 20%, 30%, 40%, 50%]}
+    reference: SMOTE
     rows: [metric, classifier, percentage, method, redundancy]
     columns: preprocess_before_split
   - name: table5
@@ -57,6 +64,7 @@ tables:
     rows: [preprocess_before_split, classifier, method, redundancy]
     columns: dataset
 figures:
+  - {name: printed, kind: published, metric: [sensitivity, mcc], lines: redundancy}
   - name: figure2
     title: Figure 2. MMPCC on PDNA-543
     where: {dataset: pdna543, method: MMPCC, classifier: *two}

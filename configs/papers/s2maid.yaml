@@ -19,6 +19,8 @@ methods:
   SVM: {classifier: {name: svm, C: 10, class_weight: balanced}}
 metrics: [f_value, g_mean, mcc]
 published: s2maid.csv
+verdict: {method: S2MAID, baseline: SVM, metric: [f_value, g_mean]}
+reference: S2MAID
 tables:
   - {name: table1, kind: datasets, title: "Table 1. Data sets"}
   - {name: table3, metric: f_value, where: {label_ratio: 5%}, title: "Table 3. F-value, 5% labelled"}
@@ -27,3 +29,6 @@ tables:
   - {name: table6, metric: g_mean, where: {label_ratio: 5%}, title: "Table 6. G-mean, 5% labelled"}
   - {name: table7, metric: g_mean, where: {label_ratio: 10%}, title: "Table 7. G-mean, 10% labelled"}
   - {name: table8, metric: g_mean, where: {label_ratio: 15%}, title: "Table 8. G-mean, 15% labelled"}
+figures:
+  - {name: printed, kind: published, metric: [f_value, g_mean]}
+  - {name: spread, kind: distribution, metric: f_value, where: {label_ratio: 5%}}

@@ -36,13 +36,21 @@ methods:
   SVM: {imputer: em, semi_supervised: none, classifier: {name: svm, class_weight: balanced}}
 metrics: [f_value, g_mean_ovr]
 published: ssc_rifid.csv
+verdict:
+  method: SSC-RIFID
+  rivals: [SSC-EMAD, SSC-KNMW, SSC-NMKS, SSC-FID, SSC-Naive]
+  baseline: SVM
+  where:
+    dataset: &seven [wine, meu_mobile, libras, dermatology, mice_protein, epileptic, satimage]
+    sigma: 5
+reference: SSC-RIFID
 
 cells: shown
 tables:
   - name: table1
     kind: datasets
     title: Table 1. Data sets
-    where: {dataset: &seven [wine, meu_mobile, libras, dermatology, mice_protein, epileptic, satimage]}
+    where: {dataset: *seven}
   - name: table2
     title: Table 2. C4.5, 20% missing
     <<: &layout {rows: [method, metric], columns: dataset}
@@ -61,10 +69,12 @@ tables:
     where: {dataset: *seven, classifier: [c45, svm], missing_rate: 40%, pollution: 5%, sigma: 5}
   - name: table6
     title: Table 6. SSSVM, 20% missing, 5% outliers
+    reference: SSSVM-RIFID
     <<: *layout
     where: {dataset: *seven, classifier: [s3vm, svm], missing_rate: 20%, pollution: 5%, sigma: 5}
   - name: table7
     title: Table 7. SSSVM, 40% missing, 5% outliers
+    reference: SSSVM-RIFID
     <<: *layout
     where: {dataset: *seven, classifier: [s3vm, svm], missing_rate: 40%, pollution: 5%, sigma: 5}
   - name: table8
@@ -120,6 +130,7 @@ tables:
       missing_rate: 20%
       pollution: 0
 figures:
+  - {name: printed, kind: published}
   - name: figure4
     title: Figure 4. C4.5, 20% missing, 5% outliers at distance sigma
     <<: &sweep {metric: g_mean_ovr, x: sigma}

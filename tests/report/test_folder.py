@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 
 from imbrun import InputError
-from imbrun.engine.workers import Observer
+from imbrun.engine.execution import Observer, Options
 from imbrun.report.folder import replacing
 from imbrun.report.outputs import rebuild
 from imbrun.runner import run_plan
+from imbrun.study.describe import describe
 from imbrun.study.plan import make_plan
 
 
@@ -17,6 +18,7 @@ def outputs(folder="out"):
     files = [
         *Path(folder).glob("*.csv"),
         Path(folder, "manifest.json"),
+        Path(folder, "report.html"),
         *Path(folder).glob("tables/*"),
     ]
     return {path: path.read_bytes() for path in files}
@@ -67,6 +69,30 @@ def test_a_folder_with_someone_elses_summary_is_refused(study):
     assert Path("summary.csv").read_text() == "mine"
 
 
+def test_someone_elses_page_is_kept_even_in_a_folder_of_ours(study):
+    study(dataset="haberman")
+    Path("out/report.html").write_text("<p>mine")
+    for write in (lambda: study(dataset="haberman"), lambda: rebuild(Path("out"))):
+        with pytest.raises(InputError, match=r"report\.html that imbrun did not write"):
+            write()
+    assert Path("out/report.html").read_text() == "<p>mine"
+
+
+def test_the_manifests_config_gives_the_same_views_again():
+    Path("p.csv").write_text("method,value\ncart,0.5")
+    config = {"dataset": ["haberman", "wine"], "classifier": ["cart", "lda"], "published": "p.csv"}
+    views = {
+        "verdict": {"method": "lda", "baseline": "cart", "within": "2%"},
+        "tables": [{"name": kind, "kind": kind} for kind in ("wins", "friedman", "test")],
+        "figures": [],
+    }
+    for given in (config, config | views):
+        first = make_plan(given)
+        again = make_plan(describe(first, [None] * 4).config)
+        assert (again.tables, again.figures) == (first.tables, first.figures)
+        assert again.config.verdict == first.config.verdict
+
+
 def test_a_quick_run_is_marked_and_never_replaces_a_full_one(study):
     config = {"dataset": "yeast", "protocol": {"kind": "holdout", "repeats": 5}}
     study(**config)
@@ -82,7 +108,9 @@ def test_a_quick_run_is_marked_and_never_replaces_a_full_one(study):
 def test_a_run_that_lacks_a_data_set_writes_beside_tables_that_have_it(save, blobs, monkeypatch):
     def run(folder):
         config = {"dataset": ["haberman", "snp"], "classifier": "lda"}
-        return run_plan(make_plan(config, skip_unavailable=True), Path(folder), 1, Observer())
+        return run_plan(
+            make_plan(config, skip_unavailable=True), Path(folder), Options(1), Observer()
+        )
 
     monkeypatch.setenv("IMBRUN_DATA", ".")
     save(*blobs(2891, 183, features=25), "snp.csv")

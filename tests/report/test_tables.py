@@ -9,7 +9,8 @@ from scipy.stats import mannwhitneyu
 
 from imbrun import InputError
 from imbrun.report.cells import CellResult
-from imbrun.report.formats import latex, markdown, table_csv
+from imbrun.report.formats import markdown, table_csv
+from imbrun.report.latex import latex
 from imbrun.report.published import Published
 from imbrun.report.score_table import score_table
 from imbrun.study.describe import describe
@@ -88,12 +89,6 @@ def test_published_figures_that_match_nothing_are_reported(study):
     Path("p.csv").write_text("method,value\ncart,0.5\ncarts,0.6")
     with pytest.warns(UserWarning, match="match no cell: 1.*carts"):
         assert set(study(dataset="haberman", published="p.csv")["published"]) == {0.5}
-
-
-def test_a_long_table_goes_on_over_latex_pages():
-    tables = {"name": "t", "rows": "method", "columns": "dataset"}
-    text = latex(table_of({f"m{i}": scoring(0.5) for i in range(80)}, tables=tables))
-    assert (text.count(r"\begin{table}"), text.count("0.500"), text.count(r"\label")) == (3, 80, 1)
 
 
 def test_a_users_names_stay_text():
@@ -215,6 +210,32 @@ def test_one_pooled_score_gives_no_p_value(study):
     text = Path("out/tables/t.md").read_text(encoding="utf-8")
     assert "| lda vs cart | n/a |" in text
     assert "one score a repeat" in text
+
+
+def test_the_lowest_time_is_bold_with_digits_that_count_and_is_never_pooled(staged):
+    def outcome(axes, at):
+        seconds = {"A": 0.12, "B": 0.0012}[axes["method"]] * (1 + at) / 3
+        return {"fit_seconds": seconds, "confusion": [[5, 0], [0, at]]}
+
+    report = staged(outcome, metrics=["fit_seconds", "mcc"])
+    [line] = report.tables[0].lines()
+    assert (line.cells[1:], line.bold) == (["0.1200 ± 0.0632", "0.0012 ± 0.0006"], {2})
+    assert [row["pooled"] for row in report.summary[:2]] == [False, True]
+    header = Path("out/trials.csv").read_text().partition("\n")[0].split(",")
+    assert len(set(header)) == len(header)
+
+
+def test_tuned_values_are_in_the_trials_and_under_the_table(staged):
+    report = staged(
+        lambda _, at: {"roc_auc": 0.5, "tuned": {"C": 10 if at else 1, "threshold": at / 10}},
+        "A",
+        protocol={"folds": 10},
+    )
+    assert pd.read_csv("out/trials.csv")["tuned"][1] == '{"C": 10, "threshold": 0.1}'
+    assert (
+        "Chosen by inner cross-validation. C of A: 10 in 90%, 1 in 10%; "
+        "threshold of A: 0 to 0.9, median 0.45."
+    ) in report.tables[0].notes
 
 
 def test_a_table_of_data_sets(study):

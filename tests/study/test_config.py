@@ -60,6 +60,21 @@ from imbrun.study.plan import make_plan
         ("figures:\n  - {name: f, x: method}", 2, "placed twice"),
         ("tables:\n  - {name: t, kind: test}", 2, "needs two methods"),
         ("tables:\n  - {name: t, kind: test, pairs: [[cart, carts]]}", 2, "never 'carts'"),
+        ("seed: 1\nreference: crat", 2, "method is never 'crat'. Did you mean 'cart'?"),
+        ("tables:\n  - {name: t, reference: svm}", 2, "method is never 'svm'"),
+        ("tables:\n  - {name: t, kind: rank}", 2, "Did you mean 'ranks'?"),
+        ("tables:\n  - {name: t, kind: ranks}", 2, "ranks need two methods"),
+        ("tables:\n  - {name: t, kind: wins}", 2, "needs a 'reference' and another method"),
+        ("tables:\n  - {name: t, kind: wins, metric: fit_seconds}", 2, "a time cannot be"),
+        ("tables:\n  - {name: t, kind: ranks, columns: dataset}", 2, "cannot be placed"),
+        ("tables:\n  - {name: t, kind: ranks, rows: pollution}", 2, "belongs under 'columns'"),
+        ("tables:\n  - {name: t, kind: friedman, reference: cart}", 2, "take 'reference'"),
+        ("figures:\n  - {name: f}", 2, "needs 'x'"),
+        ("figures:\n  - {name: f, kind: distribution, x: method}", 2, "takes 'x'"),
+        ("figures:\n  - {name: f, kind: published}", 2, "needs a file under 'published'"),
+        ("seed: 1\nverdict: {method: cart, basline: svm}", 2, "Did you mean 'baseline'?"),
+        ("seed: 1\nverdict: {method: cart, baseline: svm}", 2, "never 'svm'"),
+        ("seed: 1\nverdict: {method: cart, baseline: cart}", 2, "two parts"),
         ("cells: shown\ntables: {name: t, kind: datasets}", 1, "nothing would run"),
         ("seed: 1\npublished: gone.csv", 2, "gone.csv cannot be read"),
     ],
@@ -108,6 +123,33 @@ def test_defaults(plan):
     assert (found.scheme(found.datasets["haberman"]).folds, found.cells[0].repeats) == (10, 1)
     assert [table.name for table in found.tables] == ["f_value", "g_mean", "mcc"]
     assert [step.name for step in found.cells[0].method.steps] == ["minmax", "cart"]
+
+
+@pytest.mark.parametrize(
+    ("more", "tables", "figures"),
+    [
+        ("", ["mcc", "fit_seconds", "ranks"], ["ranks"]),
+        ("reference: lda", ["mcc", "fit_seconds", "ranks", "wins"], ["ranks"]),
+        ("figures: []", ["mcc", "fit_seconds", "ranks"], []),
+        ("tables: {name: t}", ["t"], []),
+    ],
+)
+def test_several_methods_and_data_sets_are_ranked_unasked(plan, more, tables, figures):
+    found = plan(
+        f"dataset: [wine, haberman]\nclassifier: [cart, lda]\nmetrics: [mcc, fit_seconds]\n{more}"
+    )
+    assert [view.name for view in found.tables] == tables
+    assert [view.name for view in found.figures] == figures
+
+
+def test_a_table_overrides_the_studys_reference_and_that_the_first_method(plan):
+    text = "classifier: [cart, lda, knn]\ntables: [{name: a}, {name: b, reference: knn}]\n"
+    found = [plan(text + top).tables for top in ("", "reference: lda", "reference: none")]
+    assert [[table.reference for table in tables] for tables in found] == [
+        ["cart", "knn"],
+        ["lda", "knn"],
+        [None, "knn"],
+    ]
 
 
 def test_paths_start_beside_the_config(save, blobs):

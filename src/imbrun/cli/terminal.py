@@ -6,15 +6,19 @@ from io import TextIOWrapper
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.table import Table as Grid
 from rich.text import Text
 
+from imbrun.report.folder import PAGE
 from imbrun.report.formats import one_line
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report
-from imbrun.report.table import Table
+from imbrun.report.table import Line, Table
 
 _GAP = 2
+_BOLD, _DIM = Style(bold=True), Style(dim=True)
 _PIPE_WIDTH = 160
 
 
@@ -43,33 +47,43 @@ def show_report(report: Report) -> None:
     for table in report.tables:
         out.print()
         out.print(one_line(table.title), style="bold")
-        for part in _parts(table, out.width):
-            out.print(part)
+        out.print(Segments(_segments(table, out.width)), end="", crop=False)
         for note in table.notes:
             if note not in said:
                 out.print(one_line(note), style="dim", soft_wrap=not out.is_terminal)
                 said.add(note)
+    if report.verdict:
+        out.print("\nVerdict", style="bold")
+        for sentence in report.verdict:
+            out.print(one_line(sentence), soft_wrap=not out.is_terminal)
     out.print()
     for failure in counted("Failed", report.results, lambda result: result.failed):
         err.print(one_line(failure), style="red", soft_wrap=True)
     for remark in report.remarks:
         err.print(one_line(remark), style="yellow", soft_wrap=True)
-    err.print(f"The tables, the summary and the trials are in {report.folder}", soft_wrap=True)
+    err.print(
+        f"{PAGE}, the tables, the summary and the trials are in {report.folder}", soft_wrap=True
+    )
 
 
-def _parts(table: Table, width: int) -> Iterator[Grid]:
-    """The table, cut between columns into as many parts as the screen needs."""
-    header, lines, stubs = table.header(), table.lines(), range(table.n_stubs)
-    columns = zip(header, *(line.cells for line in lines), strict=True)
+def _segments(table: Table, width: int) -> Iterator[Segment]:
+    """The table, cut between columns into as many parts as the screen needs.
+
+    Rich's own tables measure and wrap each cell, which takes seconds for a hundred data sets.
+    """
+    header = Line(table.header(), frozenset(range(len(table.header()))), True)
+    lines = [
+        line._replace(cells=list(map(one_line, line.cells))) for line in (header, *table.lines())
+    ]
+    columns = zip(*(line.cells for line in lines), strict=True)
     widths = [max(map(cell_len, column)) + _GAP for column in columns]
-    parts: list[list[int]] = []
-    for at in range(table.n_stubs, len(header)):
-        if not parts or sum(widths[j] for j in (*parts[-1], at)) - _GAP > width:
-            parts.append(list(stubs))
-        parts[-1].append(at)
-    for shown in parts:
-        part = grid(*(header[j] for j in shown))
-        for line in lines:
-            cells = (Text(one_line(line.cells[j]), "bold" if j in line.bold else "") for j in shown)
-            part.add_row(*cells, style="" if line.ours else "dim")
-        yield part
+    for n_before, shown in enumerate(table.parts(widths, width + _GAP)):
+        rule = "─" * min(sum(widths[j] for j in shown) - _GAP, width)
+        yield Segment("\n" * bool(n_before))
+        for at, line in enumerate(lines):
+            if at == 1 or line.ruled:
+                yield Segment(f"{rule}\n")
+            for j in shown:
+                end = "\n" if j == shown[-1] else " " * (widths[j] - cell_len(line.cells[j]))
+                style = _BOLD if j in line.bold else None if line.ours else _DIM
+                yield from (Segment(line.cells[j], style), Segment(end))

@@ -22,6 +22,7 @@ class Counts:
         self.actual, self.called = matrices.sum(axis=2), matrices.sum(axis=1)
         self.total = self.actual.sum(axis=1, keepdims=True)
         self.present = self.actual > 0
+        self.defined = self.present.sum(axis=1) >= 2
         self.sensitivity = _ratio(self.hits, self.actual)
         others = self.total - self.actual
         self.specificity = _ratio(others - (self.called - self.hits), others)
@@ -66,11 +67,9 @@ class Metric(NamedTuple):
     is_time: bool = False
 
 
-_MEAN = "mean over classes"
+SAME, _MEAN = "the same", "mean over classes"
 METRICS = {
-    "f_value": Metric(
-        "F-value", "harmonic mean of precision and sensitivity; takes beta", _MEAN, _f_value
-    ),
+    "f_value": Metric("F-value", "harmonic mean of precision and sensitivity", _MEAN, _f_value),
     "g_mean": Metric(
         "G-mean", "√(sensitivity × specificity)", "geometric mean of the recalls", _g_mean
     ),
@@ -87,11 +86,11 @@ METRICS = {
     "accuracy": Metric(
         "Accuracy",
         "share of right predictions",
-        "the same",
+        SAME,
         lambda c: _ratio(c.hits, c.total).sum(axis=1),
     ),
     "balanced_accuracy": Metric(
-        "Balanced accuracy", "mean of the recalls", "the same", lambda c: c.mean(c.sensitivity)
+        "Balanced accuracy", "mean of the recalls", SAME, lambda c: c.mean(c.sensitivity)
     ),
     "g_mean_ovr": Metric(
         "G-mean OvR",
@@ -101,15 +100,15 @@ METRICS = {
     ),
     "roc_auc": Metric("ROC area", "area under the ROC curve", _MEAN),
     "pr_auc": Metric("PR area", "average precision", _MEAN),
-    "fit_seconds": Metric("Fit time (s)", "to fit the classifier", "the same", is_time=True),
+    "fit_seconds": Metric("Fit time (s)", "seconds to fit the classifier", SAME, is_time=True),
     "predict_seconds": Metric(
-        "Predict time (s)", "to predict the test rows", "the same", is_time=True
+        "Predict time (s)", "seconds to predict the test rows", SAME, is_time=True
     ),
 }
 
 
-def score(name: str, confusions: Ints, **settings: float) -> Floats:
-    """The metric of each matrix, NaN where it is not defined.
+def score(name: str, confusions: Ints | Counts, **settings: float) -> Floats:
+    """The metric of each matrix, NaN where it is not defined. Metrics can share their `Counts`.
 
     >>> score("g_mean", np.array([[[9, 0], [1, 0]], [[8, 1], [0, 1]]])).round(3).tolist()
     [0.0, 0.943]
@@ -117,6 +116,5 @@ def score(name: str, confusions: Ints, **settings: float) -> Floats:
     formula = METRICS[name].formula
     if formula is None:
         raise ValueError(f"{name} does not follow from confusion counts")
-    counts = Counts(confusions)
-    defined = counts.present.sum(axis=1) >= 2
-    return np.where(defined, formula(counts, **settings), np.nan)
+    counts = confusions if isinstance(confusions, Counts) else Counts(confusions)
+    return np.where(counts.defined, formula(counts, **settings), np.nan)

@@ -1,12 +1,13 @@
 """The trials of a cell, boiled down."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints
-from imbrun.metrics.scores import METRICS, score
+from imbrun.arrays import Floats
+from imbrun.metrics.scores import METRICS, Counts, score
 from imbrun.store import Trial
 from imbrun.study.config import MetricSpec
 from imbrun.study.record import Value
@@ -28,6 +29,11 @@ class CellResult:
     pooled: bool = False
     #: The scores behind each mean: one a trial or, if pooled, one a repeat.
     samples: dict[str, Floats] = field(default_factory=dict)
+    #: The metrics that have a sample a repeat, and the places at which a metric has none.
+    by_repeat: frozenset[str] = frozenset()
+    gaps: dict[str, list[int]] = field(default_factory=dict)
+    #: How often inner cross-validation chose each value of each tuned parameter.
+    tuned: dict[str, Counter[Value]] = field(default_factory=dict)
     #: The trials of repeats whose test rows have a single class, and so define no score.
     undefined: int = 0
     #: The mean number of labelled training rows of each class.
@@ -45,20 +51,34 @@ class CellResult:
 
 def trial_scores(trials: list[Trial], metrics: list[MetricSpec]) -> dict[str, Floats]:
     """Each metric of each of these finished trials."""
-    confusions = np.array([trial.outcome.confusion for trial in trials])
-    return {metric.label: _scores(metric, confusions, trials) for metric in metrics}
+    if not trials:
+        return {}
+    counts = Counts(np.array([trial.outcome.confusion for trial in trials]))
+    return _from_counts(counts, metrics, trials)
 
 
-def _scores(metric: MetricSpec, confusions: Ints, trials: list[Trial]) -> Floats:
-    if METRICS[metric.name].formula is None:
-        return np.array([getattr(trial.outcome, metric.name) for trial in trials], dtype=float)
-    return score(metric.name, confusions, **({"beta": metric.beta} if metric.beta else {}))
+def _from_counts(
+    counts: Counts, metrics: list[MetricSpec], trials: list[Trial]
+) -> dict[str, Floats]:
+    return {
+        metric.label: score(metric.name, counts, **({"beta": metric.beta} if metric.beta else {}))
+        if METRICS[metric.name].formula
+        else np.array([getattr(trial.outcome, metric.name) for trial in trials], dtype=float)
+        for metric in metrics
+    }
 
 
 def summarise(
-    axes: dict[str, Value], planned: int, trials: list[Trial], metrics: list[MetricSpec]
+    axes: dict[str, Value],
+    planned: int,
+    trials: list[Trial],
+    metrics: list[MetricSpec],
+    scores: dict[str, Floats] | None = None,
 ) -> CellResult:
-    """The result of a cell that should have `planned` trials and has these."""
+    """The result of a cell that should have `planned` trials and has these.
+
+    `scores` are the `trial_scores` of the finished ones, if the caller has them already.
+    """
     done = [trial for trial in trials if trial.status == "done"]
     result = CellResult(
         axes,
@@ -82,10 +102,17 @@ def summarise(
         )
         confusions = np.add.reduceat(confusions, firsts)
         result.undefined = int(sizes[(confusions.sum(axis=2) > 0).sum(axis=1) < 2].sum())
-    for metric in metrics:
-        values = _scores(metric, confusions, done)
-        if len(values := values[~np.isnan(values)]):
-            spread = float(values.std(ddof=1)) if len(values) > 1 else np.nan
-            result.scores[metric.label] = float(values.mean()), spread
-            result.samples[metric.label] = values
+        scores = _from_counts(Counts(confusions), metrics, done)
+        result.by_repeat = frozenset(m.label for m in metrics if METRICS[m.name].formula)
+    for label, values in (scores or trial_scores(done, metrics)).items():
+        if (gaps := np.isnan(values)).any():
+            result.gaps[label], values = np.flatnonzero(gaps).tolist(), values[~gaps]
+        if n := len(values):
+            deviations = values - (mean := float(values.sum()) / n)
+            spread = math.sqrt((deviations * deviations).sum() / (n - 1)) if n > 1 else math.nan
+            result.scores[label], result.samples[label] = (mean, spread), values
+    for trial in done:
+        for name, value in trial.outcome.tuned.items():
+            chosen = value if isinstance(value, Value) else str(value)
+            result.tuned.setdefault(name, Counter())[chosen] += 1
     return result

@@ -2,7 +2,7 @@
 
 import math
 
-from imbrun.report.notes import CAVEAT, data_notes
+from imbrun.report.notes import CAVEAT, data_notes, some
 from imbrun.report.published import Published
 from imbrun.report.table import Entry, Table
 from imbrun.study.config import TableSpec
@@ -28,12 +28,16 @@ def data_table(record: Record, spec: TableSpec, published: Published) -> Table:
             )
         rows.append(([data.name + CAVEAT * bool(data.caveats)], entries))
     notes = ["Minority and majority are the rows of the smallest and of the largest class."]
-    if binary := [
-        f"{data.name} {data.classes[1][0]}" for data in datasets if len(data.classes) == 2
-    ]:
-        notes.append(f"Positive class: {', '.join(binary)}.")
-    if cited := [f"{data.name} ({data.citation})" for data in datasets if data.citation]:
-        notes.append(f"Sources: {', '.join(cited)}.")
+    positives: dict[str, list[str]] = {}
+    citations: dict[str, list[str]] = {}
+    for data in datasets:
+        if len(data.classes) == 2:
+            positives.setdefault(data.classes[1][0], []).append(data.name)
+        if data.citation:
+            citations.setdefault(data.citation, []).append(data.name)
+    for heading, named in (("Positive class", positives), ("Sources", citations)):
+        if listed := "; ".join(f"{some(names)} ({what})" for what, names in named.items()):
+            notes.append(f"{heading}: {listed}.")
     notes += data_notes(datasets, figures)
     return Table(
         spec.file_stem, spec.title or "Data sets", ["data set"], list(DATA_FACTS), rows, notes

@@ -12,7 +12,8 @@ from imbrun.store import FILE_NAME
 from imbrun.study.record import Manifest
 
 MANIFEST, SUMMARY, TRIALS = "manifest.json", "summary.csv", "trials.csv"
-TABLES, FIGURES = "tables", "figures"
+TABLES, FIGURES, PAGE = "tables", "figures", "report.html"
+_SIGNATURE = b'<meta name="generator" content="imbrun'
 
 
 def claim(folder: Path) -> None:
@@ -20,10 +21,15 @@ def claim(folder: Path) -> None:
     in_the_way = [
         name for name in (MANIFEST, SUMMARY, TRIALS, TABLES, FIGURES) if (folder / name).exists()
     ]
-    if in_the_way and not (folder / FILE_NAME).exists() and not _old_manifest(folder):
+    if (folder / FILE_NAME).exists() or _old_manifest(folder):
+        in_the_way = []
+    # A folder of ours from before there was a page may have the user's own by now.
+    if (folder / PAGE).exists() and _SIGNATURE not in content(folder / PAGE):
+        in_the_way.append(PAGE)
+    if in_the_way:
         raise InputError(
             f"{folder} has a {in_the_way[0]} that imbrun did not write. "
-            "Choose another folder with --out."
+            "Move it, or choose another folder with --out."
         )
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -43,7 +49,9 @@ def destination(folder: Path, new: Manifest) -> tuple[Path, str | None]:
     return folder, None
 
 
-def write_manifest(folder: Path, manifest: Manifest, files: Iterable[str]) -> None:
+def write_manifest(
+    folder: Path, manifest: Manifest, files: Iterable[str], drawn: dict[str, str]
+) -> None:
     """Write the manifest, and remove the tables and figures that only the one before it lists."""
     files = list(files)
     stale = set(_old_manifest(folder).get("files", [])) - set(files)
@@ -51,10 +59,30 @@ def write_manifest(folder: Path, manifest: Manifest, files: Iterable[str]) -> No
         for path in [*folder.glob(f"{TABLES}/*"), *folder.glob(f"{FIGURES}/*")]:
             if path.relative_to(folder).as_posix() in stale:
                 path.unlink()
-    content = manifest.model_dump(mode="json", include=set(Manifest.model_fields))
+    values = manifest.model_dump(mode="json", include=set(Manifest.model_fields))
     with replacing(folder / MANIFEST) as file:
-        json.dump(content | {"files": files}, file, indent=2, ensure_ascii=False)
+        json.dump(values | {"files": files, "drawn": drawn}, file, indent=2, ensure_ascii=False)
         file.write("\n")
+
+
+def drawn_before(folder: Path) -> dict[str, str]:
+    """The seal of each figure that the last run left here."""
+    return _old_manifest(folder).get("drawn", {})
+
+
+def content(path: Path) -> bytes:
+    """The bytes of a file, and none if it cannot be read."""
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
+
+
+def write(path: Path, new: bytes) -> None:
+    """Replace a file, unless it has these bytes already."""
+    if content(path) != new:
+        with replacing(path) as file:
+            file.buffer.write(new)
 
 
 def _old_manifest(folder: Path) -> dict[str, Any]:

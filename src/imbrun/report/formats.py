@@ -1,4 +1,4 @@
-"""A table as Markdown, LaTeX or CSV. A user's text stays text in each."""
+"""A table as Markdown or CSV. A user's text stays text in each."""
 
 import csv
 import io
@@ -7,33 +7,16 @@ import re
 from collections.abc import Callable, Iterable
 
 from imbrun.report.notes import INCOMPLETE
-from imbrun.report.table import Entry, Table
+from imbrun.report.table import Entry, Table, Tally
 
-_PAGE_LINES = 36
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"[": "{[}", "]": "{]}", "*": "{*}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "±": r"$\pm$",
-        "×": r"$\times$",
-        "†": r"$^\dagger$",
-        "‡": r"$^\ddagger$",
-        "§": r"\S{}",
-        "σ": r"$\sigma$",
-        "β": r"$\beta$",
-    }
-)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+# An underscore inside a word has no meaning in Markdown.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def one_line(text: str) -> str:
     """`text` without line breaks and control characters."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
+    return _CONTROL.sub(" ", text)
 
 
 def markdown(table: Table) -> str:
@@ -50,61 +33,20 @@ def markdown(table: Table) -> str:
 
 
 def _markdown_text(text: str) -> str:
-    # An underscore inside a word has no meaning in Markdown.
-    return re.sub(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
-def latex(table: Table) -> str:
-    """A `table` environment for each page that it needs, shrunk to the text's width if it must."""
-    pages: list[list[str]] = [[]]
-    spaced = table.compares and not table.printed_in_a_column
-    for line in table.lines():
-        if line.ours and len(pages[-1]) >= _PAGE_LINES:
-            pages.append([])
-        elif line.ours and spaced and pages[-1]:
-            pages[-1].append(r"\addlinespace")
-        cells = [_latex_text(cell) for cell in line.cells]
-        cells[table.n_stubs :] = [re.sub(r"-(?=\d)", "$-$", c) for c in cells[table.n_stubs :]]
-        cells = [rf"\textbf{{{c}}}" if at in line.bold else c for at, c in enumerate(cells)]
-        pages[-1].append(" & ".join(cells) + r" \\")
-
-    title, label = _latex_text(table.title), re.sub(r"[^A-Za-z0-9.+-]", "-", table.file_stem)
-    notes = [
-        r"\par\smallskip\parbox{\linewidth}{\footnotesize",
-        *map(_latex_text, table.notes),
-        "}",
-    ]
-    text = [r"% Needs \usepackage{booktabs,graphicx}."]
-    for at, rows in enumerate(pages):
-        text += [
-            r"\begin{table}[htbp]",
-            r"\centering",
-            rf"\addtocounter{{table}}{{-1}}\caption{{{title}, continued}}"
-            if at
-            else rf"\caption{{{title}}}\label{{tab:{label}}}",
-            r"\smallskip",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{'l' * len(table.header())}}}",
-            r"\toprule",
-            " & ".join(map(_latex_text, table.header())) + r" \\",
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}}",
-            *(notes if at == len(pages) - 1 else []),
-            r"\end{table}",
-        ]
-    return "\n".join([*text, ""])
-
-
-def _latex_text(text: str) -> str:
-    return one_line(text).translate(_LATEX)
+def _count(name: str) -> Callable[[Entry], float]:
+    return lambda entry: getattr(entry.tally, name, math.nan)
 
 
 _FIGURES: dict[str, Callable[[Entry], float | str]] = {
     "value": lambda entry: entry.value,
     "std": lambda entry: entry.spread,
     "lead": lambda entry: entry.lead,
+    "p": lambda entry: entry.p,
+    "significantly": lambda entry: ("", "better", "worse")[entry.sign],
+    **{name: _count(name) for name in Tally._fields},
     "printed": lambda entry: entry.printed,
     "difference": lambda entry: entry.value - entry.printed,
     "mark": lambda entry: "trials are missing" if entry.mark == INCOMPLETE else entry.mark,
@@ -118,8 +60,9 @@ def table_csv(table: Table) -> str:
     rows: list[list[object]] = [[*table.stubs, "figure", *table.columns, *["run"] * table.quick]]
     for labels, entries in table.rows:
         for name, figure in _FIGURES.items():
-            if any(csv_cell(figure(entry)) for entry in entries):
-                rows.append([*labels, name, *map(figure, entries), *flag])
+            values = list(map(figure, entries))
+            if any(value != "" and value == value for value in values):  # NaN is not itself.
+                rows.append([*labels, name, *values, *flag])
     return csv_text(rows)
 
 

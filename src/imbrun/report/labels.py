@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from imbrun.report.cells import CellResult
 from imbrun.report.notes import CAVEAT, RECONSTRUCTED, metric_title
 from imbrun.study.config import View
-from imbrun.study.record import LEAK, ROLES, Record, Value, is_leaky, show
+from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
 
 #: A value on each of some axes; None where a cell is not on one.
 Place = tuple[Value | None, ...]
@@ -15,7 +15,7 @@ _PHRASES = {
     "label_ratio": "{} labelled",
     "missing_rate": "{} missing",
     "pollution": "{} outliers",
-} | dict.fromkeys(("dataset", "method", "metric", LEAK, *ROLES), "{}")
+} | dict.fromkeys(NAMING, "{}")
 
 
 class Labels:
@@ -59,8 +59,11 @@ class Labels:
 
 def nested(places: Collection[Place]) -> list[Place]:
     """The places grouped by their first axis, then their second, each in the study's order."""
-    orders = [list(dict.fromkeys(values)) for values in zip(*places, strict=True)]
-    return sorted(places, key=lambda place: list(map(list.index, orders, place)))
+    orders = [
+        {value: at for at, value in enumerate(dict.fromkeys(values))}
+        for values in zip(*places, strict=True)
+    ]
+    return sorted(places, key=lambda place: list(map(dict.__getitem__, orders, place)))
 
 
 def axis_title(axis: str) -> str:

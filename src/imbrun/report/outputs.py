@@ -1,35 +1,53 @@
 """From a store to every file of its results folder."""
 
+import csv
 import json
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TextIO
 
+from imbrun.arrays import Floats
 from imbrun.errors import InputError
 from imbrun.report.cells import CellResult, summarise, trial_scores
 from imbrun.report.data_table import data_table
 from imbrun.report.folder import (
-    FIGURES,
+    PAGE,
     SUMMARY,
     TABLES,
     TRIALS,
+    claim,
     destination,
     replacing,
+    write,
     write_manifest,
 )
-from imbrun.report.formats import csv_text, latex, markdown, table_csv
+from imbrun.report.formats import csv_cell, csv_text, markdown, table_csv
+from imbrun.report.gallery import pictures
+from imbrun.report.latex import latex
 from imbrun.report.notes import QUICK
+from imbrun.report.page import page
 from imbrun.report.published import Published
+from imbrun.report.rank_tables import friedman_table, ranks_table, wilcoxon_table
 from imbrun.report.score_table import score_table
 from imbrun.report.significance_table import significance_table
 from imbrun.report.table import Table
+from imbrun.report.verdict import judge
+from imbrun.report.wins_table import wins_table
 from imbrun.store import FILE_NAME, Store, Trial, open_store
 from imbrun.study.config import TableSpec
-from imbrun.study.record import LEAK, STATISTICS, Record, Value, is_leaky
+from imbrun.study.record import LEAK, STATISTICS, Record, Value, is_leaky, selects
 
 _FORMATS = {"md": markdown, "csv": table_csv, "tex": latex}
+_KINDS = {
+    "scores": score_table,
+    "ranks": ranks_table,
+    "wins": wins_table,
+    "friedman": friedman_table,
+    "wilcoxon": wilcoxon_table,
+    "test": significance_table,
+}
 _TRIAL_FIELDS = (
     "confusion",
     "labelled",
@@ -49,6 +67,8 @@ class Report:
     summary: list[dict[str, Any]]
     tables: list[Table]
     remarks: list[str]
+    #: Of a paper, in a few sentences.
+    verdict: list[str] = field(default_factory=list)
 
     @property
     def n_failed(self) -> int:
@@ -61,12 +81,13 @@ def rebuild(folder: Path) -> Report:
     if (folder / FILE_NAME).is_file():
         with open_store(folder) as store:
             if record := store.last_run():
+                claim(folder)
                 return write_outputs(folder, store, Record.model_validate_json(record))
     raise InputError(f"{folder} has no stored run. Make one with `imbrun run` or `imbrun tables`.")
 
 
 def write_outputs(folder: Path, store: Store, record: Record) -> Report:
-    """Write the trials, the summary, the tables, the figures and the manifest."""
+    """Write the trials, the summary, the tables, the figures, the page and the manifest."""
     folder, why_beside = destination(folder, record)
     with replacing(folder / TRIALS) as file:
         results = list(_read_cells(store, record, file))
@@ -77,64 +98,57 @@ def write_outputs(folder: Path, store: Store, record: Record) -> Report:
         file.write(csv_text([list(summary[0]), *(row.values() for row in summary)]))
 
     tables = [_table(record, spec, results, published) for spec in record.tables]
-    files = {
-        f"{TABLES}/{table.file_stem}.{ending}": as_text(table).encode()
-        for table in tables
-        for ending, as_text in _FORMATS.items()
-    }
-    for spec in record.figures:
-        from imbrun.report.figures import line_figure  # matplotlib takes half a second to load.
-
-        for ending, content in line_figure(record, spec, results, published).items():
-            files[f"{FIGURES}/{spec.file_stem}.{ending}"] = content
-    for name, content in files.items():
-        with replacing(folder / name) as file:
-            file.buffer.write(content)
-    write_manifest(folder, record, files)
+    files = []
+    for table in tables:
+        for ending, as_text in _FORMATS.items():
+            files.append(f"{TABLES}/{table.file_stem}.{ending}")
+            write(folder / files[-1], as_text(table).encode())
+    figures = pictures(folder, record, results, published)
+    verdict = judge(record, results, published)
+    write(folder / PAGE, page(record, results, verdict, tables, figures).encode())
+    files += [name for figure in figures for name in figure.files]
+    write_manifest(folder, record, files, {figure.file_stem: figure.seal for figure in figures})
 
     remarks = [why_beside] if why_beside else []
+    remarks += [figure.remark for figure in figures if figure.remark]
     if lost := published.unmatched():
         first = json.dumps(lost[0].axes, ensure_ascii=False)
         remarks.append(f"Published figures that match no cell: {len(lost)}. The first is {first}.")
-    return Report(folder, results, summary, tables, remarks)
+    return Report(folder, results, summary, tables, remarks, verdict.sentences)
 
 
 def _read_cells(store: Store, record: Record, trials_file: TextIO) -> Iterator[CellResult]:
     """Summarise the cells and write out their trials, holding one cell's at a time."""
-    metrics = [metric.label for metric in record.metrics]
+    metrics = [metric.label for metric in record.metrics if metric.label not in _TRIAL_FIELDS]
     columns = [*record.axes, "leaky", "repeat", "fold", "status", *metrics, *_TRIAL_FIELDS]
-    trials_file.write(csv_text([[*columns, "fallbacks", "reason"]]))
+    trials_file.write(csv_text([[*columns, "tuned", "fallbacks", "reason"]]))
+    writer = csv.writer(trials_file, lineterminator="\n")
     datasets = {data.name: data for data in record.datasets}
     for cell in record.cells:
         data = datasets[str(cell.axes["dataset"])]
         repeats = data.repeats or record.repeats
         trials = store.trials(cell.key, repeats) if cell.key else []
-        trials_file.write(csv_text(_trial_rows(record, cell.axes, trials)))
+        scores = trial_scores([trial for trial in trials if trial.status == "done"], record.metrics)
+        place = list(map(csv_cell, [*_place(record, cell.axes).values(), is_leaky(cell.axes)]))
+        writer.writerows([*place, *row] for row in _trial_rows(trials, scores, metrics))
         planned = repeats * data.folds if cell.key else 0
-        yield summarise(cell.axes, planned, trials, record.metrics)
+        yield summarise(cell.axes, planned, trials, record.metrics, scores)
 
 
 def _place(record: Record, axes: dict[str, Value]) -> dict[str, object]:
     return {axis: is_leaky(axes) if axis == LEAK else axes.get(axis) for axis in record.axes}
 
 
-def _trial_rows(record: Record, axes: dict[str, Value], trials: list[Trial]) -> Iterator[list[Any]]:
-    done = [trial for trial in trials if trial.status == "done"]
-    scores = zip(*trial_scores(done, record.metrics).values(), strict=True) if done else iter(())
-    place = [*_place(record, axes).values(), is_leaky(axes)]
+def _trial_rows(
+    trials: list[Trial], scores: dict[str, Floats], metrics: list[str]
+) -> Iterator[Iterator[str]]:
+    columns = [iter(scores[metric].tolist() if scores else ()) for metric in metrics]
     for _, repeat, fold, status, outcome in trials:
-        values = next(scores) if status == "done" else [None] * len(record.metrics)
-        details = (getattr(outcome, name) for name in _TRIAL_FIELDS)
-        yield [
-            *place,
-            repeat,
-            fold,
-            status,
-            *values,
-            *details,
-            "; ".join(outcome.fallbacks),
-            outcome.reason,
-        ]
+        values = [next(column) if status == "done" else None for column in columns]
+        details = [getattr(outcome, name) for name in _TRIAL_FIELDS]
+        tuned = json.dumps(outcome.tuned, ensure_ascii=False) if outcome.tuned else None
+        remarks = tuned, "; ".join(outcome.fallbacks), outcome.reason
+        yield map(csv_cell, (repeat, fold, status, *values, *details, *remarks))
 
 
 def _summary_rows(
@@ -149,7 +163,7 @@ def _summary_rows(
             mean,
             spread,
             *counts,
-            result.pooled,
+            result.pooled and not metric.is_time,
             is_leaky(result.axes),
             printed,
             mean - printed,
@@ -164,8 +178,8 @@ def _table(
     if spec.kind == "datasets":
         table = data_table(record, spec, published)
     else:
-        make = significance_table if spec.kind == "test" else score_table
-        table = make(record, spec, results, published)
+        chosen = [result for result in results if selects(spec.where, result.axes)]
+        table = _KINDS[spec.kind](record, spec, chosen, published)
     table.notes += ["In brackets is ours less the printed figure."] * table.printed_in_a_column
     table.notes += [spec.note] if spec.note else []
     if not record.quick:

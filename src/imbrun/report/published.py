@@ -1,9 +1,25 @@
 """Finding the published figure that belongs beside a cell."""
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
+from imbrun.report.cells import CellResult
 from imbrun.study.record import Printed, Value
+
+
+class Pair(NamedTuple):
+    """A published figure, and our score if its cell is complete."""
+
+    axes: dict[str, Value]
+    printed: Printed
+    ours: float | None
+
+    @property
+    def gap(self) -> float:
+        """Ours less the published figure."""
+        return math.nan if self.ours is None else self.ours - self.printed.value
 
 
 class Published:
@@ -21,6 +37,8 @@ class Published:
         self, axes: Mapping[str, Value], table: str | None = None, naming: str | None = None
     ) -> Printed | None:
         """That of the same table, else the most specific; only among those `naming` an axis."""
+        if not self._places:
+            return None
         found = [
             figure
             for names, by_values in self._places.items()
@@ -34,6 +52,18 @@ class Published:
             key=lambda f: (table in (f.table or "", f"table{f.table}"), len(f.axes)),
             default=None,
         )
+
+    def pairs(
+        self, results: list[CellResult], metrics: Iterable[str], table: str | None = None
+    ) -> list[Pair]:
+        """The scores of these cells that have a published figure."""
+        pairs = []
+        for metric in metrics if self._places else ():
+            for result in results:
+                if figure := self.beside(axes := result.axes | {"metric": metric}, table):
+                    known = result.complete and metric in result.scores
+                    pairs.append(Pair(axes, figure, result.score(metric)[0] if known else None))
+        return pairs
 
     def unmatched(self) -> list[Printed]:
         """The figures that belong to no cell, perhaps through a misspelt name."""

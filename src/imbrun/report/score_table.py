@@ -4,39 +4,73 @@ import math
 from collections import defaultdict
 
 from imbrun.report.cells import CellResult
+from imbrun.report.duels import TEST, Duel, Referee, obstacles
 from imbrun.report.labels import Labels, Place, axis_title, nested
 from imbrun.report.notes import INCOMPLETE, score_notes
 from imbrun.report.published import Published
-from imbrun.report.table import DIGITS, Entry, Table
+from imbrun.report.table import BETTER, WORSE, Entry, Table, embolden
 from imbrun.study.config import TableSpec
-from imbrun.study.record import PROBLEM, Record, Value, is_leaky, selects
+from imbrun.study.record import PROBLEM, Record, Value, is_leaky
+
+_MOST_DIGITS = 5
 
 
 def score_table(
     record: Record, spec: TableSpec, results: list[CellResult], published: Published
 ) -> Table:
-    """Mean ± standard deviation of the cells that `spec` selects, the best in bold."""
-    results = [result for result in results if selects(spec.where, result.axes)]
-    labels = Labels(record, spec)
-    rivals: dict[Place, list[Entry]] = defaultdict(list)
-    entries, figures = [], []
+    """Mean ± standard deviation, the best in bold, and marks against the reference."""
+    labels, referee = Labels(record, spec), Referee(record)
+    references: dict[Place, list[CellResult]] = defaultdict(list)
     for result in results:
-        for metric in labels.metrics:
-            axes = result.axes | {"metric": metric}
-            entry = Entry(*result.score(metric), mark=_mark(result, metric), leaky=is_leaky(axes))
+        if result.axes["method"] == spec.reference:
+            references[_problem(result)].append(result)
+    rivals: dict[tuple[Place, str], list[Entry]] = defaultdict(list)
+    entries, figures, duels = [], [], []
+    for result in results:
+        problem = _problem(result)
+        for label, metric in labels.metrics.items():
+            axes = result.axes | {"metric": label}
+            entry = Entry(*result.score(label), mark=_mark(result, label), leaky=is_leaky(axes))
             entries.append((axes, entry))
             if figure := published.beside(axes, spec.name):
                 entry.printed = figure.value
                 figures.append(figure)
-            if not entry.mark:
-                rivals[tuple(map(axes.get, (*PROBLEM, "metric")))].append(entry)
-    for group in rivals.values():
-        top = max(round(entry.value, DIGITS) for entry in group)
-        for entry in group:
-            entry.best = len(group) > 1 and round(entry.value, DIGITS) == top
+            if not math.isnan(entry.value):
+                rivals[problem, label].append(entry)
+            tested = not (entry.mark or metric.is_time or axes["method"] == spec.reference)
+            if tested and references[problem]:
+                duels.append(duel := _against(referee, result, references[problem], label))
+                entry.p, entry.sign = duel.p, duel.sign
+    for (_, label), group in rivals.items():
+        if is_time := labels.metrics[label].is_time:
+            _fit_digits(group)
+        if complete := [entry for entry in group if not entry.mark]:
+            embolden(complete, lowest=is_time)
+    tests = obstacles(duels)
+    if not all(duel.obstacle for duel in duels):
+        tests.insert(0, f"{BETTER} better and {WORSE} worse than {spec.reference} by {TEST}.")
     title = labels.title([*spec.rows, *spec.columns], results)
-    notes = score_notes(record, list(labels.metrics.values()), results, figures)
+    notes = score_notes(record, list(labels.metrics.values()), results, figures, tests)
     return arrange(spec, labels, title, entries, notes)
+
+
+def _problem(result: CellResult) -> Place:
+    return tuple(map(result.axes.get, PROBLEM))
+
+
+def _against(referee: Referee, cell: CellResult, references: list[CellResult], metric: str) -> Duel:
+    """The duel with that setting of the reference which has most in common with the cell."""
+    shared = [len(cell.axes.items() & other.axes.items()) for other in references]
+    if shared.count(max(shared)) > 1:
+        return Duel(str(cell.axes["dataset"]), obstacle="several settings of the reference fit")
+    return referee.duel((cell, references[shared.index(max(shared))]), metric)
+
+
+def _fit_digits(times: list[Entry]) -> None:
+    """Give the shortest time two digits that count, and its rivals as many decimals."""
+    shortest = max(min(entry.value for entry in times), 10**-_MOST_DIGITS)
+    for entry in times:
+        entry.digits = min(max(1 - math.floor(math.log10(shortest)), 0), _MOST_DIGITS)
 
 
 def arrange(
@@ -52,14 +86,12 @@ def arrange(
     for axes, entry in entries:
         column = tuple(map(axes.get, spec.columns))
         grid[tuple(map(axes.get, spec.rows))][column], columns[column] = entry, None
+    across = nested(columns)
     rows = [
-        (
-            list(map(labels.label, spec.rows, row)),
-            [grid[row].get(c, Entry()) for c in nested(columns)],
-        )
+        (list(map(labels.label, spec.rows, row)), [grid[row].get(c) or Entry() for c in across])
         for row in nested(grid)
     ]
-    headers = [labels.phrase(spec.columns, column) or "–" for column in nested(columns)]
+    headers = [labels.phrase(spec.columns, column) or "–" for column in across]
     return Table(spec.file_stem, title, list(map(axis_title, spec.rows)), headers, rows, notes)
 
 

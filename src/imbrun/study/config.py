@@ -122,6 +122,11 @@ class MetricSpec(Section):
         """The metric's name in the outputs."""
         return self.name if self.beta in (None, 1) else f"{self.name}(beta={self.beta:g})"
 
+    @property
+    def is_time(self) -> bool:
+        """Whether it is a time, of which the lowest is best."""
+        return METRICS[self.name].is_time
+
 
 Metrics = Annotated[Several[Annotated[MetricSpec, _under("name")]], NotEmpty]
 
@@ -129,14 +134,26 @@ Metrics = Annotated[Several[Annotated[MetricSpec, _under("name")]], NotEmpty]
 AxisList = Annotated[Several[str], NotEmpty]
 
 
-class View(Section):
-    """A table or a figure: which cells it shows."""
+#: How near to a published figure a score must be to count as reproduced, unless `verdict` says.
+WITHIN = 0.05
+#: The kinds of table that rank methods, and all that sum up a comparison over the data sets.
+RANKING_KINDS = ("ranks", "friedman", "wilcoxon")
+ACROSS_DATA_SETS = (*RANKING_KINDS, "wins")
+
+
+class Selection(Section):
+    """Some cells and metrics of a study."""
+
+    metric: Metrics | None = None
+    where: dict[str, Annotated[Several[Any], NotEmpty]] = {}
+
+
+class View(Selection):
+    """A table or a figure."""
 
     name: Annotated[Text, NotEmpty]
     title: Text | None = None
     note: Text | None = None
-    metric: Metrics | None = None
-    where: dict[str, Annotated[Several[Any], NotEmpty]] = {}
 
     @property
     def file_stem(self) -> str:
@@ -145,33 +162,59 @@ class View(Section):
 
 
 class TableSpec(View):
-    """A table, and the axes that it runs along. In a test, `method` stands for the pairs."""
+    """A table, and the axes that it runs along.
 
-    kind: Literal["scores", "datasets", "test"] = "scores"
+    In a test, `method` stands for the pairs. In the kinds that rank, `rows` tell apart those who
+    are ranked, and each place on `columns` has a ranking of its own.
+    """
+
+    kind: Literal["scores", "datasets", "ranks", "wins", "friedman", "wilcoxon", "test"] = "scores"
     rows: AxisList = ["dataset"]
     columns: AxisList = ["method"]
     pairs: list[Annotated[list[Text], Field(min_length=2, max_length=2)]] = []
+    reference: Text | None = None
 
     @model_validator(mode="before")
     @classmethod
-    def _lay_out_a_test(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.get("kind") == "test":
+    def _lay_out_a_comparison(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("kind") in ("test", *ACROSS_DATA_SETS):
             return {"rows": "method", "columns": "metric"} | given
         return given
 
     @model_validator(mode="after")
-    def _pairs_are_for_a_test(self) -> Self:
+    def _has_the_keys_of_its_kind(self) -> Self:
         if self.pairs and self.kind != "test":
             raise ValueError("only a table of the kind test takes 'pairs'")
+        if self.reference is not None and self.kind not in ("scores", "ranks", "wins"):
+            raise ValueError("only tables of the kinds scores, ranks and wins take 'reference'")
         return self
 
 
 class FigureSpec(View):
-    """A metric along an axis."""
+    """A figure. Each place on `lines` is a line, a ranked method, a box or a colour of points."""
 
-    x: str
+    kind: Literal["line", "critical_difference", "distribution", "published"] = "line"
+    x: str | None = None
     lines: AxisList = ["method"]
-    panels: Several[str] = ["dataset"]
+    #: The default depends on the kind and the data sets.
+    panels: Several[str] | None = None
+
+    @model_validator(mode="after")
+    def _x_is_for_a_line(self) -> Self:
+        if self.kind == "line" and self.x is None:
+            raise ValueError("a figure of the kind line needs 'x', the axis to run along")
+        if self.kind != "line" and self.x is not None:
+            raise ValueError("only a figure of the kind line takes 'x'")
+        return self
+
+
+class VerdictSpec(Selection):
+    """A paper's claim: that its method beats its rivals on the selected cells."""
+
+    method: Text
+    baseline: Text | None = None
+    rivals: Several[Text] | None = None
+    within: Annotated[float, _rate(zero=False, one=True)] = WITHIN
 
 
 class Config(Section):
@@ -196,8 +239,10 @@ class Config(Section):
     methods: Annotated[dict[str, dict[str, Any]], NotEmpty] | None = None
     metrics: Metrics = [MetricSpec(name=name) for name in ("f_value", "g_mean", "mcc")]
     published: str | None = None
+    reference: Text | None = None
+    verdict: Annotated[VerdictSpec, _under("method")] | None = None
     tables: Annotated[Several[TableSpec], NotEmpty] | None = None
-    figures: Several[FigureSpec] = []
+    figures: Several[FigureSpec] | None = None
     cells: Literal["all", "shown"] = "all"
     timeout: Annotated[PositiveFloat, Field(allow_inf_nan=False)] | None = None
 
@@ -217,6 +262,7 @@ _SECTIONS: dict[str | int, type[Section]] = {
     "metric": MetricSpec,
     "tables": TableSpec,
     "figures": FigureSpec,
+    "verdict": VerdictSpec,
 }
 
 

@@ -1,7 +1,6 @@
 """A plan to the record that the store keeps of it."""
 
 import platform
-from dataclasses import replace
 from importlib.metadata import version
 
 import numpy as np
@@ -13,6 +12,7 @@ from imbrun.methods.registry import NONE, ROLES
 from imbrun.study.method import Method
 from imbrun.study.plan import Plan
 from imbrun.study.record import CONDITIONS, CellRecord, DataRecord, Record
+from imbrun.study.views import resolve_verdict
 
 #: The libraries whose versions can change a number.
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
@@ -21,7 +21,8 @@ NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 def describe(plan: Plan, keys: list[str | None]) -> Record:
     """The record of a plan whose cells have these keys in the store."""
     config = plan.config
-    views = [*plan.tables, *plan.figures]
+    verdict = resolve_verdict(config, [cell.axes for cell in plan.cells])
+    views = [*plan.tables, *plan.figures, *([verdict] if verdict else [])]
     metrics = [*config.metrics, *(metric for view in views for metric in view.metric or [])]
     variants: dict[str, list[Method]] = {}
     for variant in plan.variants:
@@ -49,6 +50,7 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         figures=plan.figures,
         cells=[CellRecord(key=key, axes=c.axes) for key, c in zip(keys, plan.cells, strict=True)],
         published=plan.published,
+        verdict=verdict,
     )
 
 
@@ -57,30 +59,42 @@ def _steps(methods: list[Method]) -> str:
     words: list[str] = []
     for role in ROLES:
         steps = [getattr(method, role) for method in methods]
-        names = {step.name if step else NONE for step in steps}
+        names = {str(step).partition("(")[0] if step else NONE for step in steps}
         if len(names) > 1:
             words.append(role)
         elif steps[0]:
-            shared = {
-                name: value
+            shared = ", ".join(
+                f"{name}={value}"
                 for name, value in steps[0].params.items()
                 if all(str(step.params.get(name)) == str(value) for step in steps)
-            }
-            words.append(str(replace(steps[0], params=shared)))
+            )
+            words.append(names.pop() + f"({shared})" * bool(shared))
     return "+".join(word for word in words if word != "minmax")
 
 
 def _is_reconstructed(methods: list[Method]) -> bool:
-    parts = {part.settings: part for m in methods for step in m.steps for part in step.parts()}
+    parts = {str(part): part for m in methods for step in m.steps for part in step.parts()}
     return any(abilities(part.build(seed=0)).reconstructed for part in parts.values())
+
+
+def _hashes(dataset: Dataset) -> tuple[str, str]:
+    """Of the rows, and of the rows with their classes. Sums do not depend on the rows' order."""
+    odd = np.random.default_rng(0).integers(2**63, size=dataset.X.shape[1] + 1, dtype=np.uint64) | 1
+    rows = dataset.X.view(np.uint64) @ odd[1:]
+    for _ in range(2):
+        rows = (rows ^ rows >> 32) * odd[0]
+    return f"{rows.sum():016x}", f"{rows @ (2 * dataset.y + 3).astype(np.uint64):016x}"
 
 
 def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
     if isinstance(dataset, str):
         return DataRecord(name=name, unavailable=dataset, repeats=plan.repeats[name])
+    values_hash, labels_hash = _hashes(dataset)
     return DataRecord(
         name=name,
         sha256=dataset.digest,
+        values_hash=values_hash,
+        labels_hash=labels_hash,
         source=dataset.source,
         citation=dataset.citation,
         rows=len(dataset.y),

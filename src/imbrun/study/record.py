@@ -1,12 +1,12 @@
 """What a run leaves in the store for the report, which needs no config, data or method."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel
 
-from imbrun.methods.registry import ROLES as ROLES
-from imbrun.study.config import FigureSpec, MetricSpec, TableSpec
+from imbrun.methods.registry import ROLES
+from imbrun.study.config import WITHIN, FigureSpec, MetricSpec, TableSpec, VerdictSpec
 
 #: A place on an axis.
 Value = str | int | float
@@ -18,6 +18,8 @@ LEAK = "preprocess_before_split"
 #: Cells pose the same problem if they agree in these.
 PROBLEM = ("dataset", *CONDITIONS, "sigma", LEAK)
 AXES = ("dataset", *CONDITIONS, "method")
+#: The axes whose values are names, which a reader understands without the axis.
+NAMING = ("dataset", "method", "metric", LEAK, *ROLES)
 #: What `summary.csv` says of a cell and metric.
 STATISTICS = (
     "mean",
@@ -44,6 +46,7 @@ RESERVED = frozenset(
         "note",
         "repeat",
         "fold",
+        "tuned",
     }
 )
 #: What a table of data sets shows, and a `published` file may give as its `metric`.
@@ -56,6 +59,10 @@ class DataRecord(BaseModel):
     name: str
     unavailable: str | None = None
     sha256: str = ""
+    #: Hashes of its rows in any order, without and with their classes. They show when a study has
+    #: the same data twice.
+    values_hash: str = ""
+    labels_hash: str = ""
     source: str = ""
     citation: str = ""
     rows: int = 0
@@ -121,6 +128,12 @@ class Record(Manifest):
     figures: list[FigureSpec] = []
     cells: list[CellRecord]
     published: list[Printed]
+    verdict: VerdictSpec | None = None
+
+    @property
+    def within(self) -> float:
+        """How near to a published figure a score must be to count as reproduced."""
+        return self.verdict.within if self.verdict else WITHIN
 
 
 def is_leaky(axes: Mapping[str, Value | None]) -> bool:
@@ -131,6 +144,26 @@ def is_leaky(axes: Mapping[str, Value | None]) -> bool:
 def selects(where: Mapping[str, list[Value]], axes: Mapping[str, Value]) -> bool:
     """Whether a cell belongs to a table. One that is not on an axis passes that axis's filter."""
     return all(axis not in axes or axes[axis] in values for axis, values in where.items())
+
+
+def axes_of(cells: Sequence[Mapping[str, Value]]) -> list[str]:
+    """The axes that any of these cells lies on."""
+    return list(dict.fromkeys(axis for cell in cells for axis in cell))
+
+
+def separating(placed: Sequence[str], cells: Sequence[Mapping[str, Value]]) -> list[str]:
+    """The further axes that it takes to give each cell a place of its own."""
+
+    def n_places(axes: Sequence[str]) -> int:
+        return len({tuple(map(cell.get, axes)) for cell in cells})
+
+    needed: list[str] = []
+    reached = n_places(placed)
+    for axis in axes_of(cells):
+        if reached < len(cells) and (more := n_places([*placed, *needed, axis])) > reached:
+            needed.append(axis)
+            reached = more
+    return needed
 
 
 def show(value: Value | None, *, percent: bool = False) -> str:

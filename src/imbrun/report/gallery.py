@@ -1,0 +1,78 @@
+"""The figures of a results folder. One is drawn only if it would come out differently."""
+
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+from imbrun.report.cells import CellResult
+from imbrun.report.charts.against_print import against_print_chart
+from imbrun.report.charts.chart import Chart
+from imbrun.report.charts.critical_difference import critical_difference_chart
+from imbrun.report.charts.distribution import distribution_chart
+from imbrun.report.charts.lines import line_chart
+from imbrun.report.folder import FIGURES, content, drawn_before, write
+from imbrun.report.notes import QUICK
+from imbrun.report.published import Published
+from imbrun.study.record import Record, selects
+
+_KINDS = {
+    "line": line_chart,
+    "critical_difference": critical_difference_chart,
+    "distribution": distribution_chart,
+    "published": against_print_chart,
+}
+
+
+class Picture(NamedTuple):
+    """A figure as it lies in the folder."""
+
+    file_stem: str
+    title: str
+    files: list[str]
+    png: bytes
+    #: A digest of what it shows, the code that drew it and the files that came out.
+    seal: str
+    remark: str
+
+
+def pictures(
+    folder: Path, record: Record, results: list[CellResult], published: Published
+) -> list[Picture]:
+    """Bring the study's figures up to date."""
+    if not record.figures:
+        return []
+    seals, code, found = drawn_before(folder), _drawing_code(), []
+    for spec in record.figures:
+        chosen = [result for result in results if selects(spec.where, result.axes)]
+        chart = _KINDS[spec.kind](record, spec, chosen, published)
+        chart.title += " (quick run)" * record.quick
+        chart.notes = [*[QUICK] * record.quick, *chart.notes, spec.note or ""]
+        names = {ending: f"{FIGURES}/{spec.file_stem}.{ending}" for ending in ("png", "pdf")}
+        files, remark = {ending: content(folder / name) for ending, name in names.items()}, ""
+        if seals.get(spec.file_stem) != _seal(code, chart, files):
+            from imbrun.report.figures import render  # matplotlib takes half a second to load.
+
+            drawn, legible = render(chart)
+            for ending, new in drawn.items():
+                write(folder / names[ending], new)
+                files[ending] = new
+            if not legible:
+                remark = f"The font lacks some characters of the figure {spec.name!r}."
+        seal = _seal(code, chart, files)
+        found.append(
+            Picture(spec.file_stem, chart.title, [*names.values()], files["png"], seal, remark)
+        )
+    return found
+
+
+def _drawing_code() -> bytes:
+    here = Path(__file__).parent
+    paths = [here / "figures.py", *sorted(here.glob("charts/*.py"))]
+    return b"".join([*map(content, paths), version("matplotlib").encode()])
+
+
+def _seal(code: bytes, chart: Chart, files: dict[str, bytes]) -> str:
+    return blake2b(
+        b"".join([code, repr(chart).encode(), *files.values()]), digest_size=12
+    ).hexdigest()

@@ -1,0 +1,149 @@
+"""Tests of significance on plain arrays, in which a higher score is better.
+
+They need only scipy's distribution functions, which load in a fraction of the time of
+`scipy.stats`. The tests of this module hold them to `scipy.stats` and scikit-posthocs.
+"""
+
+import math
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from imbrun.arrays import Floats, Mask
+
+#: A p-value below this is significant.
+LEVEL = 0.05
+#: Scores that are equal but for the order of their sums must tie.
+DECIMALS = 12
+_MOST_EXACT = 50
+
+
+def corrected_t_test(differences: Floats, test_to_train: float) -> float:
+    """The two-sided p-value of Nadeau and Bengio's test on the paired differences of splits.
+
+    Splits share rows, so the variance of the mean is (1/n + test/train) s², and not s²/n.
+    It is NaN if the differences give no variance, unless they are all zero.
+    """
+    from scipy.special import stdtr
+
+    n, differences = len(differences), differences.round(DECIMALS)
+    if n < 2 or (differences == differences[0]).all():
+        return math.nan if n < 2 or differences[0] else 1.0
+    deviations = differences - (mean := differences.sum() / n)
+    error = math.sqrt((1 / n + test_to_train) * (deviations @ deviations) / (n - 1))
+    return float(2 * stdtr(n - 1, -abs(mean) / error))
+
+
+def ranks(scores: Floats) -> Floats:
+    """The rank of each score in its row: 1 for the highest, and the mean place for a tie.
+
+    >>> ranks(np.array([[0.9, 0.7, 0.9]])).tolist()
+    [[1.5, 3.0, 1.5]]
+    """
+    return np.array([_places(-row) for row in scores.round(DECIMALS)])
+
+
+def _places(values: Floats) -> Floats:
+    ordered = np.sort(values)
+    return (ordered.searchsorted(values) + ordered.searchsorted(values, "right") + 1) / 2
+
+
+class Friedman(NamedTuple):
+    """Friedman's statistic, corrected for ties, and Iman and Davenport's F with its p-value."""
+
+    chi_squared: float
+    f: float
+    p: float
+
+
+def friedman(ranked: Floats) -> Friedman:
+    """Whether the methods (across) differ in their ranks on the data sets (down)."""
+    from scipy.special import fdtrc
+
+    n, k = ranked.shape
+    centred = ranked - (k + 1) / 2
+    between, total = (centred.sum(axis=0) ** 2).sum(), (centred**2).sum()
+    if n < 2 or not total:
+        return Friedman(math.nan, math.nan, math.nan)
+    chi_squared = float((k - 1) * between / total)
+    if (ranked == ranked[0]).all():
+        # F is infinite, which would make any two data sets significant. This chance is exact.
+        orders = math.prod(map(math.factorial, np.unique(ranked[0], return_counts=True)[1]))
+        return Friedman(chi_squared, math.nan, (orders / math.factorial(k)) ** (n - 1))
+    f = (n - 1) * chi_squared / (n * (k - 1) - chi_squared)
+    return Friedman(chi_squared, f, float(fdtrc(k - 1, (k - 1) * (n - 1), f)))
+
+
+def signed_ranks(differences: Floats) -> Floats:
+    """The places of the differences by size, with their signs and without the zeros."""
+    differences = differences.round(DECIMALS)
+    differences = differences[differences != 0]
+    return np.sign(differences) * _places(np.abs(differences))
+
+
+def wilcoxon(differences: Floats) -> float:
+    """The two-sided p-value of the signed-rank test. Zeros are dropped.
+
+    It is exact, also with ties, up to 50 differences, and from the normal curve above that.
+    """
+    places = np.abs(signed := signed_ranks(differences))
+    smaller = (places.sum() - abs(signed.sum())) / 2
+    if len(places) > _MOST_EXACT:
+        return math.erfc((places.sum() / 2 - smaller) / math.sqrt((places**2).sum() / 2))
+    # The number of choices of signs that give each sum, in halves because ties share places.
+    ways = np.zeros(int(2 * smaller) + 1)
+    ways[0] = 1
+    for step in (2 * places).astype(int):
+        ways[step:] += ways[:-step].copy()
+    return min(1.0, float(ways.sum()) / 2 ** (len(places) - 1))
+
+
+def holm(p_values: Floats) -> Floats:
+    """The p-values adjusted so that the chance of any false rejection stays within the level."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def wilcoxon_holm(scores: Floats) -> Floats:
+    """The adjusted p-value of each pair of methods (across) over the data sets (down)."""
+    first, second = np.triu_indices(scores.shape[1], 1)
+    adjusted = holm(np.array(list(map(wilcoxon, (scores[:, first] - scores[:, second]).T))))
+    matrix = np.ones((scores.shape[1],) * 2)
+    matrix[first, second] = matrix[second, first] = adjusted
+    return matrix
+
+
+def fewest_data_sets(n_methods: int) -> int:
+    """How many it takes for `wilcoxon_holm` to reject, if one method wins on all of them.
+
+    >>> fewest_data_sets(2), fewest_data_sets(10)
+    (6, 11)
+    """
+    return math.floor(math.log2(2 * math.comb(n_methods, 2) / LEVEL)) + 1
+
+
+def bars(differ: Mask) -> list[list[int]]:
+    """Groups such that two methods share one exactly if they do not differ.
+
+    The methods come in the order of their ranks. Runs of neighbours are not always enough: a
+    method can differ from the next one, and not from the one after.
+    """
+    k = len(differ)
+    groups: list[list[int]] = []
+    for first in range(k):
+        end = first + 1
+        while end < k and not differ[first:end, end].any():
+            end += 1
+        if end - first > 1 and (not groups or groups[-1][-1] < end - 1):
+            groups.append(list(range(first, end)))
+    for pair in combinations(range(k), 2):
+        if not differ[pair] and not any(set(pair) <= set(group) for group in groups):
+            group = list(pair)
+            for other in range(k):
+                if other not in group and not differ[other, group].any():
+                    group.append(other)
+            groups.append(sorted(group))
+    return sorted(g for g in groups if not any(set(g) < set(other) for other in groups))

@@ -1,0 +1,51 @@
+from pathlib import Path
+
+LEVELS = {"Ours": 0.7, "Weak": 0.5, "Level": 0.7, "Plain": 0.9}
+
+
+def test_scores_are_counted_by_their_distance_from_print(staged):
+    Path("p.csv").write_text("method,value\nA,0.65\nB,0.64\nC,0.9\nD,0.7")
+    config = {"methods": "ABCDE", "published": "p.csv"}
+
+    def outcome(axes, at):
+        return None if (axes["method"], at) == ("D", 0) else 0.7
+
+    assert staged(outcome, **config).verdict == [
+        "1 of 3 scores (33%) are within 0.05 of the printed ones; 1 are higher and 1 lower.",
+        "Printed figures with no complete score of ours, for want of data or trials: 1.",
+    ]
+    wider = staged(outcome, **config, verdict={"method": "A", "within": 0.1})
+    assert wider.verdict[0].startswith("2 of 3 scores (67%) are within 0.1 ")
+
+
+def test_the_method_meets_its_rivals_and_the_baseline_on_leak_free_cells(staged, noisy, sets):
+    def outcome(axes, at):
+        leaky = axes["preprocess_before_split"] == "true"
+        return noisy(LEVELS | {"Ours": 0.99} if leaky else LEVELS)(axes, at)
+
+    report = staged(
+        outcome,
+        list(LEVELS),
+        dataset=sets(3),
+        protocol={"folds": 5, "preprocess_before_split": [True, False]},
+        verdict={"method": "Ours", "baseline": "Plain", "rivals": "Weak"},
+    )
+    assert report.verdict == [
+        "Ours mostly beats its rival (Weak): it wins 3, ties 0 and loses 0 of 3 comparisons, and "
+        "has the higher mean in 3.",
+        "Ours mostly loses to the plain baseline (Plain): it wins 0, ties 0 and loses 3 of 3 "
+        "comparisons, and has the higher mean in 0.",
+    ]
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert page.index(report.verdict[0]) < page.index('id="tables"')
+
+
+def test_rivals_are_all_others_unless_named_and_where_limits_the_cells(staged, noisy):
+    verdict = {"method": "Ours", "baseline": "Plain", "where": {"label_ratio": "50%"}}
+    report = staged(noisy(LEVELS), list(LEVELS), label_ratio=[0.5, 1], verdict=verdict)
+    assert "its rivals (Weak, Level): it wins 1, ties 1 and loses 0 of 2" in report.verdict[0]
+
+
+def test_a_study_of_no_paper_has_no_verdict(staged):
+    assert not staged(lambda *_: 0.5).verdict
+    assert "Verdict" not in Path("out/report.html").read_text(encoding="utf-8")
