@@ -100,3 +100,34 @@ def test_folds_may_not_split_a_group(read):
 def test_thinning_keeps_the_ratio_and_small_classes(read):
     counts = read(name="page_blocks").thinned(1000, 20).class_counts
     assert counts == [897, 60, 20, 20, 21]
+
+
+def test_the_notes_say_which_columns_are_left_out_and_why(read):
+    halves = [i // 10 for i in range(20)]
+    text = table(id=range(20), x=X, p=X, q=X, none=[""] * 20, g=halves, f=halves, y=Y)
+    assert read(text, drop=["q", "p"], group="g", fold="f").notes == (
+        "'p', 'q' are left out by 'drop'",
+        "'g' is left out as it gives the groups",
+        "'f' is left out as it gives the folds",
+        "'id' looks like an id and is left out; 'keep' brings it back",
+        "'none' is empty",
+    )
+
+
+@pytest.mark.filterwarnings("ignore:.*looks like an id")
+def test_an_id_in_a_file_sorted_by_class_gives_no_perfect_score(save, blobs, study):
+    path = save(*blobs(90, 30, apart=0), id=range(120))
+    sets = [{"path": path}, {"path": path, "keep": "id", "label": "kept"}]
+    without, kept = study(dataset=sets, metrics="mcc")["mean"]
+    assert without < 0.3
+    assert kept > 0.9
+
+
+@pytest.mark.filterwarnings("ignore:.*is empty")
+def test_a_hole_an_empty_column_a_constant_one_and_a_lone_category_all_run(save, blobs, study):
+    X, y = blobs(30, 12, apart=6)
+    X[4, 0] = np.nan
+    path = save(X, y, none=np.nan, same=1, town=["Bern", *["Rome", "Oslo"] * 20, "Rome"])
+    summary = study(dataset=path, sampler=["none", "smote"], classifier=["cart", "lda"])
+    assert (summary["failed"].sum(), set(summary["trials"])) == (0, {3})
+    assert summary["mean"].min() > 0.8

@@ -2,100 +2,93 @@
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints
-from imbrun.data.cells import BLANKS, HOLE_WORDS, is_number
-from imbrun.data.classes import read_classes
-from imbrun.data.columns import Categories, Columns, is_id
+from imbrun.arrays import Ints
+from imbrun.data.classes import TargetError, read_classes
+from imbrun.data.columns import Columns
 from imbrun.data.dataset import NO_CLASS, Dataset
+from imbrun.data.features import listed, read_features
 from imbrun.data.readers.header import TARGET_NAMES
 from imbrun.data.sheet import Sheet
-from imbrun.data.spec import DataSpec
+from imbrun.data.spec import NONE, DataSpec
 from imbrun.errors import InputError
 
 
-def assemble(name: str, sheet: Sheet, spec: DataSpec, *, find_ids: bool = True) -> Dataset:
-    """The data set with all its classes."""
+def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) -> Dataset:
+    """The data set with all its classes. The catalogue, unlike a user's file, has no stray ids."""
     columns, notes = Columns(sheet, spec.decimal), list(sheet.notes)
-    target = _target(sheet, spec)
+    group, fold = (
+        None if c in (None, NONE) else sheet.find(str(c)) for c in (spec.group, spec.fold)
+    )
+    dropped = set(map(sheet.find, spec.drop))
+    target = _target(sheet, spec, {group, fold, *dropped})
     classes = read_classes(columns, sheet.origin, target)
-    notes += _merges(classes, "class")
+    notes += classes.merges("class")
 
-    group = None if spec.group in (None, "none") else sheet.find(str(spec.group))
-    fold = None if spec.fold is None else sheet.find(spec.fold)
     if target in (group, fold):
         raise InputError(f"{target!r} is the target, so it cannot give the groups or the folds.")
-    kept = set(map(sheet.find, spec.keep))
-    stated = set(map(sheet.find, spec.categorical))
-    left_out = {target, group, fold, *map(sheet.find, spec.drop), *(sheet.ignored - kept)}
+    ignored = sheet.ignored - set(map(sheet.find, spec.keep))
+    left_out = {target, group, fold, *dropped, *ignored}
     for twin, original in sheet.renamed.items():
         if target in (twin, original) and not {twin, original} <= left_out:
             raise InputError(
                 f"{sheet.origin}: two columns are named {original!r}, like the target. Rename one, "
                 f"or 'drop' one: the second is {twin!r}."
             )
+    for reason, chosen in {
+        "by 'drop'": dropped - {target, group, fold},
+        "as the source says; 'keep' undoes it": ignored - {target, group, fold, *dropped},
+        "as it gives the groups": {group} if own_file else set(),
+        "as it gives the folds": {fold},
+    }.items():
+        if names := [column for column in sheet.columns if column in chosen]:
+            notes.append(f"{listed(names)} left out {reason}")
 
-    features: dict[str, Floats] = {}
-    categorical = []
-    for column in (column for column in sheet.columns if column not in left_out):
-        values = None if column in stated | sheet.categorical else columns.numbers(column)
-        is_categorical = values is None
-        if values is None:
-            found = columns.categories(column)
-            blank_words = [name for name in found.names if name.casefold() in HOLE_WORDS]
-            if blank_words and (column not in stated or any(map(is_number, found.names))):
-                found = columns.categories(column, BLANKS | HOLE_WORDS)
-                if column not in stated:
-                    remedy = "'categorical' makes it a category"
-                    notes.append(f"{blank_words[0]!r} in {column!r} is a hole; {remedy}")
-            values = np.where(found.codes < 0, np.nan, found.codes)
-            notes += _merges(found, f"category of {column!r}")
-        if find_ids and column not in kept | stated and is_id(column, values, is_categorical):
-            notes.append(f"{column!r} looks like an id and is left out; 'keep' brings it back")
-        else:
-            features[column] = values
-            categorical.append(is_categorical)
-    if not features:
+    candidates = [column for column in sheet.columns if column not in left_out]
+    features = read_features(sheet, columns, candidates, spec, find_ids=own_file)
+    notes += features.notes
+    if not features.names:
         raise InputError(f"{sheet.origin} has no feature left. {'; '.join(notes)}".strip())
 
-    groups, folds = _parts(sheet, columns, group), _parts(sheet, columns, fold)
+    groups = _parts(sheet, columns, group)
+    folds = _parts(sheet, columns, fold) if spec.fold else sheet.folds
     if groups is not None and folds is not None and _splits_a_group(groups, folds):
-        raise InputError(f"The folds of {fold!r} split a group of {group!r}. Use one of them.")
-    X, unlabelled = np.column_stack(list(features.values())), classes.codes == NO_CLASS
-    void = unlabelled & np.isnan(X).all(axis=1)
-    if n_unlabelled := np.count_nonzero(unlabelled & ~void):
+        raise InputError(
+            f"The folds of {repr(fold) if fold else sheet.origin} split a group of {group!r}. "
+            "Use one of them."
+        )
+    unlabelled = np.flatnonzero(classes.codes == NO_CLASS)
+    void = unlabelled[np.isnan(features.X[unlabelled]).all(axis=1)]
+    if n_unlabelled := len(unlabelled) - len(void):
         notes.append(f"rows without a class, used unlabelled and never scored: {n_unlabelled:,}")
     dataset = Dataset(
         name=name,
-        X=X,
+        X=features.X,
         y=classes.codes,
         classes=tuple(classes.names),
-        features=tuple(features),
-        categorical=np.array(categorical),
+        features=tuple(features.names),
+        categorical=np.array(features.categorical),
         groups=groups,
         folds=folds,
         target=target,
         notes=tuple(notes),
     )
-    return dataset.take(np.flatnonzero(~void)) if void.any() else dataset
+    return dataset.take(np.delete(np.arange(len(sheet)), void)) if len(void) else dataset
 
 
-def _target(sheet: Sheet, spec: DataSpec) -> str:
+def _target(sheet: Sheet, spec: DataSpec, taken: set[str | None]) -> str:
     if named := spec.target or sheet.target:
         return sheet.find(named)
     if not sheet.has_header:
-        raise InputError(
-            f"{sheet.origin} seems to have no header. Give 'target' as first, last or a column's "
-            "number, or else say header: true."
+        raise TargetError(
+            f"{sheet.origin} seems to have no header.",
+            "Give 'target' as first, last or a column's number, or else say header: true.",
         )
-    dropped = set(map(sheet.find, [*spec.drop, *([spec.fold] if spec.fold else [])]))
-    if spec.group not in (None, "none"):
-        dropped.add(sheet.find(str(spec.group)))
-    names = [name for name in sheet.columns if name not in dropped] or list(sheet.columns)
+    names = [name for name in sheet.columns if name not in taken] or list(sheet.columns)
     likely = [name for name in names if name.casefold() in TARGET_NAMES]
     if len(likely) > 1:
-        raise InputError(
-            f"{sheet.origin}: {' or '.join(map(repr, likely))} could be the target. Name it with "
-            "'target', and 'drop' the other if it gives the class away."
+        raise TargetError(
+            f"{sheet.origin}: {' or '.join(map(repr, likely))} could be the target.",
+            "Name it with 'target', and 'drop' the other if it gives the class away.",
         )
     return (likely or names)[-1]
 
@@ -107,15 +100,10 @@ def _parts(sheet: Sheet, columns: Columns, column: str | None) -> Ints | None:
     codes = columns.categories(column).codes
     if len(holes := np.flatnonzero(codes < 0)):
         raise InputError(
-            f"{sheet.origin}, line {sheet.lines[holes[0]]}: {column!r} is empty, but every row "
-            "needs its group or fold."
+            f"{sheet.where(holes[0])}: {column!r} is empty, but every row needs its group or fold."
         )
     return codes
 
 
 def _splits_a_group(groups: Ints, folds: Ints) -> bool:
     return np.unique([groups, folds], axis=1).shape[1] > len(np.unique(groups))
-
-
-def _merges(found: Categories, what: str) -> list[str]:
-    return [f"{' and '.join(map(repr, same))} are one {what}" for same in found.merged[:5]]

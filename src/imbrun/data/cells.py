@@ -18,6 +18,7 @@ def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
     return re.compile(rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
 
 
+_LETTER = re.compile("[A-DF-Za-df-z]")
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
@@ -27,6 +28,8 @@ def parse_number(cell: str, decimal: str) -> float | None:
     >>> parse_number("1.234,5 €", ","), parse_number("12%", "."), parse_number("1,5", ".")
     (1234.5, 0.12, None)
     """
+    if _LETTER.search(cell):
+        return None
     bare = cell.translate(_DECORATION).strip()
     if owed := re.fullmatch(r"\((.+)\)|(.+)-", bare):  # As accountants write a negative.
         bare = "-" + (owed[1] or owed[2]).strip()

@@ -20,6 +20,14 @@ from imbrun.errors import InputError, suggest
 REST = "rest"
 
 
+class TargetError(InputError):
+    """It is in doubt which column holds the classes. The remedy is in a config's words."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause} {remedy}".strip())
+        self.cause = cause
+
+
 def read_classes(columns: Columns, origin: str, target: str) -> Categories:
     """The classes of the target column. One that holds measurements or names is refused."""
     classes = columns.categories(target)
@@ -32,10 +40,10 @@ def read_classes(columns: Columns, origin: str, target: str) -> Categories:
     counts = np.bincount(classes.codes[classes.codes != NO_CLASS])
     fractional = numeric and not all(name.lstrip("-").isdecimal() for name in numbers)
     if len(counts) > 10 and (fractional or np.median(counts) < 3):
-        raise InputError(
+        raise TargetError(
             f"{origin}: the target column {target!r} has {len(counts):,} different values in "
-            f"{counts.sum():,} rows, so it looks continuous. imbrun only classifies: name a column "
-            "of classes with 'target'."
+            f"{counts.sum():,} rows, so it looks continuous.",
+            "imbrun only classifies: name a column of classes with 'target'.",
         )
     return classes
 
@@ -73,7 +81,7 @@ def choose_positive(dataset: Dataset, positive: list[str]) -> Dataset:
     classes, counts = dataset.classes, dataset.class_counts
     if len(classes) < 2:
         found = f"only the class {classes[0]!r}" if classes else "no class"
-        raise InputError(f"The target column {dataset.target!r} has {found}. Check 'target'.")
+        raise TargetError(f"The target column {dataset.target!r} has {found}.", "Check 'target'.")
     if not positive and len(classes) > 2:
         return dataset
     chosen = sorted({find_class(label, classes) for label in positive})

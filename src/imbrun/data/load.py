@@ -1,7 +1,11 @@
 """An entry of a config to a data set."""
 
+import os
+import re
 from dataclasses import replace
 from pathlib import Path
+
+import pyarrow as pa
 
 from imbrun.data.assemble import assemble
 from imbrun.data.catalogue import catalogue, matching
@@ -10,10 +14,11 @@ from imbrun.data.dataset import Dataset
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.from_openml import openml_sheet
 from imbrun.data.readers import read_sheet
-from imbrun.data.readers.profiles import read_proteins
+from imbrun.data.readers.keel import find_pairs, read_folds
+from imbrun.data.readers.profiles import LABELS, read_proteins
 from imbrun.data.sources import GROUP, address, entry_sheet, own_copy
 from imbrun.data.spec import DataSpec
-from imbrun.errors import InputError
+from imbrun.errors import InputError, unreadable
 
 _AFTER_ASSEMBLY = {"positive", "class_sizes", "label", "note", "repeats"}
 _BY_ROW = ("split by row, so rows of one subject are on both sides",)
@@ -22,8 +27,7 @@ _BY_ROW = ("split by row, so rows of one subject are on both sides",)
 def expand(spec: DataSpec) -> list[DataSpec]:
     """A spec for each data set that this one stands for, named unless OpenML will name it."""
     if spec.path:
-        stem = Path(spec.path.removesuffix(".gz")).stem
-        return [spec.model_copy(update={"name": spec.name or stem})]
+        return [spec.model_copy(update={"name": spec.name or _name(spec.path)})]
     if spec.openml:
         return [spec]
     return [spec.model_copy(update={"name": entry.name}) for entry in matching(str(spec.name))]
@@ -37,19 +41,33 @@ def load(spec: DataSpec, folder: Path = Path()) -> Dataset:
     """
     positive = spec.positive
     if spec.path:
-        dataset = replace(_from_file(spec, folder / Path(spec.path).expanduser()), source=spec.path)
+        dataset = replace(_from_file(spec, folder / at_home(spec.path)), source=spec.path)
     elif spec.openml:
         dataset = _from_openml(spec, spec.openml)
     else:
         dataset = _from_catalogue(spec)
         if not positive and not spec.class_sizes and not spec.target:
             positive = catalogue()[dataset.name].positive
+    pa.default_memory_pool().release_unused()  # Else Arrow keeps the room that the text took.
     if spec.class_sizes:
         dataset = cut_classes(dataset, spec.class_sizes)
     caveats = (*dataset.caveats, *([spec.note] if spec.note else []))
     return replace(
         choose_positive(dataset, positive), name=spec.label or dataset.name, caveats=caveats
     )
+
+
+def at_home(path: str) -> Path:
+    """The path with its `~` written out. `Path.expanduser` raises on a name such as ~$a.xlsx."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def _name(path: str) -> str:
+    """The stem of a file, or what comes before the wildcards of a pattern."""
+    file = Path(path.removesuffix(".gz"))
+    if not re.search(r"[*?]", file.name):
+        return file.stem or "data"
+    return re.split(r"[*?[]", file.stem)[0].rstrip("-_.") or file.parent.name or "data"
 
 
 def _from_openml(spec: DataSpec, openml_id: int) -> Dataset:
@@ -65,9 +83,14 @@ def _from_openml(spec: DataSpec, openml_id: int) -> Dataset:
 
 
 def _from_file(spec: DataSpec, path: Path) -> Dataset:
-    if path.is_dir():
-        return _from_profiles(spec, path)
-    return assemble(str(spec.name), read_sheet(path, spec.header), spec)
+    try:
+        if (path / LABELS).is_file():
+            return _from_profiles(spec, path)
+        pairs = find_pairs(path, alone=spec.fold is not None)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    sheet = read_folds(pairs, fixed=spec.fold is None) if pairs else read_sheet(path, spec.header)
+    return assemble(str(spec.name), sheet, spec)
 
 
 def _from_profiles(spec: DataSpec, folder: Path) -> Dataset:
@@ -87,11 +110,11 @@ def _from_catalogue(spec: DataSpec) -> Dataset:
         return replace(dataset, source="the user's own profiles", citation=entry.citation)
     sheet = entry_sheet(entry)
     plain = DataSpec(name=entry.name, group=GROUP if entry.group else None, decimal=spec.decimal)
-    dataset = assemble(entry.name, sheet, plain, find_ids=False)
+    dataset = assemble(entry.name, sheet, plain, own_file=False)
     entry.check(dataset, sheet.origin)
     own = spec.model_copy(update={"group": spec.group or plain.group})
     if own.model_dump(exclude=_AFTER_ASSEMBLY) != plain.model_dump(exclude=_AFTER_ASSEMBLY):
         sheet = replace(sheet, ignored=frozenset({GROUP}))
-        dataset = assemble(entry.name, sheet, own, find_ids=False)
+        dataset = assemble(entry.name, sheet, own, own_file=False)
     caveats = _BY_ROW if entry.group and dataset.groups is None else ()
     return replace(dataset, source=address(entry), citation=entry.citation, caveats=caveats)

@@ -1,21 +1,20 @@
 """A catalogue entry to a sheet with its features, its `class` and perhaps a `group`."""
 
 import os
+import re
 from dataclasses import replace
 from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 from urllib.parse import quote
 
-import pyarrow.compute as pc
-
-from imbrun.data import downloads
+from imbrun.data import arrow, downloads
 from imbrun.data.catalogue import Entry
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.from_openml import openml_sheet
 from imbrun.data.readers import read_sheet, read_text
 from imbrun.data.readers.delimited import split_rows
-from imbrun.data.sheet import Sheet
+from imbrun.data.sheet import Sheet, gather
 from imbrun.errors import InputError
 
 CLASS, GROUP = "class", "group"
@@ -72,10 +71,8 @@ def _bundled(entry: Entry) -> Sheet:
 
     bunch = getattr(datasets, f"load_{entry.name}")()
     # scikit-learn counts classes from 0, and UCI and the papers from 1.
-    rows = (
-        [*map(repr, x), str(y + 1)] for x, y in zip(bunch.data.tolist(), bunch.target, strict=True)
-    )
-    return Sheet.from_rows(entry.name, [*bunch.feature_names, CLASS], enumerate(rows, 1))
+    columns = [*bunch.data.T, bunch.target + 1]
+    return Sheet.from_columns(entry.name, [*bunch.feature_names, CLASS], columns)
 
 
 def _download(entry: Entry) -> Sheet:
@@ -101,7 +98,8 @@ def _read(entry: Entry, paths: list[Path]) -> Sheet:
     parts = (split_rows(origin, read_text(path), entry.separator) for path in paths)
     rows = chain.from_iterable(islice(part, entry.skip_lines, None) for part in parts)
     width = entry.features + len(entry.drop) + 1
-    return Sheet.from_rows(origin, [str(j) for j in range(1, width + 1)], rows)
+    names = [str(j) for j in range(1, width + 1)]
+    return Sheet.from_blocks(origin, names, gather(origin, rows, width))
 
 
 def _tidy(entry: Entry, sheet: Sheet) -> Sheet:
@@ -110,8 +108,8 @@ def _tidy(entry: Entry, sheet: Sheet) -> Sheet:
     unwanted = {target, group, *sheet.ignored, *map(sheet.find, entry.drop)}
     columns = {name: cells for name, cells in sheet.columns.items() if name not in unwanted}
     if group:
-        columns[GROUP] = pc.replace_substring_regex(
-            sheet.columns[group], entry.group_strip, "", max_replacements=1
+        columns[GROUP] = arrow.texts(
+            re.sub(entry.group_strip, "", cell, count=1) for cell in sheet.text(group)
         )
     columns[CLASS] = sheet.columns[target]
     return replace(sheet, columns=columns, target=CLASS, ignored=frozenset(), has_header=True)

@@ -5,6 +5,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt, model_validator
 
+#: As a `group` or a `fold`, this turns off those that come with the data.
+NONE = "none"
+
 _Item = TypeVar("_Item")
 
 

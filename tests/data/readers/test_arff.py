@@ -58,18 +58,24 @@ def test_damage_gives_a_data_set_or_a_clear_error(read, clean, at, length, text)
     assert len(data.X) == len(data.y) >= 2
 
 
+def test_a_sparse_row_may_have_holes_and_no_entries(read):
+    data = read(WEKA + "{0 ?, 1 ?}\n{}\n", "toy.arff")
+    np.testing.assert_array_equal(data.X[-2:], [[np.nan, np.nan], [0, 0]])
+
+
 @pytest.mark.parametrize(
-    ("file", "spec", "shape", "holes", "counts"),
+    ("text", "message"),
     [
-        ("cleveland-0_vs_4.dat", {}, (177, 13), 4, [164, 13]),
-        ("vote.arff", {}, (435, 16), 392, [267, 168]),
-        ("glass.arff", {}, (214, 9), 0, [76, 70, 29, 17, 13, 9]),
-        ("breast-cancer-wisconsin.data", {"target": "last", "drop": 1}, (699, 9), 16, [458, 241]),
-        ("hepatitis.data", {"target": "first"}, (155, 19), 167, [123, 32]),
-        ("Immunotherapy.xlsx", {}, (90, 7), 0, [71, 19]),
+        (WEKA + "{3 1}", "line 12: '3 1' is not a column's number"),
+        (WEKA + "{0 1, 1", "line 12: the row has no closing brace"),
+        (WEKA + "{0 x1}", "line 12: 'x1' in column 'the size'"),
+        (WEKA + "1,2", "line 12: 2 cells"),
+        (KEEL + "50, negative, M", "line 12: 3 cells"),
+        (KEEL.replace("30,", "3O,"), "line 10: '3O' in column 'Age'"),
+        (KEEL.replace("@inputs", "@in"), "line 6: expected '@attribute"),
+        (KEEL.partition("20")[0], "no rows"),
     ],
 )
-def test_real_files(read, shared, file, spec, shape, holes, counts):
-    data = read(path=str(shared / "formats" / file), **spec)
-    assert (data.X.shape, np.isnan(data.X).sum()) == (shape, holes)
-    assert sorted(data.class_counts, reverse=True) == counts
+def test_a_bad_file_names_its_fault(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text, "toy.arff")

@@ -1,27 +1,34 @@
 """Finding the table in rows that people have typed: past a title, with or without a header."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
+from imbrun.data.arrow import is_empty
 from imbrun.data.cells import is_hole, is_number
-from imbrun.data.sheet import Row, Sheet
+from imbrun.data.sheet import UNNAMED, Block, Row, Sheet
 from imbrun.errors import InputError
 
 TARGET_NAMES = ("class", "target", "label")
-#: The name of a column whose header cell is empty, before its number.
-UNNAMED = "unnamed "
 SAMPLE_ROWS = 200
 
 
-def find_table(origin: str, rows: Iterator[Row], header: bool | None) -> Sheet:
-    """The sheet that starts at the first row which is more than a title."""
+def find_table(
+    origin: str,
+    rows: Iterator[Row],
+    header: bool | None,
+    body: Callable[[int, int], Iterable[Block]],
+) -> Sheet:
+    """The sheet that starts at the first row which is more than a title.
+
+    Only the first `rows` are looked at. `body` reads the table from a line on, given its width.
+    """
     sample = list(islice((row for row in rows if any(map(str.strip, row[1]))), SAMPLE_ROWS))
     if not sample:
         raise InputError(f"{origin} is empty.")
     width = usual_width([cells for _, cells in sample])[0]
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in sample]
+    filled = [sum(map(bool, map(str.strip, cells))) for _, cells in sample]
     usual = sorted(filled)[len(filled) // 2]
     start = next(
         at
@@ -43,12 +50,13 @@ def find_table(origin: str, rows: Iterator[Row], header: bool | None) -> Sheet:
         names = [" ".join(cell.split()) or f"{UNNAMED}{j}" for j, cell in enumerate(first, 1)]
     else:
         names = [str(j) for j in range(1, width + 1)]
-    sheet = Sheet.from_rows(origin, names, chain(sample[start + header :], rows))
+    below = sample[start + header :] or list(islice(rows, 1))
+    sheet = Sheet.from_blocks(origin, names, body(below[0][0], len(names)) if below else [])
     # Separators at the end of every line make columns of nothing.
     columns = {
         name: cells
         for (name, cells), top in zip(sheet.columns.items(), first, strict=False)
-        if top or cells.unique().to_pylist() != [""]
+        if top or not is_empty(cells).all()
     }
     notes = [f"the table starts at line {sample[start][0]}"] if start else []
     return replace(sheet, columns=columns, has_header=header, notes=notes)
@@ -68,8 +76,9 @@ def _is_header(first: list[str], below: list[Sequence[str]]) -> bool:
     same_width = [cells for cells in below if len(cells) == len(first)]
     strangers = []
     for top, cells in zip(first, zip(*same_width, strict=True), strict=False):
-        values = [cell.strip() for cell in cells if not is_hole(cell)]
-        if is_hole(top) or is_number(top) or not values:
+        if is_hole(top) or is_number(top):
+            continue
+        if not (values := [cell.strip() for cell in cells if not is_hole(cell)]):
             continue
         if 2 * sum(map(is_number, values)) > len(values):
             return True

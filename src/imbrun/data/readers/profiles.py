@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from imbrun.arrays import Floats
 from imbrun.data.dataset import Dataset
+from imbrun.data.limits import check_table
 from imbrun.data.readers import read_text
 from imbrun.errors import InputError
 
@@ -62,6 +63,7 @@ def read_proteins(name: str, folder: Path) -> Dataset:
         )
     labels = read_fasta(folder / LABELS)
     lengths = [len(letters) for letters in labels.values()]
+    check_table(str(folder), sum(lengths), WINDOW * len(RESIDUES))
     X, start = np.empty((sum(lengths), WINDOW * len(RESIDUES))), 0
     for protein, letters in labels.items():
         if not letters or letters.strip("01"):

@@ -1,0 +1,139 @@
+"""KEEL's folds: a training file `NAME-5-1tra.dat` and a test file `NAME-5-1tst.dat` for each."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from imbrun.data import arrow
+from imbrun.data.readers import read_sheet
+from imbrun.data.sheet import Sheet, gather
+from imbrun.errors import InputError
+
+_NAME = re.compile(r"(?P<set>.*?)(?P<fold>[0-9]*)(?P<part>tra|tst)(?P<end>\.dat(?:\.gz)?)")
+#: The class of a training row in KEEL's semi-supervised sets.
+_UNLABELLED = "unlabeled"
+
+
+class Pair(NamedTuple):
+    """The files of one fold."""
+
+    train: Path
+    test: Path
+
+
+class _Row(NamedTuple):
+    file: str
+    line: int
+    cells: tuple[str, ...]
+
+
+def find_pairs(path: Path, *, alone: bool = False) -> list[Pair]:
+    """The folds in a folder, those that a pattern matches, or the one that a file is half of.
+
+    There are none for any other file, and none for a file that is to be read `alone`.
+    """
+    if path.is_dir():
+        files = list(path.iterdir())
+    elif not path.exists() and re.search(r"[*?[]", path.name):
+        files = [file for file in path.parent.iterdir() if fnmatchcase(file.name, path.name)]
+    elif not alone and (name := _NAME.fullmatch(path.name)):
+        pair = _pair(path.parent, name)
+        return [pair] if all(file.exists() for file in pair) else []
+    else:
+        return []
+    folder = path if path.is_dir() else path.parent
+    names = [name for file in files if (name := _NAME.fullmatch(file.name))]
+    if not names:
+        raise InputError(
+            f"{path} has no KEEL folds (NAME-5-1tra.dat, NAME-5-1tst.dat, ...) and no protein "
+            "profiles (labels.fasta). Name one file."
+        )
+    if len(sets := sorted({name["set"] for name in names})) > 1:
+        raise InputError(
+            f"{path} has the folds of {len(sets)} data sets. Give each its own entry, with a path "
+            f"such as {folder / sets[0]}*.dat."
+        )
+    names.sort(key=lambda name: (int(name["fold"] or 0), name[0]))
+    return list({name["fold"]: _pair(folder, name) for name in names}.values())
+
+
+def read_folds(pairs: list[Pair], *, fixed: bool = True) -> Sheet:
+    """Each row once. If the folds stay `fixed`, a row has the one that tests it, or else -1."""
+    sheets = {file: read_sheet(file) for pair in pairs for file in pair}
+    first = sheets[pairs[0].train]
+    for file, sheet in sheets.items():
+        if list(sheet.columns) != list(first.columns):
+            raise InputError(f"{file} has other columns than {first.origin}. Check the files.")
+    tests = [_rows(sheets[pair.test]) for pair in pairs]
+    untested = _untested(pairs, sheets, tests)
+    rows = [*untested, *(row for test in tests for row in test)]
+
+    origin = str(pairs[0].train.parent / f"{_set_of(pairs[0])}*") if pairs[1:] else first.origin
+    blocks = gather(origin, ((at, row.cells) for at, row in enumerate(rows)), len(first.columns))
+    joined = Sheet.from_blocks(origin, list(first.columns), blocks)
+    kept = joined.lines
+    folds = np.repeat(np.arange(-1, len(pairs)), [len(untested), *map(len, tests)])[kept]
+    target = first.target or first.find("last")
+    classes = joined.text(target)
+    if _UNLABELLED not in classes[len(untested) :]:
+        joined.columns[target] = arrow.texts("" if c == _UNLABELLED else c for c in classes)
+    return replace(
+        first,
+        origin=origin,
+        columns=joined.columns,
+        lines=np.array([row.line for row in rows])[kept],
+        files=np.array([row.file for row in rows], dtype=object)[kept],
+        folds=folds if fixed else None,
+        notes=[_note(pairs, len(untested), len(tests[0]), fixed)],
+    )
+
+
+def _pair(folder: Path, name: re.Match[str]) -> Pair:
+    return Pair(*(folder / f"{name['set']}{name['fold']}{p}{name['end']}" for p in ("tra", "tst")))
+
+
+def _set_of(pair: Pair) -> str:
+    return _NAME.sub(r"\g<set>", pair.train.name)
+
+
+def _rows(sheet: Sheet) -> list[_Row]:
+    cells = zip(*map(sheet.text, sheet.columns), strict=True)
+    return [_Row(sheet.origin, *row) for row in zip(sheet.lines.tolist(), cells, strict=True)]
+
+
+def _untested(pairs: list[Pair], sheets: dict[Path, Sheet], tests: list[list[_Row]]) -> list[_Row]:
+    """The rows that only train. Besides them, a fold must train on just what the others test."""
+    found: list[list[_Row]] = []
+    for pair, own in zip(pairs, tests, strict=True):
+        due = Counter(row.cells for test in tests if test is not own for row in test)
+        found.append([])
+        for row in _rows(sheets[pair.train]):
+            if due[row.cells]:
+                due[row.cells] -= 1
+            else:
+                found[-1].append(row)
+        if due.total() or sorted(r.cells for r in found[-1]) != sorted(r.cells for r in found[0]):
+            raise InputError(
+                f"{pair.train} does not hold the rows that the other folds test, so the files are "
+                "not the folds of one table: they may be resampled, or have noise or hidden "
+                "labels. Give each training file its own entry."
+            )
+    return found[0]
+
+
+def _note(pairs: list[Pair], n_untested: int, n_tested: int, fixed: bool) -> str:
+    train, test = pairs[0]
+    if not fixed:
+        return f"the rows of {2 * len(pairs)} KEEL files, without their folds"
+    if pairs[1:]:
+        always = f"; {n_untested:,} rows always train" if n_untested else ""
+        return f"the {len(pairs)} folds of the files {_set_of(pairs[0])}* are used{always}"
+    return (
+        f"one fixed split: {train.name} trains ({n_untested:,} rows) and {test.name} tests "
+        f"({n_tested:,}); the path {_set_of(pairs[0])}*.dat takes all folds"
+    )

@@ -1,0 +1,39 @@
+from datetime import date
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+
+
+def test_every_kind_of_column(read):
+    frame = pd.DataFrame(
+        {
+            "count": pd.array([1, None, 3, 3], dtype="Int8"),
+            "half": np.float32([0.5, -0.0, np.nan, 2]),
+            "price": [Decimal("1.10"), None, Decimal("2.25"), Decimal("0.10")],
+            "flag": [True, False, None, True],
+            "code": pd.Categorical([10, 20, 10, 30]),
+            "day": [date(2020, 1, 2), date(2020, 1, 1)] * 2,
+            "tags": [[1], [], [2, 3], None],
+            "sick": [False, True, False, False],
+        },
+        index=[5, 3, 3, 0],
+    )
+    frame.to_parquet("a.parquet")
+    data = read(path="a.parquet")
+    expected = [
+        [1, 0.5, 1.1, 1, 0, 1],
+        [np.nan, 0, np.nan, 0, 1, 0],
+        [3, np.nan, 2.25, np.nan, 0, 1],
+        [3, 2, 0.1, 1, 2, 0],
+    ]
+    np.testing.assert_array_equal(data.X, expected)
+    assert data.categorical.tolist() == [False] * 3 + [True] * 3
+    assert (data.target, data.classes) == ("sick", ("false", "true"))
+    assert [note.split()[0] for note in data.notes] == ["'tags'", "'__index_level_0__'"]
+
+
+def test_groups_with_long_numbers_stay_apart(read):
+    frame = pd.DataFrame({"who": 2**60 + np.arange(6) // 2, "x": 0.5, "y": [0, 1] * 3})
+    frame.to_parquet("a.parquet")
+    assert read(path="a.parquet", group="who").groups.tolist() == [0, 0, 1, 1, 2, 2]
