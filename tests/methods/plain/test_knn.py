@@ -1,15 +1,18 @@
 import numpy as np
+import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from imbrun.methods import KNN
 
 
-def test_equals_scikit_learn(blobs):
+@pytest.mark.parametrize("p", [1, 2])
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+def test_equals_scikit_learn(blobs, weights, p):
     X, y = blobs(40, 30, 10, apart=0.5)
-    settings = {"n_neighbors": 7, "weights": "distance", "p": 1}
-    np.testing.assert_array_equal(
-        KNN(**settings).fit(X, y).predict_proba(X + 0.3),
-        KNeighborsClassifier(**settings).fit(X, y).predict_proba(X + 0.3),
+    settings, rows = {"n_neighbors": 7, "weights": weights, "p": p}, np.vstack([X + 0.3, X])
+    np.testing.assert_allclose(
+        KNN(**settings).fit(X, y).predict_proba(rows),
+        KNeighborsClassifier(**settings).fit(X, y).predict_proba(rows),
     )
 
 
