@@ -67,7 +67,7 @@ def nearest_others(X: Floats, rows: Ints, k: int) -> Ints:
 
 def _boxes(X: Floats, centre: Floats, unit: float) -> _Boxes:
     """Halve the rows along their widest feature until each part is small."""
-    parts = [np.arange(len(X))]
+    parts: list[Ints] = [np.arange(len(X))]
     while len(parts[-1]) > min(32 * X.shape[1], _BOX_ROWS):
         parts = [half for part in parts for half in _halves(X, part)]
     ids, starts = np.concatenate(parts), np.array([0, *map(len, parts)]).cumsum()

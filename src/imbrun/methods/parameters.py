@@ -43,7 +43,8 @@ class Estimator(BaseEstimator):
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters by name and, if `deep`, those of inner estimators as `outer__inner`."""
-        values = {name: getattr(self, name) for name in sorted(_defaults(self.__class__))}
+        cls: type = type(self)
+        values = {name: getattr(self, name) for name in sorted(_defaults(cls))}
         if deep and any(hasattr(value, "get_params") for value in values.values()):
             return super().get_params()
         return values

@@ -39,3 +39,11 @@ def test_ties_go_to_the_first_row_across_blocks_of_donors():
     order = cdist(rows[:, :3], donors[:, :3], "sqeuclidean").argsort(axis=1, kind="stable")
     filled = KNNImputer().fit(X).transform(rows)
     np.testing.assert_allclose(filled[:, 3], donors[order[:, :5], 3].mean(axis=1))
+
+
+@pytest.mark.parametrize("n_present", [3, 12])
+def test_a_rare_column_equals_scikit_learn(n_present):
+    X = np.random.default_rng(3).random((500, 4))
+    X[n_present:, 0] = np.nan
+    expected = sklearn.impute.KNNImputer().fit_transform(X)
+    np.testing.assert_allclose(KNNImputer().fit_transform(X), expected)

@@ -91,16 +91,19 @@ def _merge(
             for group in range(_GROUPS):
                 nearest[group] = min(nearest[group], rough[turn * _GROUPS + group])
 
-        while True:
-            bound = 0.0  # The distance beyond which a donor is of no use to any hole.
-            for hole in range(n_holes):
-                bound = max(bound, distances[i, holes[hole], -1])
-            group = _lowest(nearest)
-            if nearest[group] == _NEVER or nearest[group] > bound * scale * 1.00001 + 1e-30:
-                break
-            j = _lowest(groups[group]) * _GROUPS + group
-            rough[j] = _NEVER
-            nearest[group] = groups[group, _lowest(groups[group])]
+        # The nearest few mostly settle all holes. If not, as with a rare column, all take a turn.
+        bound = _bound(distances, i, holes, n_holes, scale)
+        for visit in range(_GROUPS + n_donors):
+            j = visit - _GROUPS
+            if j < 0:
+                group = _lowest(nearest)
+                if nearest[group] > bound:
+                    break
+                j = _lowest(groups[group]) * _GROUPS + group
+                rough[j] = _NEVER
+                nearest[group] = groups[group, _lowest(groups[group])]
+            elif rough[j] > bound:
+                continue
 
             donor, distance = first + j, 0.0
             for f in range(n_features):
@@ -110,6 +113,16 @@ def _merge(
                 f = holes[hole]
                 if not np.isnan(donors[donor, f]):
                     _insert(distances, found, i, f, distance / shared[i, j], donor)
+            bound = _bound(distances, i, holes, n_holes, scale)
+
+
+@inlined
+def _bound(distances: Floats, i: int, holes: Ints, n_holes: int, scale: float) -> float:
+    """The scaled distance beyond which a donor is of no use to any hole. It is below `_NEVER`."""
+    bound = 0.0
+    for hole in range(n_holes):
+        bound = max(bound, distances[i, holes[hole], -1])
+    return min(bound * scale * 1.00001 + 1e-30, 1e38)
 
 
 @inlined

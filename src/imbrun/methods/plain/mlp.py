@@ -48,7 +48,7 @@ class MLP(MLPClassifier):
         batch_size = min(_AUTO_BATCH if self.batch_size == "auto" else self.batch_size, len(rows))
         started = MLPClassifier(**self.get_params())
         started.partial_fit(rows[:batch_size], labels[:batch_size], classes=classes)
-        vars(self).update(vars(started))
+        self.__dict__.update(vars(started))
         self._train(rows, codes, batch_size)
         return self
 

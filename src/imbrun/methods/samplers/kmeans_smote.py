@@ -25,7 +25,10 @@ class KMeansSMOTE(SMOTE):
     n_clusters: Count = 8
 
     def _resample(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
-        n_clusters = min(self.n_clusters, len(np.unique(X, axis=0)))
+        n_clusters = self.n_clusters
+        # Sorting all rows is slow, and the first few mostly show that enough of them differ.
+        if len(np.unique(X[: 4 * n_clusters], axis=0)) < n_clusters:
+            n_clusters = min(n_clusters, len(np.unique(X, axis=0)))
         seed = draw_seed(generator(self.random_state))
         self.clusters_ = KMeans(n_clusters, random_state=seed).fit_predict(X)
         return super()._resample(X, y)

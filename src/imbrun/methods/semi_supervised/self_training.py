@@ -4,7 +4,6 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 from sklearn.base import clone
-from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 
@@ -33,7 +32,7 @@ class SelfTraining(Classifier):
     def _fit(self, X: Floats, y: Ints) -> None:
         unlabelled, y = y == UNLABELLED, y.copy()
         model = clone(self._inner())
-        if isinstance(model, LogisticRegression):
+        if type(model).__name__ == "LogisticRegression":
             model.set_params(warm_start=True)
         model.fit(X[~unlabelled], y[~unlabelled])
         self.n_rounds_ = 0
@@ -65,7 +64,11 @@ class SelfTraining(Classifier):
         return self.estimator_.decision_function(rows)
 
     def _inner(self) -> Any:
-        return LogisticRegression() if self.estimator is None else self.estimator
+        if self.estimator is not None:
+            return self.estimator
+        from sklearn.linear_model import LogisticRegression
+
+        return LogisticRegression()
 
     def _allows_holes(self) -> bool:
         return get_tags(self._inner()).input_tags.allow_nan
