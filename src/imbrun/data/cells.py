@@ -10,6 +10,8 @@ HOLE_WORDS = frozenset({"na", "n/a", "#n/a", "#na", "<na>", "nan", "null"})
 #: These are missing among numbers, and categories among words.
 HOLES_AMONG_NUMBERS = frozenset({"none", "missing", "-", "--", "–", "—", "."})
 
+# East Asian keyboards type a wide form of every ASCII character.
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _DECORATION = str.maketrans({"−": "-"} | dict.fromkeys("$€£¥%"))
 
 
@@ -30,6 +32,7 @@ def parse_number(cell: str, decimal: str) -> float | None:
     """
     if _LETTER.search(cell):
         return None
+    cell = cell.translate(_NARROW)
     bare = cell.translate(_DECORATION).strip()
     if owed := re.fullmatch(r"\((.+)\)|(.+)-", bare):  # As accountants write a negative.
         bare = "-" + (owed[1] or owed[2]).strip()
@@ -56,7 +59,7 @@ def category_key(cell: str) -> str:
     >>> [category_key(cell) for cell in ("Yes ", "YES", "A", "1.0", "010")]
     ['yes', 'yes', 'A', '1', '010']
     """
-    text = " ".join(unicodedata.normalize("NFC", cell).split())
+    text = " ".join(unicodedata.normalize("NFC", cell).translate(_NARROW).split())
     if whole := re.fullmatch(r"\+?(-?\d+)(?:[.,]0{1,2}|\.0+)?", text):
         return whole[1]
     return text if len(text) == 1 else text.casefold()

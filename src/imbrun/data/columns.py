@@ -52,6 +52,10 @@ class Columns:
         for at in np.argsort(-counts, kind="stable"):
             if cells[at].casefold() not in holes:
                 spellings.setdefault(category_key(cells[at]), []).append(cells[at])
+        # UCI's test files end each row with a full stop, and their training files do not.
+        for key in [key for key in spellings if key.endswith(".")]:
+            if (bare := category_key(spellings[key][0][:-1])) != key and bare in spellings:
+                spellings[bare] += spellings.pop(key)
         keys = sorted(spellings, key=_numbers_first)
         code_of = {cell: code for code, key in enumerate(keys) for cell in spellings[key]}
         return Categories(

@@ -32,6 +32,8 @@ VARIANTS = {
     ),
     "UTF-16": CLEAN.encode("utf-16"),
     "upper case": CLEAN.upper(),
+    "full stops": CLEAN.replace("no\n", "no.\n", 5).replace("Köln", "Köln.", 1),
+    "wide letters": CLEAN.replace("yes", "ｙｅｓ", 1).replace("1.5", "１．５", 1),
     "a title": "Prices, 2026\n\n" + CLEAN,
     "a padded title": "Prices,,,\n,,,\n" + CLEAN,
     "sep line": "sep=;\n" + SEMICOLONS,
