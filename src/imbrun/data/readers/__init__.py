@@ -61,7 +61,9 @@ def _decode(path: Path) -> str:
 def _unpack(path: Path) -> bytes:
     with gzip.open(path) as stream:
         content = stream.read(_TRUSTED_BYTES)
-        # Seeking unpacks and keeps nothing. The size that the file states wraps around at 4 GB.
-        limits.check_bytes(path, stream.seek(limits.BYTES + 1))
+        # The size that the file states is of no use: it wraps around at 4 GB.
+        limits.check_bytes(path, stream.tell())
+        while stream.read(2**20):
+            limits.check_bytes(path, stream.tell())
         stream.seek(len(content))
         return content + stream.read()
