@@ -98,6 +98,22 @@ def test_each_next_step_is_a_line_of_a_config(save, blobs):
     assert make_plan(values | {"sampler": "smote", "classifier": "cart"}).cells
 
 
+def test_keel_files_keep_their_folds():
+    for part, n in (("tra", 8), ("tst", 2)):
+        rows = "1.5,a\n2.5,b\n" * n
+        Path(f"t-1{part}.dat").write_text(f"@attribute x real\n@attribute y {{a,b}}\n@data\n{rows}")
+    _, plan, data = start("t-1tra.dat")
+    assert (plan.scheme(data).folds, plan.config.protocol.repeats) == (1, 1)
+
+
+def test_a_folder_of_proteins_has_folds_of_whole_proteins():
+    Path("p").mkdir()
+    Path("p/labels.fasta").write_text("".join(f">{name}\n0101\n" for name in "abc"))
+    for name in "abc":
+        Path(f"p/{name}.pssm").write_text(f"1 K{' 2' * 20}\n" * 4)
+    assert start("p")[1].config.protocol.folds == 3
+
+
 @pytest.mark.parametrize("file", ["vote.arff", "glass.arff", "heart_scale", "vertebral.mat"])
 def test_real_files(shared, file):
     assert start(shared / "formats" / file)[1].cells

@@ -82,9 +82,11 @@ def _dataset(dataset: Dataset, path: str) -> list[str]:
         positive = f"positive: {_text(rarest)}  # the class that the scores are about"
     else:
         positive = f"# positive: {_text(rarest)}  # one class against the rest"
+    lines = ["dataset:", f"  path: {_text(path)}  # relative to this file"]
+    if dataset.groups is not None:  # Only protein profiles come with groups, and have no columns.
+        return lines
     return [
-        "dataset:",
-        f"  path: {_text(path)}  # relative to this file",
+        *lines,
         f"  target: {_text(dataset.target)}",
         f"  {positive}",
         "  # drop: []  # columns that are no features, or that give the class away",
@@ -96,9 +98,11 @@ def _protocol(dataset: Dataset) -> list[str]:
     if dataset.folds is not None:
         return ["protocol: {kind: kfold}  # with the folds of the files"]
     smallest = min(dataset.class_counts)
+    if dataset.groups is not None:
+        smallest = min(len(np.unique(dataset.groups[dataset.y == label])) for label in (0, 1))
     folds = max(2, min(_FOLDS, smallest))
     repeats = _REPEATS if len(dataset.y) <= _FEW_ROWS else 1
-    why = f"  # the smallest class has only {smallest} row{'s' * (smallest > 1)}"
+    why = "  # the smallest class allows no more"
     return [
         f"protocol: {{kind: kfold, folds: {folds}, repeats: {repeats}}}" + why * (folds < _FOLDS)
     ]

@@ -53,9 +53,11 @@ def test_arrow_cuts_a_table_as_the_line_by_line_reader_does(kind, rows, end, siz
         assert fast == outcome(read_file, text)
 
 
-def test_a_fault_far_down_a_long_file_has_its_line(read):
+@pytest.mark.parametrize("cores", [1, 3])
+def test_a_fault_far_down_a_long_file_has_its_line(read, monkeypatch, cores):
+    monkeypatch.setattr("pyarrow.cpu_count", lambda: cores)
     rows = "a,b,class\n" + f"0.{'1' * 30},2,x\n\n0.5,3,y\n" * 60_000
-    assert read(rows).class_counts == [60_000, 60_000]
+    assert read(rows).X.tolist() == [[1 / 9, 2], [0.5, 3]] * 60_000
     for row, message in [("1,2", "2 cells"), ("1,two,x", "'two' in column 'b'")]:
         with pytest.raises(InputError, match=f"line 180002: {message}"):
             read(rows + row)

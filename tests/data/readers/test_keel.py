@@ -66,6 +66,13 @@ def test_the_real_pair_is_one_fixed_split(read, shared):
     assert "glass4-5-1tst.dat tests (43)" in data.notes[0]
 
 
+def test_a_study_runs_on_the_folds_of_the_files(study):
+    sets = [{"path": "toy-10-fold"}, {"path": "toy-10-fold/toy-10-1tra.dat"}]
+    with pytest.warns(UserWarning, match="fold"):
+        summary = study(dataset=sets, metrics="mcc")
+    assert (summary["trials"].tolist(), summary["failed"].sum()) == ([10, 1], 0)
+
+
 def test_the_folds_can_be_turned_off(read):
     whole, alone = (read(path=f"toy-10-fold/{n}", fold="none") for n in ("", "toy-10-1tra.dat"))
     assert (len(whole.y), whole.folds, len(alone.y), alone.folds) == (40, None, 36, None)
