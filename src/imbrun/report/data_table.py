@@ -35,9 +35,10 @@ def data_table(record: Record, spec: TableSpec, published: Published) -> Table:
             positives.setdefault(data.classes[1][0], []).append(data.name)
         if data.citation:
             citations.setdefault(data.citation, []).append(data.name)
-    for heading, named in (("Positive class", positives), ("Sources", citations)):
-        if listed := "; ".join(f"{some(names)} ({what})" for what, names in named.items()):
-            notes.append(f"{heading}: {listed}.")
+    if binary := [f"{label} in {some(names)}" for label, names in positives.items()]:
+        notes.append(f"The positive class is {'; '.join(binary)}.")
+    if cited := [f"{some(names)} ({citation})" for citation, names in citations.items()]:
+        notes.append(f"Sources: {'; '.join(cited)}.")
     notes += data_notes(datasets, figures)
     return Table(
         spec.file_stem, spec.title or "Data sets", ["data set"], list(DATA_FACTS), rows, notes

@@ -94,7 +94,7 @@ def against_print_chart(
         "the printed figure.",
         *figure_notes(record, results),
     ]
-    title = labels.title([*spec.lines, *split], results)
+    title = labels.title([axis for axis in record.axes if axis not in spec.where], results)
     panels = [(labels.phrase(split, panel), points[panel]) for panel in nested(points)]
     title = title if spec.title else f"Ours against the printed figures: {title}"
     return AgainstPrint(title, notes, record.within, styles, panels)

@@ -46,7 +46,7 @@ class Distribution(Chart):
 
     def draw(self, figure: Figure, area: Area) -> None:
         _, across = grid(len(self.panels))
-        drawn = plots(figure, area, [panel.title for panel in self.panels])
+        drawn = plots(figure, area, [p.title * (p.title != p.metric) for p in self.panels])
         for at, (plot, panel) in enumerate(zip(drawn, self.panels, strict=True)):
             for y, scores in enumerate(panel.boxes):
                 few = len(scores) <= _MOST_POINTS
