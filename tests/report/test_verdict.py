@@ -11,7 +11,8 @@ def test_scores_are_counted_by_their_distance_from_print(staged):
         return None if (axes["method"], at) == ("D", 0) else 0.7
 
     assert staged(outcome, **config).verdict == [
-        "1 of 3 scores (33%) are within 0.05 of the printed ones; 1 are higher and 1 lower.",
+        "1 of 3 scores (33%) are within 0.05 of the printed ones. Of the rest, ours is higher "
+        "in 1 and lower in 1.",
         "Printed figures with no complete score of ours, for want of data or trials: 1.",
     ]
     wider = staged(outcome, **config, verdict={"method": "A", "within": 0.1})

@@ -142,6 +142,13 @@ def test_several_methods_and_data_sets_are_ranked_unasked(plan, more, tables, fi
     assert [view.name for view in found.figures] == figures
 
 
+def test_the_default_diagram_stays_small(plan):
+    text = "dataset: [wine, haberman]\nclassifier: {name: cart, max_depth: {sweep: %s}}\n"
+    assert not plan(text % list(range(1, 32))).figures
+    [diagram] = plan(text % [1, 2] + "label_ratio: [0.2, 0.4, 0.6, 0.8, 1]").figures
+    assert diagram.where == {"label_ratio": [0.2]}
+
+
 def test_a_table_overrides_the_studys_reference_and_that_the_first_method(plan):
     text = "classifier: [cart, lda, knn]\ntables: [{name: a}, {name: b, reference: knn}]\n"
     found = [plan(text + top).tables for top in ("", "reference: lda", "reference: none")]

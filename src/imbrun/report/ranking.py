@@ -69,9 +69,7 @@ class Ranking:
                 f"difference, and there {'are' if n > 1 else 'is'} {n}."
             )
         if k > 1 and 1 < n < _ENOUGH:
-            remarks.append(
-                f"On fewer than {_ENOUGH} data sets, Friedman's p tends to be too small."
-            )
+            remarks.append(f"On fewer than {_ENOUGH} data sets, Friedman's p can be too small.")
         return remarks
 
 

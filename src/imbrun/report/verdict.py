@@ -44,7 +44,8 @@ def _nearness(verdict: Verdict, record: Record, labels: Labels, pairs: list[Pair
             verdict.sentences.append(
                 f"{'With the leak, ' if leaky else 'Without the leak, ' * record.leaky}"
                 f"{near:,} of {len(own):,} scores ({near / len(own):.0%}) are within "
-                f"{record.within:g} of the printed ones; {higher:,} are higher and {lower:,} lower."
+                f"{record.within:g} of the printed ones. "
+                f"Of the rest, ours is higher in {higher:,} and lower in {lower:,}."
             )
     if lacking := {id(p.printed) for p in pairs} - {id(p.printed) for p in measured}:
         verdict.sentences.append(

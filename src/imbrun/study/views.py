@@ -27,6 +27,8 @@ _NO_REFERENCE = "none"
 _MOST_PANELS = 12
 #: With more conditions than this, the default diagram of ranks is of the first.
 _MOST_DIAGRAMS = 4
+#: With more methods than this, as from a long sweep, nobody could read it.
+_MOST_RANKED = 30
 
 
 def resolve_views(
@@ -111,6 +113,8 @@ def _default_summaries(
     tables = [TableSpec(name="ranks", kind="ranks", metric=scores)]
     if config.reference not in (None, _NO_REFERENCE) and len(_levels("method", cells)) > 1:
         tables.append(TableSpec(name="wins", kind="wins", metric=scores))
+    if len(cells) > _MOST_RANKED * len(problems):
+        return tables, []
     where = {}
     if len({problem[1:] for problem in problems}) > _MOST_DIAGRAMS:
         varying = [axis for axis in PROBLEM[1:] if len(_levels(axis, cells)) > 1]

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from imbrun.report.cells import CellResult
 from imbrun.report.labels import Place
+from imbrun.study.config import FigureSpec
 from imbrun.study.record import LEAK, is_leaky
 
 if TYPE_CHECKING:
@@ -38,6 +41,17 @@ class Chart:
     def draw(self, figure: Figure, area: Area) -> None:
         """Draw in this part of the figure."""
         raise NotImplementedError
+
+
+def placed(
+    spec: FigureSpec, results: list[CellResult]
+) -> Iterator[tuple[Place, Place, CellResult, str]]:
+    """The panel and the line of each cell and metric."""
+    for metric in dict.fromkeys(metric.label for metric in spec.metric or []):
+        for result in results:
+            find = (result.axes | {"metric": metric}).get
+            panel, line = tuple(map(find, spec.panels or [])), tuple(map(find, spec.lines))
+            yield panel, line, result, metric
 
 
 def grid(n_panels: int, most: int = 4) -> tuple[int, int]:

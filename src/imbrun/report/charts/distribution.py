@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from imbrun.report.cells import CellResult
-from imbrun.report.charts.chart import CHARACTER, Area, Chart, grid, plots
+from imbrun.report.charts.chart import CHARACTER, Area, Chart, grid, placed, plots
 from imbrun.report.labels import Labels, Place, nested
 from imbrun.report.notes import figure_notes, gap_notes, pooling_notes, protocol_note
 from imbrun.report.published import Published
@@ -77,18 +77,15 @@ def distribution_chart(
 ) -> Chart:
     """The scores of the trials if `dataset` is placed, and else the means of the data sets."""
     labels, split = Labels(record, spec), spec.panels or []
-    placed = [*spec.lines, *split]
-    by_trial = "dataset" in placed or len({result.axes["dataset"] for result in results}) == 1
+    axes = [*spec.lines, *split]
+    by_trial = "dataset" in axes or len({result.axes["dataset"] for result in results}) == 1
     scores: dict[Place, dict[Place, list[float]]] = defaultdict(lambda: defaultdict(list))
     metrics: dict[Place, set[str]] = defaultdict(set)
-    for metric in labels.metrics:
-        for result in results:
-            axes = result.axes | {"metric": metric}
-            panel, line = (tuple(map(axes.get, names)) for names in (split, spec.lines))
-            box = scores[panel][line]
-            metrics[panel].add(labels.label("metric", metric))
-            if result.complete and metric in result.samples:
-                box += result.samples[metric].tolist() if by_trial else [result.score(metric)[0]]
+    for panel, line, result, metric in placed(spec, results):
+        box = scores[panel][line]
+        metrics[panel].add(labels.label("metric", metric))
+        if result.complete and metric in result.samples:
+            box += result.samples[metric].tolist() if by_trial else [result.score(metric)[0]]
     lines = nested(dict.fromkeys(line for boxes in scores.values() for line in boxes))
     panels = [
         _Panel(
@@ -107,4 +104,4 @@ def distribution_chart(
         *figure_notes(record, results),
     ]
     names = [labels.phrase(spec.lines, line) for line in lines]
-    return Distribution(labels.title(placed, results), notes, names, panels)
+    return Distribution(labels.title(axes, results), notes, names, panels)

@@ -19,6 +19,7 @@ from imbrun.report.charts.chart import (
     add_legend,
     grid,
     looks,
+    placed,
     plots,
     with_legend,
 )
@@ -104,14 +105,11 @@ def line_chart(
     xs = {level: float(level) if numeric else at for at, level in enumerate(levels)}
     points: dict[Place, dict[Place, list[_Point]]] = defaultdict(lambda: defaultdict(list))
     metrics: dict[Place, set[str]] = defaultdict(set)
-    for metric in labels.metrics:
-        for result in results:
-            axes = result.axes | {"metric": metric}
-            panel, line = (tuple(map(axes.get, names)) for names in (split, spec.lines))
-            figure = published.beside(axes, spec.name)
-            printed = figure.value if figure else math.nan
-            points[panel][line].append(_Point(xs[axes[along]], *_score(result, metric), printed))
-            metrics[panel].add(metric)
+    for panel, line, result, metric in placed(spec, results):
+        figure = published.beside(result.axes | {"metric": metric}, spec.name)
+        x, printed = xs[result.axes[along]], figure.value if figure else math.nan
+        points[panel][line].append(_Point(x, *_score(result, metric), printed))
+        metrics[panel].add(metric)
 
     for lines in points.values():
         _join(lines)
