@@ -77,6 +77,11 @@ def test_a_bad_published_file_is_refused(text, message):
         table_of({"A": scoring(0)}, published="p.csv")
 
 
+def test_published_figures_may_be_stored_as_numbers():
+    pd.DataFrame({"label_ratio": [0.5, 1], "value": [0.1, 0.25]}).to_parquet("p.parquet")
+    assert table_of({"A": scoring(0)}, published="p.parquet").rows[0][1][0].printed == 0.25
+
+
 def test_a_figure_that_a_whole_row_shares_is_printed_once():
     Path("p.csv").write_text("dataset,value\nhaberman,0.53")
     table = table_of({"A": scoring(0.6), "B": scoring(0.28)}, published="p.csv")

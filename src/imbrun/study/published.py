@@ -18,9 +18,9 @@ def read_published(path: Path, axes: Iterable[str]) -> list[Printed]:
         name.casefold(): name for name in (*axes, "metric", "against", "value", "table", "note")
     }
     columns = {}
-    for name, cells in sheet.columns.items():
+    for name in sheet.columns:
         if name.casefold() in known:
-            columns[known[name.casefold()]] = cells.to_pylist()
+            columns[known[name.casefold()]] = sheet.text(name)
         elif name.casefold() not in STATISTICS:
             raise InputError(
                 f"{path}: the column {name!r} is no axis of the study. {suggest(name, known)}"
