@@ -123,6 +123,19 @@ def test_inner_folds_keep_groups_whole_and_judge_only_labelled_rows(study, save,
     assert outer_train.isdisjoint(outer_test)
 
 
+def test_the_config_says_what_to_tune_for(study):
+    found = [
+        study(
+            dataset="haberman",
+            classifier={"name": "lda", "threshold": "tune"},
+            tuning=tuning,
+            metrics="sensitivity",
+        )["mean"][0]
+        for tuning in ("accuracy", {"metric": {"name": "f_value", "beta": 5}, "folds": 3})
+    ]
+    assert found[0] < 0.6 < 0.9 < found[1]
+
+
 def test_too_few_labels_fall_back_to_the_first_values(study, save, blobs):
     classifier = {"name": "cart", "max_depth": {"tune": [1, 2]}, "threshold": "tune"}
     study(dataset=save(*blobs(2, 2)), protocol={"folds": 2}, classifier=classifier)
@@ -136,6 +149,8 @@ def test_too_few_labels_fall_back_to_the_first_values(study, save, blobs):
         ({"classifier": {"name": "knn", "n_neighbors": {"tune": 3}}}, "write a tune as"),
         ({"classifier": {"name": "knn", "p": {"tune": [{"sweep": [1]}]}}}, "plain values"),
         ({"classifier": {"name": "knn", "threshold": {"tune": ["a"]}}}, "no number"),
+        ({"tuning": "fit_seconds"}, "a time differs"),
+        ({"tuning": {"fold": 3}}, "Did you mean 'folds'"),
         ({"protocol": {"preprocess_before_split": True}}, "untouched rows"),
     ],
 )

@@ -68,4 +68,4 @@ def list_metrics() -> None:
     table = grid("name", "two classes", "more classes")
     for name, metric in METRICS.items():
         table.add_row(name, metric.two_classes, metric.more_classes)
-    console().print(table)
+    console().print(table, "f_value also takes `beta`.")

@@ -94,7 +94,7 @@ def _describe(data: DataRecord) -> str:
         features += f" (categorical: {some(data.categorical)})"
     counts = [f"{name}: {count:,}" for name, count in data.classes]
     if len(counts) == 2:
-        counts[1] = f"positive {counts[1]}".replace("positive positive", "positive")
+        counts[1] += " as the positive class" * (data.classes[1][0] != "positive")
     parts = [f"{data.rows:,} rows", features]
     parts += [f"{data.holes:,} holes"] if data.holes else []
     parts += [f"{data.groups:,} groups"] if data.groups else []

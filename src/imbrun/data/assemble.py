@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from imbrun.arrays import Ints
+from imbrun.arrays import UNLABELLED, Ints
 from imbrun.data.classes import TargetError, read_classes
 from imbrun.data.columns import Columns
-from imbrun.data.dataset import NO_CLASS, Dataset
+from imbrun.data.dataset import Dataset
 from imbrun.data.features import listed, read_features
 from imbrun.data.readers.header import TARGET_NAMES
 from imbrun.data.sheet import Sheet
@@ -56,7 +56,7 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) 
             f"The folds of {repr(fold) if fold else sheet.origin} split a group of {group!r}. "
             "Use one of them."
         )
-    unlabelled = np.flatnonzero(classes.codes == NO_CLASS)
+    unlabelled = np.flatnonzero(classes.codes == UNLABELLED)
     void = unlabelled[np.isnan(features.X[unlabelled]).all(axis=1)]
     if n_unlabelled := len(unlabelled) - len(void):
         notes.append(f"rows without a class, used unlabelled and never scored: {n_unlabelled:,}")

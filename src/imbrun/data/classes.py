@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from imbrun.arrays import UNLABELLED
 from imbrun.data.cells import (
     BLANKS,
     HOLE_WORDS,
@@ -14,7 +15,7 @@ from imbrun.data.cells import (
     parse_number,
 )
 from imbrun.data.columns import Categories, Columns
-from imbrun.data.dataset import NO_CLASS, Dataset
+from imbrun.data.dataset import Dataset
 from imbrun.errors import InputError, suggest
 
 REST = "rest"
@@ -37,7 +38,7 @@ def read_classes(columns: Columns, origin: str, target: str) -> Categories:
     # NA among words may be a class, but not among numbers or truth values.
     if numeric or {name.casefold() for name in numbers} == {"true", "false"}:
         classes = columns.categories(target, BLANKS | holes)
-    counts = np.bincount(classes.codes[classes.codes != NO_CLASS])
+    counts = np.bincount(classes.codes[classes.codes != UNLABELLED])
     fractional = numeric and not all(name.lstrip("-").isdecimal() for name in numbers)
     if len(counts) > 10 and (fractional or np.median(counts) < 3):
         raise TargetError(
@@ -62,7 +63,7 @@ def find_class(label: str, classes: Sequence[str]) -> int:
 def cut_classes(dataset: Dataset, sizes: dict[str, int]) -> Dataset:
     """Only the listed classes, each with its first so many rows."""
     wanted = {find_class(label, dataset.classes): size for label, size in sizes.items()}
-    kept = [np.flatnonzero(dataset.y == NO_CLASS)]
+    kept = [np.flatnonzero(dataset.y == UNLABELLED)]
     for label, size in wanted.items():
         kept.append(np.flatnonzero(dataset.y == label)[:size])
         if len(kept[-1]) < size:
@@ -72,7 +73,7 @@ def cut_classes(dataset: Dataset, sizes: dict[str, int]) -> Dataset:
             )
     labels = sorted(wanted)
     cut = dataset.take(np.sort(np.concatenate(kept)))
-    y = np.where(cut.y == NO_CLASS, NO_CLASS, np.searchsorted(labels, cut.y))
+    y = np.where(cut.y == UNLABELLED, UNLABELLED, np.searchsorted(labels, cut.y))
     return replace(cut, y=y, classes=tuple(dataset.classes[label] for label in labels))
 
 
@@ -91,6 +92,6 @@ def choose_positive(dataset: Dataset, positive: list[str]) -> Dataset:
         raise InputError("'positive' lists every class, which leaves no negative one.")
     return replace(
         dataset,
-        y=np.where(dataset.y == NO_CLASS, NO_CLASS, np.isin(dataset.y, chosen)),
+        y=np.where(dataset.y == UNLABELLED, UNLABELLED, np.isin(dataset.y, chosen)),
         classes=(others[0] if len(others) == 1 else REST, "+".join(classes[at] for at in chosen)),
     )

@@ -6,9 +6,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints, Mask
-
-NO_CLASS = -1
+from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +16,7 @@ class Dataset:
     name: str
     #: Numbers, or the codes of categories; NaN for a hole.
     X: Floats
-    #: Places in `classes`, or `NO_CLASS`. Of two classes the second is the positive one.
+    #: Places in `classes`, or `UNLABELLED`. Of two classes the second is the positive one.
     y: Ints
     classes: tuple[str, ...]
     features: tuple[str, ...]
@@ -36,7 +34,7 @@ class Dataset:
     @property
     def class_counts(self) -> list[int]:
         """The rows of each class."""
-        return np.bincount(self.y[self.y != NO_CLASS], minlength=len(self.classes)).tolist()
+        return np.bincount(self.y[self.y != UNLABELLED], minlength=len(self.classes)).tolist()
 
     @cached_property
     def n_holes(self) -> int:

@@ -1,5 +1,6 @@
 """Loading code and compiling kernels once, before any worker or clock starts."""
 
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -59,7 +60,8 @@ def _rehearse(role: Role, name: str) -> None:
         y[::3] = UNLABELLED
     if abilities(estimator).holes:
         X[::5, 0] = np.nan
-    estimator.fit(X, y)
+    with warnings.catch_warnings(action="ignore"):
+        estimator.fit(X, y)
     for use in ("predict", "transform"):
         if hasattr(estimator, use):
             getattr(estimator, use)(X)

@@ -153,7 +153,9 @@ def protocol_note(record: Record, results: list[CellResult], opening: str) -> st
             return (
                 f"{repeats} hold-out{'s' * (repeats > 1)} of {show(record.test_size, percent=True)}"
             )
-        return f"{repeats} × " * (repeats > 1) + f"{data.folds} folds"
+        return f"{repeats} × " * (repeats > 1) + (
+            f"{data.folds} folds" if data.folds > 1 else "one split"
+        )
 
     kinds = dict.fromkeys(splits(data) for data in datasets if not data.unavailable)
     sentence = f"{opening} {' or '.join(kinds) or 'the trials'}."

@@ -131,6 +131,19 @@ class MetricSpec(Section):
 Metrics = Annotated[Several[Annotated[MetricSpec, _under("name")]], NotEmpty]
 
 
+class TuningSpec(Section):
+    """How inner cross-validation chooses tuned values."""
+
+    metric: Annotated[MetricSpec, _under("name")] = MetricSpec(name="mcc")
+    folds: Annotated[int, Field(ge=2, le=1000)] = 5
+
+    @model_validator(mode="after")
+    def _is_repeatable(self) -> Self:
+        if self.metric.is_time:
+            raise ValueError("a time differs from run to run, so it cannot choose")
+        return self
+
+
 AxisList = Annotated[Several[str], NotEmpty]
 
 
@@ -238,6 +251,7 @@ class Config(Section):
     classifier: Any = None
     methods: Annotated[dict[str, dict[str, Any]], NotEmpty] | None = None
     metrics: Metrics = [MetricSpec(name=name) for name in ("f_value", "g_mean", "mcc")]
+    tuning: Annotated[TuningSpec, _under("metric")] = TuningSpec()
     published: str | None = None
     reference: Text | None = None
     verdict: Annotated[VerdictSpec, _under("method")] | None = None
@@ -262,6 +276,7 @@ _SECTIONS: dict[str | int, type[Section]] = {
     "metric": MetricSpec,
     "tables": TableSpec,
     "figures": FigureSpec,
+    "tuning": TuningSpec,
     "verdict": VerdictSpec,
 }
 

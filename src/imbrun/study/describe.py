@@ -4,6 +4,7 @@ import platform
 from importlib.metadata import version
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_name
 
 from imbrun import __version__
 from imbrun.data.dataset import Dataset
@@ -37,7 +38,11 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         versions={
             "imbrun": __version__,
             "python": platform.python_version(),
-            "platform": f"{platform.system()} {platform.machine()}",
+            "platform": " ".join(
+                [platform.system(), platform.machine(), *platform.libc_ver()]
+            ).strip(),
+            # Numeric code rounds differently on each kind.
+            "processor": get_host_cpu_name(),
         }
         | {library: version(library) for library in NUMERIC_LIBRARIES},
         datasets=[_data_record(plan, name, found) for name, found in plan.datasets.items()],
@@ -59,7 +64,7 @@ def _steps(methods: list[Method]) -> str:
     words: list[str] = []
     for role in ROLES:
         steps = [getattr(method, role) for method in methods]
-        names = {str(step).partition("(")[0] if step else NONE for step in steps}
+        names = {step.name if step else NONE for step in steps}
         if len(names) > 1:
             words.append(role)
         elif steps[0]:

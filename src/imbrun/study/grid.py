@@ -53,7 +53,7 @@ def expand_methods(document: Document, config: Config) -> list[Variant]:
             raise document.error(("methods", name), message)
     # Once a step varies anywhere, every method has a place on its axis.
     varying = [role for role in ROLES if any(axes[role].varies for axes in pipelines.values())]
-    tuning = Tuning("mcc", None, 5)
+    tuning = Tuning(config.tuning.metric.name, config.tuning.metric.beta, config.tuning.folds)
     with document.at("methods" if config.methods else "classifier"):
         sizes = ([len(axis.choices) for axis in axes.values()] for axes in pipelines.values())
         check_size("methods", sum(map(prod, sizes)))

@@ -161,7 +161,9 @@ def _check_splittable(dataset: Dataset, config: Config) -> None:
     protocol, known = config.protocol, dataset.y != UNLABELLED
     if dataset.folds is not None:
         if protocol.kind == "holdout":
-            raise InputError("'fold' fixes the folds, so the protocol must be of the kind kfold.")
+            raise InputError(
+                f"{dataset.name} brings its own folds. Use the kind kfold, or give it fold: none."
+            )
         # Rows of the fold -1 always train, so with them one fold is enough.
         found = set(dataset.folds[known].tolist())
         if len(found) < 2 or not found.issuperset(range(dataset.folds.max() + 1)):
