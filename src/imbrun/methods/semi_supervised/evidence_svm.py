@@ -1,16 +1,18 @@
 """Self-labelling by biased SVMs whose outputs are fused by evidence theory."""
 
 import math
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
 from scipy.special import expit
+from sklearn import config_context
+from sklearn.svm import SVC
 
-from imbrun.arrays import Floats, Ints
+from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.base import UNLABELLED, MarginScores, class_counts, rarest
+from imbrun.methods.distances import rbf_sums
 from imbrun.methods.parameters import Count, Seed, Share, generator, parameters
-from imbrun.methods.semi_supervised.biased_svm import biased_svm
 
 
 @parameters
@@ -58,7 +60,7 @@ class EvidenceSVM(MarginScores):
         for _ in range(self.max_rounds):
             if not len(pool := np.flatnonzero(~labelled)):
                 break
-            margins = [biased_svm(v[labelled], positive[labelled]).margin(v[pool]) for v in views]
+            margins = [_biased_svm(v[labelled], positive[labelled]).margin(v[pool]) for v in views]
             # Platt scaling would need inner folds, which two or three positives cannot fill.
             support, doubt = fuse(expit(2 * np.array(margins)), self.reliability)
             positive[pool[self._surest(support, n_positive)]] = True
@@ -67,7 +69,7 @@ class EvidenceSVM(MarginScores):
             if not labelled[pool].any():
                 break
         self.labelled_ = labelled
-        self.svm_ = biased_svm(X[labelled], positive[labelled])
+        self.svm_ = _biased_svm(X[labelled], positive[labelled])
 
     def _surest(self, masses: Floats, n: int) -> Ints:
         best = np.argsort(-masses, kind="stable")[:n]
@@ -85,3 +87,24 @@ def fuse(probabilities: Floats, reliability: float) -> tuple[Floats, Floats]:
     yes = (reliability * probabilities + 1 - reliability).prod(axis=0) - either
     no = (reliability * (1 - probabilities) + 1 - reliability).prod(axis=0) - either
     return yes / (yes + no + either), no / (yes + no + either)
+
+
+class _SVM(NamedTuple):
+    """A fitted RBF SVM. Matrix products give its margins several times as fast as libsvm does."""
+
+    support: Floats
+    coefficients: Floats
+    intercept: float
+    gamma: float
+
+    def margin(self, X: Floats) -> Floats:
+        return rbf_sums(X, self.support, self.gamma, self.coefficients) + self.intercept
+
+
+def _biased_svm(X: Floats, positive: Mask) -> _SVM:
+    """An RBF SVM for which all positives together cost as much as all negatives."""
+    gamma = 1 / (X.shape[1] * float(X.var()) or 1)
+    costs = np.where(positive, np.count_nonzero(~positive) / np.count_nonzero(positive), 1.0)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        svm = SVC(gamma=gamma, random_state=0).fit(X, positive, sample_weight=costs)
+    return _SVM(svm.support_vectors_, svm.dual_coef_[0], svm.intercept_[0], gamma)
