@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+OFFLINE := IMBRUN_OFFLINE=1 $(BIN)/imbrun
 INSTALLED := $(VENV)/.installed
 
-.PHONY: run test lint tables ci install
+.PHONY: run test lint tables verify bench bench-all ci install
 
 run: install  ## The quick-start study
 	$(BIN)/imbrun run configs/quickstart.yaml
@@ -20,7 +21,23 @@ tables: install  ## The papers' tables, into results/
 	$(BIN)/imbrun tables
 	$(BIN)/python scripts/ssc_rifid_toy.py
 
-ci: lint test
+verify: install  ## Some cheap cells of each paper against results/, and a slice of each study
+	$(OFFLINE) verify results/s2maid --cells 5 --dataset glass
+	$(OFFLINE) verify results/ssc_rifid --cells 8 --dataset wine
+	$(OFFLINE) verify results/mmpcc --cells 5 --dataset haberman
+	$(OFFLINE) verify results/multi_imbalance --cells 8 --dataset wine
+	$(OFFLINE) tables --quick >/dev/null
+
+bench: install  ## Whole studies against a scikit-learn script
+	$(BIN)/python scripts/bench.py
+
+bench-all: bench  ## Also each method, reader and command, and how a run grows
+	$(BIN)/python scripts/time_methods.py
+	$(BIN)/python scripts/time_readers.py
+	$(BIN)/python scripts/time_commands.py
+	$(BIN)/python scripts/bench_scale.py
+
+ci: lint test verify
 	$(BIN)/python scripts/check_install.py
 
 install: $(INSTALLED)

@@ -1,6 +1,10 @@
 """The configs and the Python in the docs are real, and the links lead somewhere."""
 
+import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,3 +52,17 @@ def test_links_lead_somewhere():
 def test_every_method_is_in_the_manual():
     manual = (ROOT / "docs/methods.md").read_text(encoding="utf-8")
     assert not [name for names in REGISTRY.values() for name in names if f"`{name}`" not in manual]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_the_tutorial_works_as_written():
+    page = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for name, text in re.findall(r'(?s)```\w+(?: title="(.*?)")?\n(.*?)```', page):
+        if name:
+            Path(name).write_text(text, encoding="utf-8")
+        else:
+            shell = ["bash", "-ec", text]
+            subprocess.run(shell, env=os.environ | {"PATH": path}, input=b"", check=True)
+    assert Path("paper.pdf").stat().st_size > 10_000
+    assert "Jitter" in Path("results/jitter/report.html").read_text(encoding="utf-8")
