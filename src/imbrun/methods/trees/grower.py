@@ -27,6 +27,8 @@ _GAP = 1e-5
 
 # The inner loops count in unsigned integers, which spares numba its test for negative indices.
 _Index = np.uint64
+# A counter that goes to another kernel starts as `np.int64(0)`. Given a bare 0, numba would compile
+# that kernel twice, once for the constant.
 # Logarithms would take most of the time, but weights are often whole numbers.
 _TABULATED = 2**13
 _X_LOG_X = np.arange(_TABULATED) * np.log(np.arange(_TABULATED).clip(1))
@@ -116,9 +118,10 @@ def _grow(
         feature[node], threshold[node], left[node] = LEAF, 0.0, LEAF
         for c in range(n_classes):
             counts[node, c] = 0.0
-        for i in range(start, start + size):
-            counts[node, y[rows[i]]] += weights[i]
-        width, total[0], weight, heaviest = 1, size, 0.0, 0.0
+        for i in range(_Index(size)):
+            slots[i] = y[rows[_Index(start) + i]]
+            counts[_Index(node), slots[i]] += weights[_Index(start) + i]
+        width, total[0], weight, heaviest = np.int64(1), size, 0.0, 0.0
         for c in range(n_classes):
             if counts[node, c] > 0:
                 slot_of[c], total[width] = width, counts[node, c]
@@ -127,8 +130,8 @@ def _grow(
         pure = width <= 2 or (rule == GAIN_RATIO and weight - heaviest < TOLERANCE)
         if pure or depth >= limits.max_depth or size < limits.min_split_rows:
             continue
-        for i in range(size):
-            slots[i] = slot_of[y[rows[start + i]]]
+        for i in range(_Index(size)):
+            slots[i] = slot_of[slots[i]]
 
         best, varied = LEAF, False
         for tried in range(n_features):
@@ -228,7 +231,7 @@ def _fill_bins(
 @inlined
 def _levels_by_scan(bins: Floats, width: int, n_values: int, levels: Ints) -> int:
     """List the occupied bins by looking at every one: best when most are occupied."""
-    n_levels = 0
+    n_levels = np.int64(0)
     for level in range(n_values):
         levels[_Index(n_levels)] = level
         n_levels += bins[_Index(level * width)] > 0
@@ -244,7 +247,7 @@ def _levels_by_bits(
         level = np.int64(ranks[f, rows[_Index(start + i)]])
         fine[_Index(level >> 6)] |= 1 << (level & 63)
         coarse[_Index(level >> 12)] |= 1 << (level >> 6 & 63)
-    n_levels = 0
+    n_levels = np.int64(0)
     for block in range(len(coarse)):
         words, coarse[block] = coarse[block], 0
         while words:
@@ -473,17 +476,18 @@ def _partition(
 
     The node in hand is always the last run, so its children may take more room than it did.
     """
-    n_left = n_right = 0
-    for i in range(start, start + size):
+    n_left, end = _Index(0), _Index(start)
+    for i in range(_Index(start), _Index(start + size)):
         row, weight = rows[i], weights[i]
-        level = ranks[f, row]
-        rows[start + n_right] = spare_rows[n_left] = row
-        weights[start + n_right] = spare_weights[n_left] = weight
-        if level == hole:
+        level = ranks[_Index(f), row]
+        rows[end] = spare_rows[n_left] = row
+        weights[end] = spare_weights[n_left] = weight
+        if hole >= 0 and level == hole:
             spare_weights[n_left] *= share
-            weights[start + n_right] *= 1 - share
-        n_left += (level <= low) | (level == hole)
-        n_right += level > low
+            weights[end] *= 1 - share
+            n_left += _Index(1)
+        n_left += _Index(level <= low)
+        end += _Index(level > low)
     for i in range(n_left):
-        rows[start + n_right + i], weights[start + n_right + i] = spare_rows[i], spare_weights[i]
-    return n_left, n_right
+        rows[end + i], weights[end + i] = spare_rows[i], spare_weights[i]
+    return np.int64(n_left), np.int64(end) - start
