@@ -32,6 +32,8 @@ _Index = np.uint64
 # Logarithms would take most of the time, but weights are often whole numbers.
 _TABULATED = 2**13
 _X_LOG_X = np.arange(_TABULATED) * np.log(np.arange(_TABULATED).clip(1))
+# From this many rows it pays to look first at coarse bins, of about so many rows each.
+_SCREENED_ROWS, _COARSE_ROWS = 64, 16
 # The columns of the table in which a node notes each feature's best cut.
 _SCORE, _RATIO, _LOW, _HIGH, _LEFT_SHARE, _GROUPING, _THRESHOLD = range(7)
 
@@ -85,7 +87,7 @@ def _grow(
     """The tree, or no node at all if rows with holes have multiplied beyond `room`."""
     n_features = len(ranks)
     rows, weights = np.empty(room, np.uint32), np.empty(room)
-    n_rows = 0
+    n_rows = np.int64(0)
     for i in range(len(y)):
         rows[n_rows], weights[n_rows] = i, row_weights[i]
         n_rows += row_weights[i] > 0
@@ -106,7 +108,10 @@ def _grow(
     total, known, passed = np.empty(n_classes + 1), np.empty(n_classes + 1), np.empty(n_classes + 1)
     bins, levels = np.zeros(n_bins * (n_classes + 1)), np.empty(n_bins + 1, np.uint32)
     fine, coarse = np.zeros(n_bins // 64 + 1, np.int64), np.zeros(n_bins // 4096 + 1, np.int64)
-    cuts = np.empty((n_features, 7))
+    cuts, promise = np.empty((n_features, 7)), np.empty(n_features)
+    # A floor under the best purity must come from a cut that the node may take.
+    screens = rule == GINI and limits.min_leaf_rows == 1 and limits.min_leaf_weight == 0
+    n_first = min(limits.max_features, n_features)
 
     state = np.uint64(seed)
     _push(stack, 0, 0, 0, n_rows, 0)
@@ -133,13 +138,22 @@ def _grow(
         for i in range(_Index(size)):
             slots[i] = slot_of[slots[i]]
 
+        for tried in range(0 if rule >= GAIN_RATIO else n_first):
+            state = _draw_column(state, columns, tried)
+        screened = screens and width == 3 and size >= _SCREENED_ROWS
+        if screened:
+            scratch = slots, total, bins, promise
+            _screen(ranks, starts, columns, n_first, rows, weights, start, size, scratch)
+
         best, varied = LEAF, False
         for tried in range(n_features):
-            if tried >= limits.max_features and varied:
-                break
-            state, pick = _draw(state, 1 if rule >= GAIN_RATIO else n_features - tried)
-            f = columns[tried + pick]
-            columns[tried + pick], columns[tried] = columns[tried], f
+            if tried >= n_first:
+                if varied:
+                    break
+                state = _draw_column(state, columns, tried)
+            elif screened and promise[tried] < 0:
+                continue
+            f = columns[tried]
 
             _fill_bins(ranks, f, rows, weights, start, size, slots, width, bins)
             n_values = starts[f + 1] - starts[f]
@@ -203,10 +217,12 @@ def _push(stack: Ints, at: int, node: int, start: int, size: int, depth: int) ->
 
 
 @inlined
-def _draw(state: np.uint64, n: int) -> tuple[np.uint64, np.int64]:
-    """The next state of Knuth's 64-bit linear congruential generator, and a number below `n`."""
+def _draw_column(state: np.uint64, columns: Ints, at: int) -> np.uint64:
+    """Swap a random column from `at` on to `at`. Return the next state of Knuth's generator."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return state, np.int64((state >> np.uint64(32)) * np.uint64(n) >> np.uint64(32))
+    pick = at + np.int64((state >> np.uint64(32)) * np.uint64(len(columns) - at) >> np.uint64(32))
+    columns[at], columns[pick] = columns[pick], columns[at]
+    return state
 
 
 @inlined
@@ -319,6 +335,54 @@ def _best_purity(
         ):
             best, best_cut = purity, cut
     return best, best_cut
+
+
+@kernel
+def _screen(
+    ranks: Ints,
+    starts: Ints,
+    columns: Ints,
+    n_columns: int,
+    rows: Ints,
+    weights: Floats,
+    start: int,
+    size: int,
+    tally: tuple[Ints, Floats, Floats, Floats],
+) -> None:
+    """Give a negative `promise` to columns that cannot have the best Gini cut of two classes.
+
+    Coarse bins stay in the cache and are few to read. A cut between two of them is a real cut, so
+    it sets a floor. Purity is convex in the classes' weights on the left, so no cut inside a bin
+    beats one that would send all or none of each class's part of the bin left.
+    """
+    slots, total, bins, promise = tally
+    floor = 0.0
+    for tried in range(n_columns):
+        f = columns[tried]
+        last, shift = starts[f + 1] - starts[f] - 1, 0
+        while (last >> shift) * _COARSE_ROWS > size:
+            shift += 1
+        for i in range(_Index(size)):
+            at = _Index(ranks[f, rows[_Index(start) + i]] >> shift << 1) + slots[i]
+            bins[at] += weights[_Index(start) + i]
+        a = b = ceiling = 0.0
+        for at in range(0, 2 * (last >> shift) + 1, 2):
+            more_a, more_b = _take(bins, at + 1), _take(bins, at + 2)
+            if shift:
+                ceiling = max(ceiling, _gini(a + more_a, b, total), _gini(a, b + more_b, total))
+            a, b = a + more_a, b + more_b
+            purity = _gini(a, b, total)
+            floor, ceiling = max(floor, purity), max(ceiling, purity)
+        promise[tried] = ceiling
+    for tried in range(n_columns):
+        promise[tried] -= floor * (1 - 1e-8)  # Rounding must not rule out a column that ties.
+
+
+@inlined
+def _gini(a: float, b: float, total: Floats) -> float:
+    """The purity of two classes with these weights on the left. A side may be empty."""
+    c, d = max(total[1] - a, 0.0), max(total[2] - b, 0.0)
+    return (a * a + b * b) / (a + b + 1e-300) + (c * c + d * d) / (c + d + 1e-300)
 
 
 @kernel
