@@ -52,6 +52,27 @@ def test_every_node_takes_the_best_cut_of_a_brute_force_search(
             waiting += [(tree.left[node], rows[left]), (tree.left[node] + 1, rows[~left])]
 
 
+@given(
+    n=st.integers(64, 1500),
+    levels=st.sampled_from([2, 40, 10**6]),
+    max_features=st.sampled_from([None, 2]),
+    seed=st.integers(0, 999),
+)
+def test_screening_on_coarse_bins_changes_no_tree(n, levels, max_features, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(levels, size=(n, 4))[:, [0, 1, 2, 3, 0]] / levels
+    y = X[:, 0] * X[:, 1] + rng.normal(0, 0.3, n) > rng.random()
+    weights = rng.exponential(size=n) ** rng.integers(3)
+    # A least weight of a leaf turns the screen off, and this one excludes no cut.
+    screened, plain = (
+        CART(max_features=max_features, min_weight_fraction_leaf=least, random_state=seed)
+        .fit(X, y, weights)
+        .tree_
+        for least in (0.0, 1e-300)
+    )
+    np.testing.assert_equal(screened, plain)
+
+
 def test_a_tree_thousands_of_levels_deep_fits_its_rows():
     X, y = np.arange(9000.0)[:, None], np.arange(9000) % 2
     np.testing.assert_array_equal(CART().fit(X, y).predict(X), y)

@@ -3,14 +3,14 @@
 Columns are ranked once (`tree.RankedRows`), so a node never sorts: it adds its rows' weights into
 one bin for each distinct value and reads the occupied bins in order. A split rule sees only the
 class weights on each side of a cut, which is all that Gini, entropy, gain ratio or the Hellinger
-distance needs.
+distance needs. With two classes, a large node first rules out columns on coarse bins.
 
 A node is a run of row numbers with weights, and nodes wait on an explicit stack. So the depth has
 no limit, a node costs time only for the columns that it looks at, and a row with a hole can enter
 both children, each with a part of its weight.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -27,8 +27,9 @@ _GAP = 1e-5
 
 # The inner loops count in unsigned integers, which spares numba its test for negative indices.
 _Index = np.uint64
-# A counter that goes to another kernel starts as `np.int64(0)`. Given a bare 0, numba would compile
+# A counter that goes to another kernel starts as `_Int(0)`. Given a bare 0, numba would compile
 # that kernel twice, once for the constant.
+_Int: Any = np.int64
 # Logarithms would take most of the time, but weights are often whole numbers.
 _TABULATED = 2**13
 _X_LOG_X = np.arange(_TABULATED) * np.log(np.arange(_TABULATED).clip(1))
@@ -87,7 +88,7 @@ def _grow(
     """The tree, or no node at all if rows with holes have multiplied beyond `room`."""
     n_features = len(ranks)
     rows, weights = np.empty(room, np.uint32), np.empty(room)
-    n_rows = np.int64(0)
+    n_rows = _Int(0)
     for i in range(len(y)):
         rows[n_rows], weights[n_rows] = i, row_weights[i]
         n_rows += row_weights[i] > 0
@@ -126,7 +127,7 @@ def _grow(
         for i in range(_Index(size)):
             slots[i] = y[rows[_Index(start) + i]]
             counts[_Index(node), slots[i]] += weights[_Index(start) + i]
-        width, total[0], weight, heaviest = np.int64(1), size, 0.0, 0.0
+        width, total[0], weight, heaviest = _Int(1), size, 0.0, 0.0
         for c in range(n_classes):
             if counts[node, c] > 0:
                 slot_of[c], total[width] = width, counts[node, c]
@@ -247,7 +248,7 @@ def _fill_bins(
 @inlined
 def _levels_by_scan(bins: Floats, width: int, n_values: int, levels: Ints) -> int:
     """List the occupied bins by looking at every one: best when most are occupied."""
-    n_levels = np.int64(0)
+    n_levels = _Int(0)
     for level in range(n_values):
         levels[_Index(n_levels)] = level
         n_levels += bins[_Index(level * width)] > 0
@@ -263,7 +264,7 @@ def _levels_by_bits(
         level = np.int64(ranks[f, rows[_Index(start + i)]])
         fine[_Index(level >> 6)] |= 1 << (level & 63)
         coarse[_Index(level >> 12)] |= 1 << (level >> 6 & 63)
-    n_levels = np.int64(0)
+    n_levels = _Int(0)
     for block in range(len(coarse)):
         words, coarse[block] = coarse[block], 0
         while words:
@@ -554,4 +555,4 @@ def _partition(
         end += _Index(level > low)
     for i in range(n_left):
         rows[end + i], weights[end + i] = spare_rows[i], spare_weights[i]
-    return np.int64(n_left), np.int64(end) - start
+    return _Int(n_left), _Int(end) - start

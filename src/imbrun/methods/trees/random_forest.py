@@ -38,7 +38,10 @@ class RandomForest(TreeModel):
         self.trees_ = []
         for seed in rng.integers(2**31, size=self.n_estimators).tolist():
             if self.bootstrap:
-                drawn = rng.choice(n_rows, n_draws, p=chances)
+                if chances is None:  # `choice` would draw the same rows, more slowly.
+                    drawn = rng.integers(n_rows, size=n_draws)
+                else:
+                    drawn = rng.choice(n_rows, n_draws, p=chances)
                 weights = np.bincount(drawn, minlength=n_rows).astype(np.float64)
             self.trees_.append(plant(self._weigh_classes(y, weights, balance), seed))
 
