@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from imbrun.methods import CART, HDDT
+from imbrun.methods import CART, HDDT, C45Classifier
 from imbrun.methods.members import Members
 
 
@@ -17,3 +17,9 @@ def test_a_member_equals_its_classifier_fitted_on_those_rows_alone(blobs, estima
     rows = rng.permutation(len(y)) < n_rows
     member = Members(estimator, X, 2).fit(y, rng, rows=rows)
     assert member.predict(X).tolist() == estimator.fit(X[rows], y[rows]).predict(X).tolist()
+
+
+def test_c45_splits_although_the_weights_add_up_to_one(blobs):
+    X, y = blobs(20, 20, apart=20)
+    member = Members(C45Classifier(), X, 2).fit(y, np.random.default_rng(0), np.full(40, 1 / 40))
+    assert member.score(X, y) == 1
