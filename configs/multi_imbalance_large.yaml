@@ -25,6 +25,8 @@ methods:
   Multi-IM+A&O: {classifier: multi_im_ao}
 metrics: [accuracy, g_mean, f_value, mcc, fit_seconds, predict_seconds]
 published: multi_imbalance_large.csv
+reference: CART
+verdict: {method: DECOC, baseline: CART, metric: [accuracy, g_mean]}
 tables:
   - {name: data, kind: datasets, title: Data sets}
   - name: tableA1
@@ -37,3 +39,6 @@ tables:
   - {name: mcc, title: MCC, metric: mcc, <<: *layout}
   - {name: fit_seconds, title: Seconds to fit, metric: fit_seconds, <<: *layout}
   - {name: predict_seconds, title: Seconds to predict, metric: predict_seconds, <<: *layout}
+figures:
+  - {name: printed, kind: published, metric: [accuracy, g_mean]}
+  - {name: ranks, kind: critical_difference, metric: g_mean}

@@ -35,6 +35,11 @@ TWO_FEATURES = dict.fromkeys(
 #: Every check that a method does not pass, with the reason. One that passes fails the test.
 EXCEPTIONS = {
     "random_forest": {EQUIVALENCE: "bootstrap samples differ, as in scikit-learn's forest"},
+    **{
+        name: {EQUIVALENCE: "a balanced sample counts rows, and a weight of 2 is not two rows"}
+        for name in ("balanced_random_forest", "rusboost")
+    },
+    "mlp": {EQUIVALENCE: "without weights it trains in single precision, and differs by 1e-7"},
     "adaboost": {EQUIVALENCE: "rounding picks among equal stumps, as in scikit-learn's AdaBoost"},
     **{
         name: {EQUIVALENCE: "its trees split from 10 rows, and a weight of 2 is not two rows"}
@@ -61,6 +66,10 @@ EXCEPTIONS = {
 #: The checks fit hundreds of times.
 SMALL = {
     "random_forest": {"n_estimators": 10},
+    "balanced_random_forest": {"n_estimators": 10},
+    "self_paced_ensemble": {"n_estimators": 5},
+    "easy_ensemble": {"n_estimators": 2},
+    "balance_cascade": {"n_estimators": 2},
     "mlp": {"max_iter": 100, "hidden_layer_sizes": 20},
     "adac2_m1": {"generations": 2},
     **{name: {"pool": ("svm", "knn3", "cart")} for name in ("dovo", "decoc")},

@@ -79,6 +79,9 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
         "mwmote": Entry(".samplers.mwmote:MWMOTE"),
         "cbso": Entry(".samplers.cbso:CBSO"),
         "smote_density": Entry(".samplers.smote_density:SMOTEDensity"),
+        "smote_enn": Entry(".samplers.cleaned_smote:SMOTEENN"),
+        "smote_tomek": Entry(".samplers.cleaned_smote:SMOTETomek"),
+        "near_miss": Entry(".samplers.near_miss:NearMiss"),
         "us_density": Entry(".samplers.us_density:USDensity"),
         "fid": Entry(".samplers.fid:FID"),
         "ifid": Entry(".samplers.fid:IFID"),
@@ -121,6 +124,12 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
         "gradient_boosting": Entry(
             "sklearn.ensemble:GradientBoostingClassifier", "Gradient-boosted trees (Friedman 2001)"
         ),
+        "easy_ensemble": Entry(".ensembles.easy_ensemble:EasyEnsemble"),
+        "balance_cascade": Entry(".ensembles.balance_cascade:BalanceCascade"),
+        "balanced_random_forest": Entry(".ensembles.balanced_forest:BalancedRandomForest"),
+        "rusboost": Entry(".ensembles.rusboost:RUSBoost"),
+        "self_paced_ensemble": Entry(".ensembles.self_paced:SelfPacedEnsemble"),
+        "label_spreading": Entry(".semi_supervised.label_spreading:LabelSpreading"),
         "s2maid": Entry(".semi_supervised.s2maid:S2MAID"),
         "safe_labelling": Entry(".semi_supervised.safe_labelling:SafeLabelling"),
         "inno": Entry(".semi_supervised.inno:INNO"),

@@ -7,9 +7,14 @@ from hypothesis import strategies as st
 from imbrun.methods import SMOTE, RandomOver
 from imbrun.methods.registry import REGISTRY
 from imbrun.methods.samplers.base import OverSampler
+from imbrun.methods.samplers.cleaned_smote import CleanedSMOTE
 
 SAMPLERS = [entry.load() for entry in REGISTRY["sampler"].values()]
-OVERSAMPLERS = [sampler for sampler in SAMPLERS if issubclass(sampler, OverSampler)]
+OVERSAMPLERS = [
+    sampler
+    for sampler in SAMPLERS
+    if issubclass(sampler, OverSampler) and not issubclass(sampler, CleanedSMOTE)
+]
 
 
 @pytest.mark.parametrize("sampler", OVERSAMPLERS)

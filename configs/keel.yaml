@@ -1,0 +1,20 @@
+# Do samplers or undersampling ensembles do better on the KEEL benchmark of imbalanced sets?
+dataset: keel/*
+protocol: {kind: kfold, folds: 5, repeats: 2}
+classifier: cart
+methods:
+  CART: {}
+  Undersampling: {sampler: random_under}
+  NearMiss: {sampler: near_miss}
+  SMOTE: {sampler: smote}
+  SMOTE-ENN: {sampler: smote_enn}
+  SMOTE-Tomek: {sampler: smote_tomek}
+  Forest: {classifier: random_forest}
+  Balanced forest: {classifier: balanced_random_forest}
+  # With the default stumps and a rate of 1, the boosting mostly ends within a few rounds.
+  RUSBoost:
+    classifier: {name: rusboost, estimator: {name: cart, max_depth: 3}, learning_rate: 0.1}
+  EasyEnsemble: {classifier: easy_ensemble}
+  BalanceCascade: {classifier: balance_cascade}
+  Self-paced: {classifier: self_paced_ensemble}
+metrics: [f_value, g_mean, mcc, pr_auc]
