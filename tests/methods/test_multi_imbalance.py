@@ -81,7 +81,15 @@ def test_named_classes_however_small_are_predicted_by_their_scores(blobs, name, 
     model = build(name).fit(X, labels)
     predicted = model.predict(X)
     assert predicted.tolist() == model.classes_[class_scores(model, X).argmax(axis=1)].tolist()
-    assert np.mean(predicted == labels) > 0.6
+    # A method may give a class of one or two rows some of its neighbour's.
+    assert min(recall_score(labels, predicted, labels=["oak", "elm"], average=None)) > 0.5
+
+
+@pytest.mark.parametrize("base", ["svm", "c45", "logistic_regression"])
+@pytest.mark.parametrize("name", ["adaboost", "adaboost_m1", "samme", "piboost"])
+def test_a_boosted_classifier_that_counts_weight_as_rows_still_learns(study, name, base):
+    classifier = {"name": name, "estimator": base, "n_estimators": 3}
+    assert study(dataset="wine", classifier=classifier, metrics="g_mean")["mean"][0] > 0.8
 
 
 @pytest.mark.parametrize("name", NAMES)

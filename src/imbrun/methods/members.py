@@ -8,7 +8,6 @@ from sklearn.utils.validation import has_fit_parameter
 from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.base import seeded_copy
 from imbrun.methods.parameters import ParameterError, check_parameters, draw_seed
-from imbrun.methods.trees.c45 import C45Classifier
 from imbrun.methods.trees.cart import CART
 from imbrun.methods.trees.hellinger import HellingerTree
 from imbrun.methods.trees.tree import rank_rows
@@ -35,16 +34,18 @@ class Members:
         """A member, which has `predict`, fitted on these `rows` or on all."""
         if self._ranked is None:
             kept = slice(None) if rows is None else rows
-            if weights is not None and isinstance(self._estimator, C45Classifier):
-                # It counts weight as rows, and would take a booster's total of 1 for a single row.
-                weights = weights / weights[kept].mean()
-            weighted = {} if weights is None else {"sample_weight": weights[kept]}
+            weighted = {} if weights is None else {"sample_weight": as_row_counts(weights[kept])}
             return seeded_copy(self._estimator, rng).fit(self.X[kept], y[kept], **weighted)
         weights, n_rows = np.ones(len(y)) if weights is None else weights, len(y)
         if rows is not None:
             weights, n_rows = weights * rows, int(np.count_nonzero(rows))
         seed = draw_seed(rng)
         return self._estimator.plant(self._ranked, y, self._n_classes, n_rows, weights, seed)
+
+
+def as_row_counts(weights: Floats) -> Floats:
+    """Weights with a mean of 1. An SVM or C4.5 would take a booster's total of 1 for one row."""
+    return weights / weights.mean()
 
 
 def or_full_tree(estimator: Any) -> Any:

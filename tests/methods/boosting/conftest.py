@@ -5,7 +5,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 @pytest.fixture
 def scripted():
-    """A classifier whose fits give these answers in turn, and the row weights that each was given.
+    """A classifier whose fits give these answers in turn, and each fit's row weights as shares.
 
     Its one feature is a row's number.
     """
@@ -16,7 +16,7 @@ def scripted():
         class Scripted(ClassifierMixin, BaseEstimator):
             def fit(self, X, y, sample_weight=None):
                 self.answers_ = np.array(answers[len(given) % len(answers)])
-                given.append(sample_weight)
+                given.append(sample_weight / len(y))
                 return self
 
             def predict(self, X):

@@ -12,6 +12,8 @@ from imbrun.methods.parameters import Count, InnerClassifier, Seed, generator, p
 
 #: From a new member's predictions and the votes of those before it, a factor for each row's weight.
 Emphasis = Callable[[Ints, list[float]], Floats]
+#: What stands for an error of 0, whose vote would be infinite.
+LEAST_ERROR = 1e-10
 
 
 @parameters

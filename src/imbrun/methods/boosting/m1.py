@@ -5,11 +5,9 @@ from typing import Any
 
 from imbrun.arrays import Floats
 from imbrun.methods.base import ShareScores
-from imbrun.methods.boosting.loop import Boosting
+from imbrun.methods.boosting.loop import LEAST_ERROR, Boosting
 from imbrun.methods.members import or_full_tree, settled
 from imbrun.methods.parameters import Count, parameters
-
-_LEAST_ERROR = 1e-10
 
 
 @parameters
@@ -57,6 +55,6 @@ class SAMME(AdaBoostM1):
 
 
 def _log_odds(error: float, rivals: int = 1) -> float:
-    error = min(max(error, _LEAST_ERROR), 1 - _LEAST_ERROR)
+    error = min(max(error, LEAST_ERROR), 1 - LEAST_ERROR)
     # Rounding must not lift a member that is exactly at chance above it.
     return 0.0 if abs(odds := math.log(rivals * (1 - error) / error)) < 1e-12 else odds

@@ -10,11 +10,9 @@ from scipy.optimize import brentq
 
 from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.base import MarginScores
-from imbrun.methods.boosting.loop import Reweighting, least_weights
+from imbrun.methods.boosting.loop import LEAST_ERROR, Reweighting, least_weights
 from imbrun.methods.members import Members, or_full_tree, settled
 from imbrun.methods.parameters import Count, generator, parameters
-
-_LEAST_ERROR = 1e-10
 
 
 @parameters
@@ -61,8 +59,8 @@ class PIBoost(Reweighting, MarginScores):
             member = members.fit(inside, rng, weights)
             wrong = member.predict(members.X) != inside
             totals, errors = np.array([weights, weights * wrong]) @ sides
-            flawless = errors.sum() < _LEAST_ERROR
-            step = best_step(rates, totals, np.full(2, _LEAST_ERROR) if flawless else errors)
+            flawless = errors.sum() < LEAST_ERROR
+            step = best_step(rates, totals, np.full(2, LEAST_ERROR) if flawless else errors)
             yield member, step
             if flawless:
                 return

@@ -2,17 +2,15 @@
 
 from typing import Any, Self
 
-import numpy as np
 from sklearn.base import BaseEstimator
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import ShareScores, WeightedRows
+from imbrun.methods.base import ShareScores
 from imbrun.methods.boosting.adaboost import AdaBoost
+from imbrun.methods.boosting.loop import Reweighting
 from imbrun.methods.ensembles.draws import Draws
-from imbrun.methods.members import check_takes_weights
+from imbrun.methods.members import as_row_counts
 from imbrun.methods.parameters import (
-    Count,
-    InnerClassifier,
     Positive,
     Seed,
     Share,
@@ -23,7 +21,7 @@ from imbrun.methods.trees.cart import CART
 
 
 @parameters
-class RUSBoost(WeightedRows, ShareScores):
+class RUSBoost(Reweighting, ShareScores):
     """AdaBoost with each member fitted on a balanced random undersample (Seiffert et al. 2010).
 
     The model and its defaults are those of imbalanced-learn's `RUSBoostClassifier`: members are
@@ -36,16 +34,9 @@ class RUSBoost(WeightedRows, ShareScores):
     ['a', 'b']
     """
 
-    estimator: InnerClassifier = None
-    n_estimators: Count = 50
     learning_rate: Positive = 1.0
     ratio: Share = 1.0
     replacement: bool = False
-    random_state: Seed = None
-
-    def check_together(self) -> None:
-        """Refuse a classifier that cannot be boosted."""
-        check_takes_weights(self.estimator)
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
         inner = CART(max_depth=1) if self.estimator is None else self.estimator
@@ -78,9 +69,7 @@ class Undersampled(BaseEstimator):
         """Learn from a balanced sample of the rows that have weight."""
         draws = Draws(y, self.ratio, usable=sample_weight > 0)
         rows = draws.undersample(generator(self.random_state), self.replacement)
-        # A booster's weights add up to 1, which C4.5 would take for too few rows to split.
-        weights = sample_weight[rows] / np.mean(sample_weight[rows])
-        self.estimator.fit(X[rows], y[rows], sample_weight=weights)
+        self.estimator.fit(X[rows], y[rows], sample_weight=as_row_counts(sample_weight[rows]))
         return self
 
     def predict(self, X: Floats) -> Ints:
