@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import imbrun
+from imbrun.study.snapshot import imports_restored
 
 settings.register_profile(
     "quick",
@@ -28,6 +29,8 @@ def _apart(tmp_path, monkeypatch):
     monkeypatch.delenv("IMBRUN_DATA", raising=False)
     for name in ("IMBRUN_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(name, str(tmp_path / name.lower()))
+    with imports_restored():
+        yield
 
 
 @pytest.fixture
@@ -106,7 +109,6 @@ import os, random, sys, time
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_info
 
 BROKEN = Path({folder!r}, "broken")
 

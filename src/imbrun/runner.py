@@ -18,6 +18,7 @@ from imbrun.study.describe import describe
 from imbrun.study.document import Source
 from imbrun.study.plan import Plan, make_plan
 from imbrun.study.record import Record
+from imbrun.study.snapshot import imports_restored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,13 +61,14 @@ def run(
 
     if jobs is not None and not (isinstance(jobs, int) and jobs >= -1):
         raise InputError(f"jobs must be a whole number of 0 or more, not {jobs!r}.")
-    plan = make_plan(config, quick=quick)
-    for name, dataset in plan.datasets.items():
-        for note in getattr(dataset, "notes", ()):
-            warnings.warn(f"{name}: {note}", stacklevel=2)
-    folder = default_folder(plan) if out is None else Path(out)
-    options = Options(None if jobs == -1 else jobs, cluster, fail_fast)
-    report = run_plan(plan, folder, options, Observer())
+    with imports_restored():
+        plan = make_plan(config, quick=quick)
+        for name, dataset in plan.datasets.items():
+            for note in getattr(dataset, "notes", ()):
+                warnings.warn(f"{name}: {note}", stacklevel=2)
+        folder = default_folder(plan) if out is None else Path(out)
+        options = Options(None if jobs == -1 else jobs, cluster, fail_fast)
+        report = run_plan(plan, folder, options, Observer())
     for remark in (*counted("Failed", report.results, lambda cell: cell.failed), *report.remarks):
         warnings.warn(remark, stacklevel=2)
     return pd.DataFrame(report.summary)

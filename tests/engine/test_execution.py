@@ -1,7 +1,11 @@
 import multiprocessing
+import subprocess
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 
 import imbrun
@@ -45,9 +49,41 @@ def test_one_split_is_still_spread_over_the_workers(study):
 def test_a_trial_has_one_native_thread(study, monkeypatch, own, jobs):
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         monkeypatch.setenv(name, "2")
-    probe = own("raise RuntimeError({pool['num_threads'] for pool in threadpool_info()})")
+    pools = "from threadpoolctl import threadpool_info as pools"
+    probe = own(f"{pools}; raise RuntimeError({{pool['num_threads'] for pool in pools()}})")
     with pytest.warns(UserWarning, match=r"3 of 3 .*RuntimeError: \{1\}"):
         study(dataset="haberman", classifier=probe, jobs=jobs)
+
+
+def test_her_parallel_numba_kernel_runs_on_one_thread_although_the_parent_has_used_it():
+    Path("mine.py").write_text("""
+import numba, numpy as np
+total = numba.njit(parallel=True)(lambda X: X.sum())
+total(np.ones((2, 2)))
+class Mine:
+    def fit_resample(self, X, y):
+        print("From her.", total(X))
+        assert numba.get_num_threads() == 1
+        return X, y
+""")
+    Path("c.yaml").write_text("dataset: wine\nclassifier: lda\nsampler: mine.py:Mine")
+    command = [sys.executable, "-m", "imbrun", "run", "c.yaml", "--jobs", "1"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert ("From her." in done.stdout, "From her." in done.stderr) == (False, True)
+
+
+def test_a_trial_may_start_processes_and_they_end_with_it(study, own):
+    line = (
+        "import multiprocessing as m, subprocess as s; m.get_context('fork').Pool(1).close(); "
+        "BROKEN.write_text(str((p := s.Popen(['sleep', '99'])).pid)); p.wait()"
+    )
+    protocol = {"kind": "holdout", "repeats": 1}
+    with pytest.warns(UserWarning, match="longer than the timeout"):
+        study(dataset="wine", protocol=protocol, classifier=own(line), timeout=1, jobs=1)
+    with suppress(psutil.NoSuchProcess):
+        program = psutil.Process(int(Path("broken").read_text()))
+        psutil.wait_procs([program], timeout=2)
+        assert program.status() == psutil.STATUS_ZOMBIE
 
 
 def test_global_generators_give_the_same_numbers_on_any_workers(study, own, monkeypatch):

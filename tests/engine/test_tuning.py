@@ -136,6 +136,17 @@ def test_the_config_says_what_to_tune_for(study):
     assert found[0] < 0.6 < 0.9 < found[1]
 
 
+def test_a_value_that_fails_on_the_inner_folds_is_passed_over_unless_all_do(study):
+    def knn(*ks):
+        return {"name": "sklearn.neighbors.KNeighborsClassifier", "n_neighbors": {"tune": ks}}
+
+    study(dataset="haberman", classifier=knn(190, 5))
+    assert outcomes()[0].tuned == {"n_neighbors": 5}
+    assert "passed over" in outcomes()[0].fallbacks[0]
+    with pytest.warns(UserWarning, match="Failed in 3 of 3"):
+        study(dataset="haberman", classifier=knn(190, 191))
+
+
 def test_too_few_labels_fall_back_to_the_first_values(study, save, blobs):
     classifier = {"name": "cart", "max_depth": {"tune": [1, 2]}, "threshold": "tune"}
     study(dataset=save(*blobs(2, 2)), protocol={"folds": 2}, classifier=classifier)

@@ -1,3 +1,4 @@
+import importlib
 import sys
 from pathlib import Path
 
@@ -76,10 +77,20 @@ def test_a_library_class_is_seeded_and_takes_the_class_names_of_the_data():
     "steps",
     [
         {"classifier": "sklearn.semi_supervised.LabelSpreading"},
+        {"classifier": "mine.py:Heir"},
+        {"classifier": "mine.py:piped"},
         {"semi_supervised": "sklearn.semi_supervised.SelfTrainingClassifier", "classifier": "lda"},
     ],
 )
 def test_scikit_learns_semi_supervised_classes_get_the_unlabelled_rows(study, monkeypatch, steps):
+    write(
+        mine="""
+from sklearn.pipeline import make_pipeline
+from sklearn.semi_supervised import LabelSpreading
+class Heir(LabelSpreading): pass
+def piped(): return make_pipeline(Heir())
+"""
+    )
     seen = []
     for cls in (semi_supervised.LabelSpreading, semi_supervised.SelfTrainingClassifier):
         monkeypatch.setattr(
@@ -128,6 +139,50 @@ def test_a_package_in_the_making_is_followed_through_its_imports(monkeypatch, st
         Path("src/lab/amounts.py").write_text(f"TIMES = {times}")
         study(dataset="haberman", sampler=name if "/" not in name else f"src/{name}")
         assert sampled() == counts
+
+
+@pytest.mark.parametrize("reach", ["", "import os, sys; sys.path += [os.getcwd() + '/lib']"])
+def test_her_helper_is_followed_wherever_python_finds_it(study, monkeypatch, reach):
+    Path("lib").mkdir()
+    monkeypatch.setattr(sys, "path", [*[str(Path("lib").absolute())] * (not reach), *sys.path])
+    write(mine=reach + DOUBLER)
+    for times, counts in ((1, "[150, 108]"), (2, "[150, 162]")):
+        Path("lib/amounts.py").write_text(f"TIMES = {times}")
+        study(dataset="haberman", sampler="mine.py:Doubler")
+        assert sampled() == counts
+
+
+def test_a_notebook_gets_its_own_modules_back(study, monkeypatch):
+    write(mine=DOUBLER, amounts="TIMES = 1")
+    monkeypatch.syspath_prepend(Path.cwd())
+    amounts = importlib.import_module("amounts")
+    monkeypatch.setitem(sys.modules, "amounts", sys.modules.pop("amounts"))
+    study(dataset="haberman", sampler="mine.py:Doubler")
+    write(amounts="TIMES = 25")
+    assert importlib.reload(amounts).TIMES == 25
+
+
+def test_her_constructor_gets_the_seed_and_a_list_of_its_own(study):
+    write(
+        mine="""
+import numpy as np
+class Mine:
+    def __init__(self, shares, random_state=None):
+        self.rng, self.share = np.random.default_rng(random_state), shares.pop()
+        self.fallbacks_ = "plan B"
+    def fit(self, X, y): pass
+    def predict(self, X): return self.rng.random(len(X)) < self.share
+"""
+    )
+    config = {"dataset": "haberman", "classifier": {"name": "mine.py:Mine", "shares": [0.5]}}
+    pd.testing.assert_frame_equal(study(**config), study("again", **config))
+    assert set(pd.read_csv("out/trials.csv")["fallbacks"]) == {"mine.py:Mine: plan B"}
+
+
+def test_an_heir_of_scikit_learn_still_checks_its_parameters(study):
+    write(mine="from sklearn.svm import SVC\nclass Mine(SVC): pass")
+    with pytest.warns(UserWarning, match="The 'C' parameter"):
+        study(dataset="haberman", classifier={"name": "mine.py:Mine", "C": -1})
 
 
 def test_namesakes_in_two_files_are_two_methods(study):

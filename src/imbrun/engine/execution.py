@@ -8,14 +8,14 @@ from time import monotonic
 from typing import NamedTuple
 
 from joblib import cpu_count
-from threadpoolctl import threadpool_limits
 
 from imbrun.engine.schedule import Schedule
 from imbrun.engine.warm_up import compile_once
 from imbrun.engine.work import Job, Work
-from imbrun.engine.worker import FORK, FRESH, Worker, share_out, trials_of
+from imbrun.engine.worker import FORK, FRESH, Worker, confined, share_out, trials_of
 from imbrun.store import Store, Trial
 from imbrun.study.record import Record
+from imbrun.study.snapshot import OUR_LIBRARIES
 
 START_METHOD = FORK if sys.platform == "linux" else FRESH
 #: About what it takes to start fresh workers, which import the numeric libraries anew.
@@ -90,17 +90,18 @@ def _on_this_machine(
 ) -> Generator[list[Trial], None, None]:
     work, n_workers = schedule.work, cpu_count() if n_jobs is None else n_jobs
     jobs = schedule.jobs(n_workers or 1)
-    with threadpool_limits(1), ExitStack() as stack:
+    with confined(), ExitStack() as stack:
         compile_once(work, observer.waiting)
         if not n_workers:
             yield from ([trial] for job in jobs for trial in trials_of(work, job))
             return
-        needs_guard = work.timeout or any(step.plugin for step in work.steps())
-        if START_METHOD == FRESH and n_jobs is None and not needs_guard:
+        plugins = [step.plugin for step in work.steps() if step.plugin]
+        # Threads or a graphics card that another library has taken up do not survive a fork.
+        known = all(plugin.libraries() <= OUR_LIBRARIES for plugin in plugins)
+        start = START_METHOD if known else FRESH
+        if start == FRESH and n_jobs is None and not (work.timeout or plugins):
             jobs = yield from _while_short(work, jobs, schedule.n_trials, n_workers)
-        workers = [
-            stack.enter_context(closing(Worker(work, START_METHOD))) for _ in range(n_workers)
-        ]
+        workers = [stack.enter_context(closing(Worker(work, start))) for _ in range(n_workers)]
         yield from share_out(jobs, workers)
 
 

@@ -63,7 +63,8 @@ class Fold:
             (key, settings_of(method.sampler), visible.tobytes()),
             lambda: pipeline.sample(features, visible, method.sampler, draw),
         )
-        with config_context(skip_parameter_validation=True):  # The plan has checked them.
+        # The plan has checked the parameters of our own methods.
+        with config_context(skip_parameter_validation=not method.has_plugin):
             return rows, pipeline.fit_predict(rows, features.test, method, draw)
 
 

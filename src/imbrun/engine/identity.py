@@ -15,7 +15,6 @@ from imbrun.study.describe import NUMERIC_LIBRARIES
 from imbrun.study.method import Step
 from imbrun.study.plan import Cell, Plan
 from imbrun.study.plugins import Plugin
-from imbrun.study.snapshot import Snapshot
 
 # A trial imports these, but they cannot change its numbers unnoticed: the data have their own
 # hash, and each method's line of the registry, or a user's code, is hashed with that method.
@@ -66,10 +65,8 @@ def _step_hash(step: Step) -> str:
 
 @cache
 def _plugin_hash(plugin: Plugin) -> str:
-    files = plugin.source.files if isinstance(plugin.source, Snapshot) else ()
     # A user's class may build on any of our methods.
-    builds_on_ours = any("imbrun.methods" in file.code for file in files)
-    return _hash([plugin.code(), builds_on_ours and _all_methods()])
+    return _hash([plugin.code(), "imbrun" in plugin.libraries() and _all_methods()])
 
 
 def _all_methods() -> list[str]:

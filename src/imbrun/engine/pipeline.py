@@ -50,7 +50,8 @@ class Log:
             yield estimator
             self.seconds += perf_counter() - start
         said = [f"{w.category.__name__}: {_first_line(w.message)}" for w in caught]
-        for fallback in (*getattr(estimator, "fallbacks_", ()), *said):
+        own = getattr(estimator, "fallbacks_", None) or []
+        for fallback in (*([own] if isinstance(own, str) else own), *said):
             self.fallbacks.append(f"{step.name}: {fallback}")
 
 

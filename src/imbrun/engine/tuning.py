@@ -29,7 +29,8 @@ class _Candidate:
     method: Method
     values: dict[str, Any]
     answers: list[tuple[Ints, Prediction]] = field(default_factory=list)
-    applicable: bool = True
+    #: What kept it from answering on some inner fold.
+    error: Exception | None = None
 
 
 def choose(
@@ -42,15 +43,24 @@ def choose(
         raise NotApplicableError("a threshold needs two classes")
     _cross_validate(problem, visible, candidates, tuning.folds)
 
+    faults = [
+        c.error for c in candidates if c.error and not isinstance(c.error, NotApplicableError)
+    ]
+    if len(faults) == len(candidates):
+        raise faults[0]
+    fallbacks = [
+        f"tuning: values that raised {type(fault).__name__} were passed over" for fault in faults
+    ]
+
     judged = [_judge(candidate, method.threshold, tuning, n_classes) for candidate in candidates]
     merits = np.array([merit for merit, _ in judged]).round(12)
     at = int(np.nan_to_num(merits, nan=-np.inf).argmax())
     best, threshold = candidates[at], judged[at][1]
     if np.isnan(merits[at]):
         fallback = "tuning: inner folds gave no score, so the first values were used"
-        return best.method._replace(threshold=threshold), {}, [fallback]
+        return best.method._replace(threshold=threshold), {}, [*fallbacks, fallback]
     values = best.values | ({THRESHOLD: threshold} if isinstance(method.threshold, Tune) else {})
-    return best.method._replace(threshold=threshold), values, []
+    return best.method._replace(threshold=threshold), values, fallbacks
 
 
 def _cross_validate(
@@ -63,11 +73,11 @@ def _cross_validate(
         if not len(test) or (visible[train] == UNLABELLED).all():
             continue
         inner, labels = Fold(Problem(X[train], X[test], categorical, None, draw)), visible[train]
-        for candidate in candidates:
+        for candidate in (candidate for candidate in candidates if not candidate.error):
             try:
                 candidate.answers.append((visible[test], inner.run(candidate.method, labels)[1]))
-            except NotApplicableError:
-                candidate.applicable = False
+            except Exception as error:  # Such as a k above the rows of an inner fold.
+                candidate.error = error
 
 
 def _judge(
@@ -82,7 +92,7 @@ def _judge(
         if (scores := prediction.scores_of_all(n_classes)) is not None
     ]
     by_area = tuning.metric in _AREAS
-    if not candidate.applicable or not (candidate.answers if threshold is None else scored):
+    if candidate.error or not (candidate.answers if threshold is None else scored):
         return np.nan, first
 
     if threshold is None:

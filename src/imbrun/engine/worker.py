@@ -13,7 +13,7 @@ import signal
 import sys
 import weakref
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from multiprocessing.connection import Connection, wait
 from time import monotonic
 from typing import Any
@@ -39,6 +39,13 @@ _GARBAGE_THRESHOLD = 700
 def trials_of(work: Work, job: Job) -> Iterator[Trial]:
     """Run a job in this process."""
     return (run_leaky_job if work.tasks[job[0].cell].leaky else run_job)(work, job)
+
+
+@contextmanager
+def confined() -> Iterator[None]:
+    """Where trials run: on one thread, and with nothing that they print among the tables."""
+    with threadpool_limits(1), parallel_config("sequential"), redirect_stdout(sys.stderr):
+        yield
 
 
 class Worker:
@@ -119,8 +126,11 @@ def share_out(jobs: Iterator[Job], workers: list[Worker]) -> Iterator[list[Trial
 
 def _kill(process: Any, pipe: Connection) -> None:
     pipe.close()
+    if sys.platform != "win32":
+        with suppress(OSError):  # With it go the programs that a trial has started.
+            os.killpg(process.pid, signal.SIGKILL)
     if process.is_alive():
-        os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+        process.terminate()
         process.join()
 
 
@@ -133,17 +143,27 @@ def _cause_of_death(status: int | None) -> str:
 
 def _serve(pipe: Connection, work: Work, job: Job) -> None:
     """The worker's end: run jobs until the parent is gone."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    if sys.platform == "linux":  # Die with the parent, even in the midst of a trial.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    sys.stdout = sys.stderr  # What a method prints must not get among the tables.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    _settle()
     warm_up(work)
     gc.freeze()  # Collecting would write to the pages that a forked worker shares.
     gc.set_threshold(_GARBAGE_THRESHOLD)
-    with threadpool_limits(1), parallel_config("sequential"), suppress(EOFError, OSError):
+    with confined(), suppress(EOFError, OSError):
         pipe.send([])
         while True:
             for trial in trials_of(work, job):
                 pipe.send([trial])
             job = pipe.recv()
+
+
+def _settle() -> None:
+    """Make this process one that only its parent ends, and that may start programs of its own."""
+    signal.signal(signal.SIGINT, lambda *_: None)
+    if sys.platform != "win32":
+        os.setpgid(0, 0)
+    if sys.platform == "linux":  # Die with the parent, even in the midst of a trial.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    multiprocessing.current_process().daemon = False
+    os.dup2(2, 1)
+    # For the libraries that are yet to be loaded.
+    unloaded = ["OMP", "OPENBLAS", "MKL", *["NUMBA"] * ("numba" not in sys.modules)]
+    os.environ.update({f"{name}_NUM_THREADS": "1" for name in unloaded})

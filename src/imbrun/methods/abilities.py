@@ -23,12 +23,20 @@ def abilities(estimator: Any) -> Abilities:
     """The abilities of any scikit-learn style estimator."""
     # A class of the user's need not derive from scikit-learn's.
     tags = get_tags(estimator if isinstance(estimator, BaseEstimator) else BaseEstimator())
-    is_theirs = type(estimator).__module__.startswith("sklearn.semi_supervised")
     return Abilities(
         holes=tags.input_tags.allow_nan or getattr(estimator, "takes_holes", False),
-        unlabelled=getattr(estimator, "takes_unlabelled", is_theirs),
+        unlabelled=_takes_unlabelled(estimator),
         multi_class=tags.classifier_tags is None or tags.classifier_tags.multi_class,
         reconstructed=getattr(estimator, "reconstructed", False),
         drops_rows=getattr(estimator, "drops_rows", False),
         repairs=getattr(estimator, "repairs", False),
     )
+
+
+def _takes_unlabelled(estimator: Any) -> bool:
+    if hasattr(estimator, "takes_unlabelled"):
+        return estimator.takes_unlabelled
+    homes = [base.__module__ for base in type(estimator).__mro__]
+    if "sklearn.pipeline" in homes:
+        return _takes_unlabelled(estimator[-1])
+    return any(home.startswith("sklearn.semi_supervised") for home in homes)

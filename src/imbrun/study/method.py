@@ -1,6 +1,7 @@
 """A method is a step for each role, and a step is a name with parameters."""
 
 import json
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -57,8 +58,12 @@ class Step:
         params = {name: _built(value, seed) for name, value in self.params.items()}
         if isinstance(entry, Entry):
             params |= entry.fixed or {}
-        elif self.role == "semi_supervised" and not inner:  # It may not bear being empty.
-            inner = {"estimator": Step("classifier", "naive_bayes").build(seed)}
+        else:
+            # A user's constructor may use what it gets, and need not bear an empty `estimator`.
+            if params.get("random_state", entry.defaults().get("random_state", 0)) is None:
+                params["random_state"] = seed
+            if self.role == "semi_supervised" and not inner:
+                params["estimator"] = Step("classifier", "naive_bayes").build(seed)
         estimator = entry.load()(**params | inner)
         if getattr(estimator, "random_state", 0) is None:
             estimator.random_state = seed
@@ -107,7 +112,7 @@ def _values(value: Any) -> tuple[Any, ...]:
 
 def _built(value: Any, seed: int) -> Any:
     first = _values(value)[0]
-    return first.build(seed) if isinstance(first, Step) else first
+    return first.build(seed) if isinstance(first, Step) else deepcopy(first)
 
 
 def _options(name: str, value: Any) -> list[tuple[Any, dict[str, Any]]]:
@@ -150,6 +155,11 @@ class Method(NamedTuple):
     def steps(self) -> list[Step]:
         """The steps that are not `none`."""
         return [step for step in self if isinstance(step, Step)]
+
+    @property
+    def has_plugin(self) -> bool:
+        """Whether any step is, or holds, a user's."""
+        return any(step.has_plugin for step in self.steps)
 
     def candidates(self) -> list[tuple["Method", dict[str, Any]]]:
         """Each combination of its steps' candidates, the classifier changing fastest."""

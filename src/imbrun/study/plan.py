@@ -120,7 +120,7 @@ def make_plan(
         path = config.published and document.folder / config.published
         published = read_published(path, all_axes) if path else []
     names_files = any(spec.path for spec in config.dataset) or any(
-        step.has_plugin for variant in variants for step in variant.method.steps
+        variant.method.has_plugin for variant in variants
     )
     views = tables, figures, published
     folder = document.folder if names_files else None

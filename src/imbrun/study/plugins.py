@@ -1,9 +1,9 @@
 """A class that a config names by its import path, or by its file. Naming it runs its module."""
 
-import site
+import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from hashlib import blake2b
 from importlib import import_module
@@ -35,18 +35,26 @@ class Plugin(NamedTuple):
 
     def defaults(self) -> dict[str, Any]:
         """The parameters of its constructor with their defaults, under `**` if it takes any."""
-        listed = signature(self.load()).parameters.values()
-        return {
-            "**" if p.kind == p.VAR_KEYWORD else p.name: p.default
-            for p in listed
-            if p.kind != p.VAR_POSITIONAL
-        }
+        return _defaults(self.load())
 
     def code(self) -> object:
         """What changes whenever the class's behaviour may."""
         if isinstance(self.source, str):
             return _package_hash(self.source.partition(".")[0])
-        return sorted((file.module, file.code) for file in self.source.files)
+        first, *others = self.source.files
+        return [first.code, sorted((file.module, file.code) for file in others)]
+
+    def libraries(self) -> frozenset[str]:
+        """The installed packages that it is known to import."""
+        if isinstance(self.source, str):
+            return frozenset([self.source.partition(".")[0]])
+        return self.source.libraries
+
+
+@cache
+def _defaults(cls: Any) -> dict[str, Any]:
+    listed = (p for p in signature(cls).parameters.values() if p.kind != p.VAR_POSITIONAL)
+    return {"**" if p.kind == p.VAR_KEYWORD else p.name: p.default for p in listed}
 
 
 def names_code(name: object) -> bool:
@@ -74,32 +82,32 @@ def find_plugin(name: str, folder: Path) -> Plugin:
 
 def _source(where: str, folder: Path) -> str | Snapshot:
     if where.lower().endswith(".py"):
-        if not (path := folder / Path(where).expanduser()).is_file():
+        if not (path := (folder / Path(where).expanduser())).is_file():
             others = [other.name for other in sorted(path.parent.glob("*.py"))]
             raise InputError(f"there is no file {path}. {suggest(path.name, others)}")
-        return Snapshot.take(path.absolute())
-    if beside := locate(where, folder):
-        return Snapshot.take(beside.absolute())
-    if where == "__main__":
+    elif where == "__main__":
         raise InputError("workers cannot import a class of __main__. Move it to a file of its own.")
-    if (spec := find_spec(where.partition(".")[0])) is None:
+    elif own := locate(where, folder):
+        path = own
+    elif find_spec(where.partition(".")[0]):
+        return where
+    else:
         raise InputError(
             f"no module {where!r} is installed or lies beside the config. Install it, or check "
             "the name."
         )
-    # A package that is still being written has no version to go by, and no copy on a cluster.
-    installed = (*site.getsitepackages(), site.getusersitepackages())
-    for place in spec.submodule_search_locations or [spec.origin or ""]:
-        if not place.startswith(installed) and (own := locate(where, Path(place).parent)):
-            return Snapshot.take(own.absolute())
-    return where
+    # Running a file may add to `sys.path`, and so show more of her modules.
+    snapshot, before = Snapshot.take(path.absolute()), sys.path.copy()
+    run_snapshot(snapshot)
+    return snapshot if sys.path == before else Snapshot.take(path.absolute())
 
 
 @contextmanager
 def users_code(name: str) -> Iterator[None]:
     """Turn what a user's code raises into an error that gives her file and line."""
     try:
-        yield
+        with redirect_stdout(sys.stderr):
+            yield
     except InputError:
         raise
     except (Exception, SystemExit) as error:
