@@ -119,6 +119,19 @@ def test_a_distribution_is_of_trials_or_of_data_sets(staged, noisy, sets, drawn,
     assert np.mean(points[1]) == pytest.approx(means[0] if panels else np.mean(means))
 
 
+def test_a_method_gets_no_box_from_only_its_easy_data_sets(staged, sets, drawn):
+    data, figure = sets(3), {"name": "f", "kind": "distribution", "panels": []}
+    seen = []
+
+    def outcome(axes, _):
+        seen.append(axes["dataset"])
+        return None if (axes["method"], axes["dataset"]) == ("B", seen[0]) else 0.5
+
+    staged(outcome, dataset=data, figures=figure)
+    points = [line.get_xdata() for line in drawn[0].axes[0].lines if line.get_marker() == "."]
+    assert list(map(len, points)) == [3, 0]
+
+
 def test_ours_stand_against_the_printed_figures(staged, drawn):
     Path("p.csv").write_text("method,value\nA,0.9\nC,0.1")
     figure = {"name": "f", "kind": "published"}

@@ -75,7 +75,8 @@ def test_with_every_trial_failed_each_kind_is_still_written(staged, sets):
     assert (
         "There are no ranks: they need two methods with all their trials." in report.tables[0].notes
     )
-    assert report.verdict[-1] == "No test of B against its rival (A) is possible."
+    assert report.verdict[-2] == "No test of B against its rival (A) is possible."
+    assert "B itself has failed or missing trials in 2 of its 2 cells" in report.verdict[-1]
     assert len(list(Path("out/figures").iterdir())) == 6
 
 

@@ -51,7 +51,25 @@ def test_friedman_is_scipys_and_iman_davenport_an_anova_of_the_ranks(n, k, decim
     f = (between / (k - 1)) / (error / ((n - 1) * (k - 1)))
     p = stats.f.sf(f, k - 1, (n - 1) * (k - 1))
     expected = stats.friedmanchisquare(*values.T).statistic, f, p
-    assert friedman(ranked) == pytest.approx(expected)
+    assert friedman(ranked)[: 3 if n >= 10 else 2] == pytest.approx(expected[: 3 if n >= 10 else 2])
+
+
+@pytest.mark.parametrize(("wins", "ties", "losses"), [(4, 1, 0), (9, 0, 2), (21, 3, 9)])
+def test_friedman_on_two_methods_is_the_sign_test(wins, ties, losses):
+    ranked = np.repeat([[1, 2], [1.5, 1.5], [2, 1]], [wins, ties, losses], axis=0)
+    expected = stats.binomtest(wins, wins + losses).pvalue
+    assert friedman(ranked).p == pytest.approx(expected, abs=1e-12 if wins < 20 else 0.004)
+
+
+def test_friedman_on_few_data_sets_is_scipys_permutation_test():
+    values = scores(4, 3)
+    expected = stats.permutation_test(
+        values.T,
+        lambda *columns: stats.friedmanchisquare(*columns).statistic,
+        permutation_type="samples",
+        alternative="greater",
+    )
+    assert friedman(ranks(values)).p == pytest.approx(expected.pvalue)
 
 
 @pytest.mark.parametrize("row", [(1, 2, 3), (1.5, 1.5, 3), (1, 2)])

@@ -100,9 +100,9 @@ def test_each_next_step_is_a_line_of_a_config(save, blobs):
 
 def test_keel_files_keep_their_folds():
     for part, n in (("tra", 8), ("tst", 2)):
-        rows = "1.5,a\n2.5,b\n" * n
+        rows = f"{n}.25,a\n{n}.5,b\n" * n
         Path(f"t-1{part}.dat").write_text(f"@attribute x real\n@attribute y {{a,b}}\n@data\n{rows}")
-    _, plan, data = start("t-1tra.dat")
+    _, plan, data = start("t-*.dat")
     assert (plan.scheme(data).folds, plan.config.protocol.repeats) == (1, 1)
 
 

@@ -90,6 +90,12 @@ def _target(sheet: Sheet, spec: DataSpec, taken: set[str | None]) -> str:
             f"{sheet.origin}: {' or '.join(map(repr, likely))} could be the target.",
             "Name it with 'target', and 'drop' the other if it gives the class away.",
         )
+    if sheet.lost_target and not likely:
+        raise TargetError(
+            f"{sheet.origin}: the column {sheet.lost_target!r} holds neither numbers nor text, so "
+            "it cannot be the target.",
+            "Name another with 'target'.",
+        )
     return (likely or names)[-1]
 
 

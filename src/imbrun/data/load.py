@@ -14,7 +14,7 @@ from imbrun.data.dataset import Dataset
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.from_openml import openml_sheet
 from imbrun.data.readers import read_sheet
-from imbrun.data.readers.keel import find_pairs, read_folds
+from imbrun.data.readers.keel import find_pairs, hints, read_folds
 from imbrun.data.readers.profiles import LABELS, read_proteins
 from imbrun.data.sources import GROUP, address, entry_sheet, own_copy
 from imbrun.data.spec import DataSpec
@@ -86,10 +86,11 @@ def _from_file(spec: DataSpec, path: Path) -> Dataset:
     try:
         if (path / LABELS).is_file():
             return _from_profiles(spec, path)
-        pairs = find_pairs(path, alone=spec.fold is not None)
+        pairs = find_pairs(path)
     except OSError as error:
         raise unreadable(path, error) from error
     sheet = read_folds(pairs, fixed=spec.fold is None) if pairs else read_sheet(path, spec.header)
+    sheet.notes.extend(hints(path))
     return assemble(str(spec.name), sheet, spec)
 
 

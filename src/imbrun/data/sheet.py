@@ -46,6 +46,8 @@ class Sheet:
     unit: str = "line"
     has_header: bool = True
     target: str | None = None
+    #: A column that could not be read, and would have been the default target.
+    lost_target: str | None = None
     categorical: frozenset[str] = frozenset()
     #: Columns that the source marks as no features.
     ignored: frozenset[str] = frozenset()

@@ -64,7 +64,7 @@ class Referee:
             differences = np.array([differences[folds == fold].mean() for fold in np.unique(folds)])
         if len(differences) < 2:
             return untested._replace(obstacle="one split gives no variance")
-        share = self._test_size or 1 / data.folds
+        share = self._test_size or (1 - data.untested) / data.folds
         if math.isnan(p := corrected_t_test(differences, share / (1 - share))):
             return untested._replace(obstacle="the difference is the same on every split")
         return untested._replace(p=p)

@@ -7,7 +7,7 @@ from imbrun.report.labels import Labels, Place, axis_title, nested
 from imbrun.report.notes import leak_notes, method_notes, names_on, protocol_note
 from imbrun.report.published import Published
 from imbrun.report.ranking import PAIR_TEST, Ranking, ranking_notes, rankings, without_twins
-from imbrun.report.statistics import LEVEL, friedman
+from imbrun.report.statistics import friedman
 from imbrun.report.table import BETTER, LEAK_MARK, WORSE, Entry, Table, embolden
 from imbrun.study.config import TableSpec
 from imbrun.study.record import Record
@@ -68,6 +68,8 @@ def ranks_table(record: Record, spec: TableSpec, results: list[CellResult], _: P
     notes = [f"Mean rank over the data sets; 1 is best. Below is {_FRIEDMAN}."]
     if any(not math.isnan(entry.p) for column in columns for entry in column.values()):
         notes.append(f"{BETTER} better and {WORSE} worse than {spec.reference} by {PAIR_TEST}.")
+    elif len(references) > 1:
+        notes.append(f"No test against {spec.reference}, which has several settings here.")
     headers = [ranked.labels.phrase(spec.columns, place) for place in ranked.rankings]
     table = ranked.table("Mean ranks", spec.rows, headers, rows, notes)
     table.n_footers = 2
@@ -85,7 +87,7 @@ def _mean_ranks(ranking: Ranking, references: set[Place]) -> dict[Place, Entry]:
     for at, entry in enumerate(ranked):
         if len(found) == 1 and at != found[0] and len(ranking.scores) > 1:
             entry.p = float(ranking.p_values[at, found[0]])
-            entry.sign = ranking.direction(at, found[0]) * (entry.p < LEVEL)
+            entry.sign = ranking.sign(at, found[0])
     return entries | dict(zip(ranking.methods, ranked, strict=True))
 
 
@@ -142,4 +144,4 @@ def _pair(ranking: Ranking, first: Place, second: Place) -> Entry:
         return Entry(mark="n/a")
     pair = ranking.methods.index(first), ranking.methods.index(second)
     p = float(ranking.p_values[pair])
-    return Entry(p, is_p=True, sign=ranking.direction(*pair) * (p < LEVEL), leaky=ranking.leaky)
+    return Entry(p, is_p=True, sign=ranking.sign(*pair), leaky=ranking.leaky)

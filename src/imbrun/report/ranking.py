@@ -11,11 +11,17 @@ from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import Labels, Place, nested
 from imbrun.report.notes import some
-from imbrun.report.statistics import LEVEL, fewest_data_sets, ranks, signed_ranks, wilcoxon_holm
+from imbrun.report.statistics import (
+    FEW_DATA_SETS,
+    LEVEL,
+    fewest_data_sets,
+    ranks,
+    signed_ranks,
+    wilcoxon_holm,
+)
 from imbrun.study.record import Record, is_leaky
 
 PAIR_TEST = f"Wilcoxon's signed-rank test with Holm's adjustment over all pairs (p < {LEVEL})"
-_ENOUGH = 10
 
 
 @dataclass
@@ -45,8 +51,10 @@ class Ranking:
         """The adjusted p-value of each pair of methods."""
         return wilcoxon_holm(self.scores)
 
-    def direction(self, first: int, second: int) -> int:
-        """1 if the test of this pair leans to the first method, -1 if to the second."""
+    def sign(self, first: int, second: int) -> int:
+        """1 if the first method is significantly better than the second, -1 if worse, else 0."""
+        if not self.p_values[first, second] < LEVEL:
+            return 0
         return int(np.sign(signed_ranks(self.scores[:, first] - self.scores[:, second]).sum()))
 
     def remarks(self, labels: Labels, who: Sequence[str]) -> list[str]:
@@ -68,8 +76,8 @@ class Ranking:
                 f"With {k} methods the test of pairs needs {needed} data sets to find any "
                 f"difference, and there {'are' if n > 1 else 'is'} {n}."
             )
-        if k > 1 and 1 < n < _ENOUGH:
-            remarks.append(f"On fewer than {_ENOUGH} data sets, Friedman's p can be too small.")
+        if k > 1 and n > 1 and (n < FEW_DATA_SETS or k == 2):
+            remarks.append("On so few methods or data sets, Friedman's p is found by permutation.")
         return remarks
 
 

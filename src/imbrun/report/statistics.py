@@ -5,7 +5,7 @@ They need only scipy's distribution functions, which load in a fraction of the t
 """
 
 import math
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,9 @@ LEVEL = 0.05
 #: Scores that are equal but for the order of their sums must tie.
 DECIMALS = 12
 _MOST_EXACT = 50
+#: On fewer data sets, the F distribution gives Friedman's test p-values that are far too small.
+FEW_DATA_SETS = 10
+_SHUFFLES = 20_000
 
 
 def corrected_t_test(differences: Floats, test_to_train: float) -> float:
@@ -72,7 +75,24 @@ def friedman(ranked: Floats) -> Friedman:
         orders = math.prod(map(math.factorial, np.unique(ranked[0], return_counts=True)[1]))
         return Friedman(chi_squared, math.nan, (orders / math.factorial(k)) ** (n - 1))
     f = (n - 1) * chi_squared / (n * (k - 1) - chi_squared)
+    if n < FEW_DATA_SETS or k == 2:
+        return Friedman(chi_squared, f, _by_permutation(centred, between))
     return Friedman(chi_squared, f, float(fdtrc(k - 1, (k - 1) * (n - 1), f)))
+
+
+def _by_permutation(centred: Floats, between: float) -> float:
+    """The share of the ways to order each row that part the columns as much: all, or a sample."""
+    n, k = centred.shape
+    if math.factorial(k) ** (n - 1) <= _SHUFFLES:
+        sums = centred[:1]
+        for row in centred[1:]:
+            sums = (sums[:, None] + np.array(list(permutations(row)))).reshape(-1, k)
+    else:
+        rng, sums = np.random.default_rng(0), np.zeros((_SHUFFLES, k))
+        for row in centred:
+            sums += rng.permuted(np.tile(row, (_SHUFFLES, 1)), axis=1)
+        sums[0] = centred.sum(axis=0)
+    return float(np.mean((sums**2).sum(axis=1) >= between))
 
 
 def signed_ranks(differences: Floats) -> Floats:

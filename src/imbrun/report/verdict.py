@@ -112,6 +112,11 @@ def _claim(
         verdict.sentences.append(
             _sentence(spec.method, f"the plain baseline ({name})", totals[name])
         )
+    if lacking := [cell for cell in cells[spec.method] if not cell.complete]:
+        verdict.sentences.append(
+            f"{spec.method} itself has failed or missing trials in {len(lacking):,} of its "
+            f"{len(cells[spec.method]):,} cells, which these counts leave out."
+        )
     if spec.method in record.reconstructed:
         verdict.sentences.append(
             f"{spec.method} is reconstructed without a full description, so its authors' code may "
@@ -151,9 +156,8 @@ def _sentence(method: str, whom: str, duels: list[Duel]) -> str:
     if 2 * ties > tested:
         finding = "mostly cannot be told apart from"
     ahead = sum(duel.lead > 0 for duel in duels if not duel.obstacle)
-    return (
+    sentence = (
         f"{method} {finding} {whom}: it wins {wins:,}, ties {ties:,} and loses {losses:,} of "
         f"{tested:,} comparisons, and has the higher mean in {ahead:,}."
-        + f" Untested: {untested:,} more."
-        * bool(untested)
     )
+    return f"{sentence} Untested: {untested:,} more." if untested else sentence

@@ -112,6 +112,7 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
         folds=plan.scheme(dataset).folds,
         repeats=plan.repeats[name],
         fixed_folds=dataset.folds is not None,
+        untested=0.0 if dataset.folds is None else float(np.mean(dataset.folds < 0)),
         notes=list(dataset.notes),
         caveats=list(dataset.caveats),
     )

@@ -78,6 +78,8 @@ class DataRecord(BaseModel):
     #: Its own number of repeats, in place of the study's.
     repeats: int | None = None
     fixed_folds: bool = False
+    #: The share of the rows that are in no fixed fold, and so always train.
+    untested: float = 0.0
     notes: list[str] = []
     caveats: list[str] = []
 

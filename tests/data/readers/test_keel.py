@@ -13,9 +13,10 @@ HEADER = """@relation toy
 @outputs Class
 @data
 """
-# Each row is there twice, as happens in real sets.
+# Some rows are there twice, as happens in real sets.
 ROWS = [
-    f"{i // 2}.5, {'uv'[i // 2 % 2]}, {'positive' if i < 10 else 'negative'}" for i in range(40)
+    f"{i // 2 if i < 20 else i}.5, {'uv'[i // 2 % 2]}, {'positive' if i < 10 else 'negative'}"
+    for i in range(40)
 ]
 
 
@@ -47,8 +48,7 @@ def sizes_in(file):
         ("toy-10-fold/toy-10-*.dat", "toy-10", range(1, 11)),
         ("toy-10-fold/*tra.dat", "toy-10-fold", range(1, 11)),
         ("toy-10-fold/toy-10-[24]t??.dat", "toy-10", [2, 4]),
-        ("toy-10-fold/toy-10-3tra.dat", "toy-10-3tra", [3]),
-        ("toy-10-fold/toy-10-3tst.dat", "toy-10-3tst", [3]),
+        ("toy-10-fold/toy-10-3t*.dat", "toy-10-3t", [3]),
     ],
 )
 def test_each_fold_trains_and_tests_on_its_own_files(read, path, name, numbers):
@@ -60,14 +60,14 @@ def test_each_fold_trains_and_tests_on_its_own_files(read, path, name, numbers):
 
 
 def test_the_real_pair_is_one_fixed_split(read, shared):
-    data = read(path=str(shared / "formats/glass4-5-1tra.dat"))
+    data = read(path=str(shared / "formats/glass4-5-1t*.dat"))
     assert np.bincount(data.y[data.folds == -1]).tolist() == [161, 10]
     assert np.bincount(data.y[data.folds == 0]).tolist() == [40, 3]
     assert "glass4-5-1tst.dat tests (43)" in data.notes[0]
 
 
 def test_a_study_runs_on_the_folds_of_the_files(study):
-    sets = [{"path": "toy-10-fold"}, {"path": "toy-10-fold/toy-10-1tra.dat"}]
+    sets = [{"path": "toy-10-fold"}, {"path": "toy-10-fold/toy-10-1t*.dat"}]
     with pytest.warns(UserWarning, match="fold"):
         summary = study(dataset=sets, metrics="mcc")
     assert (summary["trials"].tolist(), summary["failed"].sum()) == ([10, 1], 0)
@@ -78,15 +78,25 @@ def test_the_folds_can_be_turned_off(read):
     assert (len(whole.y), whole.folds, len(alone.y), alone.folds) == (40, None, 36, None)
 
 
-def test_a_file_without_its_partner_is_a_plain_table(read):
-    write("extra.dat", ROWS)
-    assert read(path="extra.dat").folds is None
+def test_one_file_is_a_plain_table(read):
+    data = read(path="toy-10-fold/toy-10-1tra.dat")
+    assert (len(data.y), data.folds) == (36, None)
+    assert "the path toy-10-*.dat takes KEEL's folds" in data.notes[0]
+
+
+def test_a_pair_that_tests_on_training_rows_is_noted_or_refused(read):
+    write("one-1tra.dat", ROWS)
+    write("one-1tst.dat", [*ROWS[::20], "0.25, u, positive"])
+    assert "tests (3, of which 2 equal a training row)" in read(path="one-*.dat").notes[0]
+    write("one-1tst.dat", ROWS[::20])
+    with pytest.raises(InputError, match="is also in one-1tra"):
+        read(path="one-*.dat")
 
 
 def test_keels_word_for_a_hidden_label_is_no_class(read):
     write("ssl-1tra.dat", [*ROWS, "7.5, u, unlabeled"])
-    write("ssl-1tst.dat", ROWS[::5])
-    data = read(path="ssl-1tra.dat")
+    write("ssl-1tst.dat", [*ROWS[::5], "0.25, u, positive"])
+    data = read(path="ssl-*.dat")
     assert (data.classes, data.y[40]) == (("negative", "positive"), -1)
 
 
@@ -111,7 +121,7 @@ def test_files_that_are_not_the_folds_of_one_table_are_refused(read, file, edit,
 def test_a_bad_cell_is_found_in_its_own_file(read):
     write("toy-10-fold/toy-10-1tst.dat", [*ROWS[:2], "x, u, negative"])
     with pytest.raises(InputError, match=r"1tst\.dat, line 10: 'x' in column 'a'"):
-        read(path="toy-10-fold/toy-10-1tra.dat")
+        read(path="toy-10-fold/toy-10-1t*.dat")
 
 
 @pytest.mark.parametrize("path", [".", "*.csv"])

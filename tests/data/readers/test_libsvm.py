@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from imbrun import InputError
@@ -21,3 +23,9 @@ def test_a_bad_row_is_named_by_its_line(read, row):
 
 def test_a_table_with_times_of_day_is_not_taken_for_it(read):
     assert read("1 12:30 a\n2 13:30 b\n" * 3, target="last").classes == ("a", "b")
+
+
+def test_nor_is_one_whose_first_row_ends_in_one(read):
+    with Path("t.csv").open("w") as file:
+        file.writelines(f"{'ab'[i % 2]},0.{i},2020-01-01 12:3{i % 3}\n" for i in range(30))
+    assert read(path="t.csv", target="first").X.shape == (30, 2)

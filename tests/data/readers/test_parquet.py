@@ -3,6 +3,9 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pytest
+
+from imbrun import InputError
 
 
 def test_every_kind_of_column(read):
@@ -37,3 +40,10 @@ def test_groups_with_long_numbers_stay_apart(read):
     frame = pd.DataFrame({"who": 2**60 + np.arange(6) // 2, "x": 0.5, "y": [0, 1] * 3})
     frame.to_parquet("a.parquet")
     assert read(path="a.parquet", group="who").groups.tolist() == [0, 0, 1, 1, 2, 2]
+
+
+def test_a_target_that_cannot_be_read_is_not_replaced_by_a_feature(read):
+    pd.DataFrame({"label": [[0], [1]] * 5, "x": 0.5, "sex": [0, 1] * 5}).to_parquet("t.parquet")
+    with pytest.raises(InputError, match="'label' holds neither numbers nor text"):
+        read(path="t.parquet")
+    assert read(path="t.parquet", target="sex").features == ("x",)

@@ -34,7 +34,7 @@ def read_sheet(path: Path, header: bool | None = None) -> Sheet:
     text = read_text(path)
     if is_arff(text):
         return read_arff(str(path), text)
-    if is_libsvm(text):
+    if header is None and is_libsvm(text):
         return read_libsvm(str(path), text)
     return read_delimited(str(path), text, header)
 

@@ -32,18 +32,12 @@ class _Row(NamedTuple):
     cells: tuple[str, ...]
 
 
-def find_pairs(path: Path, *, alone: bool = False) -> list[Pair]:
-    """The folds in a folder, those that a pattern matches, or the one that a file is half of.
-
-    There are none for any other file, and none for a file that is to be read `alone`.
-    """
+def find_pairs(path: Path) -> list[Pair]:
+    """The folds in a folder, or those that a pattern matches. A single file has none."""
     if path.is_dir():
         files = list(path.iterdir())
     elif not path.exists() and re.search(r"[*?[]", path.name):
         files = [file for file in path.parent.iterdir() if fnmatchcase(file.name, path.name)]
-    elif not alone and (name := _NAME.fullmatch(path.name)):
-        pair = _pair(path.parent, name)
-        return [pair] if all(file.exists() for file in pair) else []
     else:
         return []
     folder = path if path.is_dir() else path.parent
@@ -60,6 +54,13 @@ def find_pairs(path: Path, *, alone: bool = False) -> list[Pair]:
         )
     names.sort(key=lambda name: (int(name["fold"] or 0), name[0]))
     return list({name["fold"]: _pair(folder, name) for name in names}.values())
+
+
+def hints(path: Path) -> list[str]:
+    """For one file of a fold, how to get the folds."""
+    if not (path.is_file() and (name := _NAME.fullmatch(path.name))):
+        return []
+    return [f"this file alone is read; the path {name['set']}*{name['end']} takes KEEL's folds"]
 
 
 def read_folds(pairs: list[Pair], *, fixed: bool = True) -> Sheet:
@@ -89,7 +90,7 @@ def read_folds(pairs: list[Pair], *, fixed: bool = True) -> Sheet:
         lines=np.array([row.line for row in rows])[kept],
         files=np.array([row.file for row in rows], dtype=object)[kept],
         folds=folds if fixed else None,
-        notes=[_note(pairs, len(untested), len(tests[0]), fixed)],
+        notes=[_note(pairs, untested, tests[0], fixed)],
     )
 
 
@@ -126,14 +127,21 @@ def _untested(pairs: list[Pair], sheets: dict[Path, Sheet], tests: list[list[_Ro
     return found[0]
 
 
-def _note(pairs: list[Pair], n_untested: int, n_tested: int, fixed: bool) -> str:
-    train, test = pairs[0]
+def _note(pairs: list[Pair], untested: list[_Row], tested: list[_Row], fixed: bool) -> str:
+    (train, test), n_untested = pairs[0], len(untested)
     if not fixed:
         return f"the rows of {2 * len(pairs)} KEEL files, without their folds"
     if pairs[1:]:
         always = f"; {n_untested:,} rows always train" if n_untested else ""
         return f"the {len(pairs)} folds of the files {_set_of(pairs[0])}* are used{always}"
+    # No other fold vouches for these two, and a table of categories repeats many rows by chance.
+    trained = {row.cells for row in untested}
+    if (n_seen := sum(row.cells in trained for row in tested)) == len(tested):
+        raise InputError(
+            f"Every row of {test} is also in {train.name}, so nothing would be tested."
+        )
+    seen = f", of which {n_seen:,} equal a training row" if n_seen else ""
     return (
         f"one fixed split: {train.name} trains ({n_untested:,} rows) and {test.name} tests "
-        f"({n_tested:,}); the path {_set_of(pairs[0])}*.dat takes all folds"
+        f"({len(tested):,}{seen})"
     )

@@ -12,7 +12,9 @@ from imbrun.errors import InputError
 _NUMBER = r"[-+.\deE]+"
 # A comment, an empty line, or a row of zeros, which is its class alone.
 _SAYS_NOTHING = re.compile(rf"\s*(?:{_NUMBER}\s*)?(?:#.*\s*)?")
-_ROW = re.compile(rf"\s*[-+\w.,]+[ \t]+(?:\d+|qid):(?:{_NUMBER}|nan)(?:\s+\d+:|\s*(?:#|$))", re.I)
+_PAIR = rf"[ \t]+(?:\d+|qid):(?:{_NUMBER}|nan)"
+# A lone pair after anything but a number is rather a time of day.
+_ROW = re.compile(rf"\s*(?:[-+\w.,]+{_PAIR}\s+\d+:|{_NUMBER}{_PAIR}\s*(?:#|$))", re.I)
 
 
 def is_libsvm(text: str) -> bool:

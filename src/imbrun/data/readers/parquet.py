@@ -10,6 +10,7 @@ from imbrun.data import arrow
 from imbrun.data.features import listed
 from imbrun.data.guard import reading
 from imbrun.data.limits import check_bytes, check_table
+from imbrun.data.readers.header import TARGET_NAMES
 from imbrun.data.sheet import UNNAMED, Column, Sheet
 
 
@@ -48,7 +49,11 @@ def read_parquet(path: Path) -> Sheet:
         sheet = Sheet.from_columns(str(path), names, columns)
         return replace(
             sheet,
-            categorical=frozenset(coded),
+            categorical=frozenset(map(str.strip, coded)),
+            lost_target=next(
+                (name for name in opaque if name.casefold() in TARGET_NAMES or name == ordered[-1]),
+                None,
+            ),
             ignored=frozenset(name for name in index if name.startswith("__index_level_")),
             notes=[f"{listed(opaque)} left out: neither numbers nor text"] if opaque else [],
         )

@@ -81,10 +81,16 @@ def distribution_chart(
     by_trial = "dataset" in axes or len({result.axes["dataset"] for result in results}) == 1
     scores: dict[Place, dict[Place, list[float]]] = defaultdict(lambda: defaultdict(list))
     metrics: dict[Place, set[str]] = defaultdict(set)
+    # Without the data sets on which it fails, a method would look better than it is.
+    partial = {
+        (panel, line)
+        for panel, line, result, _metric in placed(spec, results)
+        if not by_trial and result.planned and not result.complete
+    }
     for panel, line, result, metric in placed(spec, results):
         box = scores[panel][line]
         metrics[panel].add(labels.label("metric", metric))
-        if result.complete and metric in result.samples:
+        if result.complete and metric in result.samples and (panel, line) not in partial:
             box += result.samples[metric].tolist() if by_trial else [result.score(metric)[0]]
     lines = nested(dict.fromkeys(line for boxes in scores.values() for line in boxes))
     panels = [
