@@ -24,8 +24,8 @@ from imbrun.study.published import read_published
 from imbrun.study.record import AXES, LEAK, Printed, Value
 from imbrun.study.views import is_shown, resolve_views
 
-#: A quick run has at most this many hold-outs, one round of cross-validation and about these rows.
-QUICK_REPEATS, QUICK_ROWS, QUICK_CLASS_ROWS = 3, 1000, 20
+#: A quick run has at most this many hold-outs, or folds in one round, and about these rows.
+QUICK_SPLITS, QUICK_ROWS, QUICK_CLASS_ROWS = 3, 400, 20
 
 
 class Cell(NamedTuple):
@@ -63,7 +63,8 @@ class Plan:
         """How one repeat splits a data set."""
         if dataset.folds is not None:
             return Scheme(int(dataset.folds.max()) + 1)
-        return Scheme(self.config.protocol.folds or 1, self.config.protocol.test_size)
+        folds = self.config.protocol.folds or 1
+        return Scheme(min(folds, QUICK_SPLITS) if self.quick else folds, self.config.protocol.test_size)
 
 
 def make_plan(
@@ -132,7 +133,7 @@ def _load_datasets(
 ) -> tuple[dict[str, Dataset | str], dict[str, int]]:
     """Each data set, or why it cannot be had, and its repeats."""
     datasets: dict[str, Dataset | str] = {}
-    repeats, most = {}, QUICK_REPEATS if config.protocol.kind == "holdout" else 1
+    repeats, most = {}, QUICK_SPLITS if config.protocol.kind == "holdout" else 1
     for at, entry in enumerate(config.dataset):
         with document.at("dataset", at):
             for spec in expand(entry):

@@ -63,7 +63,7 @@ def test_the_real_pair_is_one_fixed_split(read, shared):
     data = read(path=str(shared / "formats/glass4-5-1t*.dat"))
     assert np.bincount(data.y[data.folds == -1]).tolist() == [161, 10]
     assert np.bincount(data.y[data.folds == 0]).tolist() == [40, 3]
-    assert "glass4-5-1tst.dat tests (43)" in data.notes[0]
+    assert "glass4-5-1tst.dat tests (43, of which 1 equal" in data.notes[0]
 
 
 def test_a_study_runs_on_the_folds_of_the_files(study):
