@@ -12,3 +12,11 @@ def test_dominated_clusters_get_rows_by_their_sparsity():
     sampler = KMeansSMOTE(n_clusters=4, random_state=0)
     new = sampler.fit_resample(X, np.repeat([1, 0], [6, 106]))[0][112:, 0]
     assert (((new >= 0) & (new <= 1)).sum(), ((new >= 1000) & (new <= 1003)).sum()) == (10, 90)
+
+
+def test_mini_batches_also_keep_new_rows_in_their_class(blobs):
+    X, y = blobs(9000, 2000, features=100, apart=3)
+    sampler = KMeansSMOTE(random_state=0)
+    rows, labels = sampler.fit_resample(X, y)
+    assert (len(labels), sampler.fallbacks_) == (18000, [])
+    assert rows[len(y) :].mean(axis=1).min() > 2.5

@@ -2,12 +2,14 @@
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.cluster import KMeans
+from sklearn.cluster import KMeans, MiniBatchKMeans
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.distances import mean_distance
 from imbrun.methods.parameters import Count, draw_seed, generator, parameters
 from imbrun.methods.samplers.smote import SMOTE, NoSeedsError, Pairs, apportion
+
+_MANY_VALUES = 1_000_000
 
 
 @parameters
@@ -15,7 +17,8 @@ class KMeansSMOTE(SMOTE):
     """SMOTE inside the clusters that a class dominates (Douzas, Bacao & Last 2018).
 
     A cluster gets new rows in proportion to the sparsity of the class in it. This follows the
-    authors' code; imbalanced-learn's version has another k, exponent and threshold.
+    authors' code; imbalanced-learn's version has another k, exponent and threshold. Like that,
+    it clusters by mini-batches, but only above a million values.
 
     >>> X = [[0], [1], [2], [8], [9]]
     >>> KMeansSMOTE(n_clusters=2).fit_resample(X, [0, 0, 0, 1, 1])[1]
@@ -30,7 +33,8 @@ class KMeansSMOTE(SMOTE):
         if len(np.unique(X[: 4 * n_clusters], axis=0)) < n_clusters:
             n_clusters = min(n_clusters, len(np.unique(X, axis=0)))
         seed = draw_seed(generator(self.random_state))
-        self.clusters_ = KMeans(n_clusters, random_state=seed).fit_predict(X)
+        clustering = MiniBatchKMeans if X.size > _MANY_VALUES else KMeans
+        self.clusters_ = clustering(n_clusters, random_state=seed).fit_predict(X)
         return super()._resample(X, y)
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
