@@ -17,9 +17,11 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-tables: install  ## The papers' tables, into results/
+tables: install  ## The papers' tables and the two example studies, into results/
 	$(BIN)/imbrun tables
 	$(BIN)/python scripts/ssc_rifid_toy.py
+	$(BIN)/imbrun run configs/multi_imbalance_large.yaml
+	$(BIN)/imbrun run configs/keel.yaml
 
 verify: install  ## Some cheap cells of each paper against results/, and a slice of each study
 	$(OFFLINE) verify results/s2maid --cells 5 --dataset glass

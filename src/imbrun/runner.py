@@ -13,12 +13,12 @@ from imbrun.report.folder import claim
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report, write_outputs
 from imbrun.store import FILE_NAME, Identity, locked, open_store
-from imbrun.study.config import file_name
 from imbrun.study.describe import describe
 from imbrun.study.document import Source
 from imbrun.study.plan import Plan, make_plan
 from imbrun.study.record import Record
 from imbrun.study.snapshot import imports_restored
+from imbrun.study.view_specs import file_name
 
 if TYPE_CHECKING:
     import pandas as pd

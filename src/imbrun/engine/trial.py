@@ -21,27 +21,6 @@ from imbrun.protocol.splits import split
 from imbrun.store import Outcome, Trial
 
 
-def run_job(work: Work, job: Job) -> Iterator[Trial]:
-    """Run the trials of one fold, computing what they share once."""
-    first = work.tasks[job[0].cell]
-    posed = cache(lambda: _pose(first, Draw(work.seed, job[0].repeat, job[0].fold)))
-    for ticket in job:
-        yield attempt(ticket, work.tasks[ticket.cell], posed)
-
-
-def _pose(task: Task, draw: Draw) -> "Posed":
-    data = task.dataset
-    train, test = split(data.y, data.groups, data.folds, task.scheme, draw)
-    X_train, y_train, X_test, rows = damaged(
-        data.X, data.y, data.categorical, train, test, task.damage, draw
-    )
-    groups = None
-    if data.groups is not None:  # An outlier is a group of its own.
-        groups = np.where(rows < 0, data.groups.max() + np.cumsum(rows < 0), data.groups[rows])
-    problem = Problem(X_train, X_test, data.categorical, groups, draw)
-    return Posed(Fold(problem), y_train, data.y[test])
-
-
 class Posed:
     """A fold with the true labels, which stay here."""
 
@@ -85,6 +64,27 @@ class Posed:
             fallbacks=list(dict.fromkeys(rows.log.fallbacks + prediction.log.fallbacks)),
             tuned=tuned,
         )
+
+
+def run_job(work: Work, job: Job) -> Iterator[Trial]:
+    """Run the trials of one fold, computing what they share once."""
+    first = work.tasks[job[0].cell]
+    posed = cache(lambda: _pose(first, Draw(work.seed, job[0].repeat, job[0].fold)))
+    for ticket in job:
+        yield attempt(ticket, work.tasks[ticket.cell], posed)
+
+
+def _pose(task: Task, draw: Draw) -> Posed:
+    data = task.dataset
+    train, test = split(data.y, data.groups, data.folds, task.scheme, draw)
+    X_train, y_train, X_test, rows = damaged(
+        data.X, data.y, data.categorical, train, test, task.damage, draw
+    )
+    groups = None
+    if data.groups is not None:  # An outlier is a group of its own.
+        groups = np.where(rows < 0, data.groups.max() + np.cumsum(rows < 0), data.groups[rows])
+    problem = Problem(X_train, X_test, data.categorical, groups, draw)
+    return Posed(Fold(problem), y_train, data.y[test])
 
 
 def attempt(ticket: Ticket, task: Task, posed: Callable[[], Posed]) -> Trial:

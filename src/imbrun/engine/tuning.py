@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints
+from imbrun.arrays import UNLABELLED, Floats, Ints
 from imbrun.engine.fold import Fold, Problem
 from imbrun.engine.pipeline import Prediction
-from imbrun.methods.base import UNLABELLED, NotApplicableError
+from imbrun.methods.base import NotApplicableError
 from imbrun.metrics.counts import areas, confusion
 from imbrun.metrics.scores import METRICS, score
 from imbrun.protocol.seeds import Draw

@@ -8,8 +8,7 @@ from sklearn.base import ClassifierMixin, clone
 from sklearn.utils import Tags, check_array
 from sklearn.utils.multiclass import check_classification_targets
 
-from imbrun.arrays import UNLABELLED as UNLABELLED
-from imbrun.arrays import Floats, Ints, Labels
+from imbrun.arrays import UNLABELLED, Floats, Ints, Labels
 from imbrun.methods.inputs import training_set, unseen_rows
 from imbrun.methods.parameters import Estimator, check_parameters, draw_seed
 

@@ -9,8 +9,8 @@ import numpy as np
 from imbrun.arrays import Floats
 from imbrun.metrics.scores import METRICS, Counts, score
 from imbrun.store import Trial
-from imbrun.study.config import MetricSpec
 from imbrun.study.record import Value
+from imbrun.study.values import MetricSpec
 
 
 @dataclass

@@ -5,8 +5,8 @@ import math
 from imbrun.report.notes import CAVEAT, data_notes, some
 from imbrun.report.published import Published
 from imbrun.report.table import Entry, Table
-from imbrun.study.config import TableSpec
 from imbrun.study.record import DATA_FACTS, DataRecord, Record, selects
+from imbrun.study.view_specs import TableSpec
 
 
 def data_table(record: Record, spec: TableSpec, published: Published) -> Table:

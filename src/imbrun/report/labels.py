@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from imbrun.report.cells import CellResult
 from imbrun.report.notes import CAVEAT, RECONSTRUCTED, metric_title
-from imbrun.study.config import View
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
+from imbrun.study.view_specs import View
 
 #: A value on each of some axes; None where a cell is not on one.
 Place = tuple[Value | None, ...]

@@ -7,8 +7,8 @@ from statistics import median
 from imbrun.metrics.scores import METRICS, SAME
 from imbrun.report.cells import CellResult
 from imbrun.report.table import LEAK_MARK
-from imbrun.study.config import MetricSpec
 from imbrun.study.record import DataRecord, Printed, Record, Value, is_leaky, show
+from imbrun.study.values import MetricSpec
 
 INCOMPLETE, RECONSTRUCTED, CAVEAT = "*", "†", "‡"
 LEAKY = (

@@ -36,8 +36,8 @@ from imbrun.report.table import Table
 from imbrun.report.verdict import judge
 from imbrun.report.wins_table import wins_table
 from imbrun.store import FILE_NAME, Store, Trial, open_store
-from imbrun.study.config import TableSpec
 from imbrun.study.record import LEAK, STATISTICS, Record, Value, is_leaky, selects
+from imbrun.study.view_specs import TableSpec
 
 _FORMATS = {"md": markdown, "csv": table_csv, "tex": latex}
 _KINDS = {

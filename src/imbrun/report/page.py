@@ -21,8 +21,8 @@ from imbrun.report.notes import (
 )
 from imbrun.report.table import Table
 from imbrun.report.verdict import Verdict
-from imbrun.study.config import View
 from imbrun.study.record import NAMING, Record
+from imbrun.study.view_specs import View
 
 #: Pixels of a figure for one of the page, at which its labels are as large as the tables' text.
 _DENSITY = 1.4

@@ -9,8 +9,8 @@ from imbrun.report.published import Published
 from imbrun.report.ranking import PAIR_TEST, Ranking, ranking_notes, rankings, without_twins
 from imbrun.report.statistics import friedman
 from imbrun.report.table import BETTER, LEAK_MARK, WORSE, Entry, Table, embolden
-from imbrun.study.config import TableSpec
 from imbrun.study.record import Record
+from imbrun.study.view_specs import TableSpec
 
 _FRIEDMAN = "Friedman's test, in Iman and Davenport's form, of whether any methods differ"
 

@@ -9,8 +9,8 @@ from imbrun.report.labels import Labels, Place, axis_title, nested
 from imbrun.report.notes import INCOMPLETE, score_notes
 from imbrun.report.published import Published
 from imbrun.report.table import BETTER, WORSE, Entry, Table, embolden
-from imbrun.study.config import TableSpec
 from imbrun.study.record import PROBLEM, Record, Value, is_leaky
+from imbrun.study.view_specs import TableSpec
 
 _MOST_DIGITS = 5
 

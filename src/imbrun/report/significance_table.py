@@ -12,8 +12,8 @@ from imbrun.report.published import Published
 from imbrun.report.score_table import arrange
 from imbrun.report.statistics import DECIMALS
 from imbrun.report.table import LEAK_MARK, Entry, Table
-from imbrun.study.config import TableSpec
 from imbrun.study.record import Record, is_leaky
+from imbrun.study.view_specs import TableSpec
 
 _DIGITS = 5
 

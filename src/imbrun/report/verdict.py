@@ -12,8 +12,8 @@ from imbrun.report.published import Pair, Published
 from imbrun.report.ranking import without_twins
 from imbrun.report.statistics import DECIMALS
 from imbrun.report.table import Entry, Table
-from imbrun.study.config import VerdictSpec, View
 from imbrun.study.record import LEAK, PROBLEM, Record, is_leaky, selects
+from imbrun.study.view_specs import VerdictSpec, View
 
 
 @dataclass

@@ -10,8 +10,8 @@ from imbrun.report.published import Published
 from imbrun.report.ranking import without_twins
 from imbrun.report.score_table import arrange
 from imbrun.report.table import Entry, Table
-from imbrun.study.config import TableSpec
 from imbrun.study.record import Record
+from imbrun.study.view_specs import TableSpec
 
 
 def wins_table(record: Record, spec: TableSpec, results: list[CellResult], _: Published) -> Table:

@@ -15,13 +15,14 @@ from imbrun.data.load import expand, load
 from imbrun.errors import InputError
 from imbrun.protocol.damage import Damage
 from imbrun.protocol.splits import Scheme
-from imbrun.study.config import Config, FigureSpec, TableSpec, read_config
+from imbrun.study.config import Config, read_config
 from imbrun.study.document import Document, Source
 from imbrun.study.grid import Variant, axis_value, expand_methods
 from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import AXES, LEAK, Printed, Value
+from imbrun.study.view_specs import FigureSpec, TableSpec
 from imbrun.study.views import is_shown, resolve_views
 
 #: A quick run has at most this many hold-outs, or folds in one round, and about these rows.
@@ -64,7 +65,9 @@ class Plan:
         if dataset.folds is not None:
             return Scheme(int(dataset.folds.max()) + 1)
         folds = self.config.protocol.folds or 1
-        return Scheme(min(folds, QUICK_SPLITS) if self.quick else folds, self.config.protocol.test_size)
+        return Scheme(
+            min(folds, QUICK_SPLITS) if self.quick else folds, self.config.protocol.test_size
+        )
 
 
 def make_plan(

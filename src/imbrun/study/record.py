@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from imbrun.methods.registry import ROLES
-from imbrun.study.config import WITHIN, FigureSpec, MetricSpec, TableSpec, VerdictSpec
+from imbrun.study.values import MetricSpec
+from imbrun.study.view_specs import WITHIN, FigureSpec, TableSpec, VerdictSpec
 
 #: A place on an axis.
 Value = str | int | float

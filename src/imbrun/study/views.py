@@ -5,19 +5,19 @@ from itertools import combinations, product
 from typing import Any, TypeVar
 
 from imbrun.errors import InputError, suggest
-from imbrun.study.config import (
+from imbrun.study.config import Config
+from imbrun.study.document import Document
+from imbrun.study.grid import axis_value
+from imbrun.study.record import CONDITIONS, PROBLEM, Value, axes_of, selects, separating, show
+from imbrun.study.view_specs import (
     ACROSS_DATA_SETS,
     RANKING_KINDS,
-    Config,
     FigureSpec,
     Selection,
     TableSpec,
     VerdictSpec,
     View,
 )
-from imbrun.study.document import Document
-from imbrun.study.grid import axis_value
-from imbrun.study.record import CONDITIONS, PROBLEM, Value, axes_of, selects, separating, show
 
 Axes = Mapping[str, Value]
 _Selected = TypeVar("_Selected", bound=Selection)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints, Mask
-from imbrun.methods.base import UNLABELLED, MarginScores, class_counts, rarest
+from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
+from imbrun.methods.base import MarginScores, class_counts, rarest
 from imbrun.methods.compiled import kernel
 from imbrun.methods.parameters import Count, NonNegative, Seed, generator, parameters
 from imbrun.methods.semi_supervised.graph import Graph

@@ -9,8 +9,8 @@ from scipy.special import expit
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from imbrun.arrays import Floats, Ints, Mask
-from imbrun.methods.base import UNLABELLED, MarginScores, class_counts, rarest
+from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
+from imbrun.methods.base import MarginScores, class_counts, rarest
 from imbrun.methods.distances import rbf_sums
 from imbrun.methods.parameters import Count, Seed, Share, generator, parameters
 

@@ -8,8 +8,8 @@ from pydantic import Field
 from scipy.sparse import csr_array, diags_array, eye_array
 from scipy.sparse.linalg import cg
 
-from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import UNLABELLED, ShareScores, class_counts
+from imbrun.arrays import UNLABELLED, Floats, Ints
+from imbrun.methods.base import ShareScores, class_counts
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.semi_supervised.graph import Graph
 

@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.kernel_approximation import Nystroem
 
-from imbrun.arrays import Floats, Ints, Mask
-from imbrun.methods.base import UNLABELLED, class_counts
+from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
+from imbrun.methods.base import class_counts
 from imbrun.methods.compiled import inlined, kernel
 
 #: Accuracies closer than this are a tie.

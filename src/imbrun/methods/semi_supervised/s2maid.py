@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import UNLABELLED, ShareScores, class_counts, rarest
+from imbrun.arrays import UNLABELLED, Floats, Ints
+from imbrun.methods.base import ShareScores, class_counts, rarest
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.parameters import Count, draw_seed, generator, parameters
 from imbrun.methods.samplers.smote_density import SMOTEDensity

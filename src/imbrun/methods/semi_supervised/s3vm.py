@@ -8,8 +8,8 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import UNLABELLED, MarginScores
+from imbrun.arrays import UNLABELLED, Floats, Ints
+from imbrun.methods.base import MarginScores
 from imbrun.methods.compiled import kernel
 from imbrun.methods.parameters import (
     Count,

@@ -7,8 +7,8 @@ from pydantic import Field
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
-from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import UNLABELLED, Classifier, MarginScores, class_scores, seeded_copy
+from imbrun.arrays import UNLABELLED, Floats, Ints
+from imbrun.methods.base import Classifier, MarginScores, class_scores, seeded_copy
 from imbrun.methods.parameters import (
     Count,
     InnerClassifier,

@@ -7,8 +7,8 @@ from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 
-from imbrun.arrays import Floats, Ints, Labels
-from imbrun.methods.base import UNLABELLED, Classifier
+from imbrun.arrays import UNLABELLED, Floats, Ints, Labels
+from imbrun.methods.base import Classifier
 from imbrun.methods.parameters import Count, InnerClassifier, parameters
 
 

@@ -22,8 +22,8 @@ from imbrun.report.charts.chart import (
 from imbrun.report.labels import Labels, Place, nested
 from imbrun.report.notes import figure_notes
 from imbrun.report.published import Published
-from imbrun.study.config import FigureSpec
 from imbrun.study.record import LEAK, Record
+from imbrun.study.view_specs import FigureSpec
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

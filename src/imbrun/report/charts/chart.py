@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import Place
-from imbrun.study.config import FigureSpec
 from imbrun.study.record import LEAK, is_leaky
+from imbrun.study.view_specs import FigureSpec
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

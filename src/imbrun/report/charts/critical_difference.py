@@ -15,8 +15,8 @@ from imbrun.report.notes import figure_notes, protocol_note
 from imbrun.report.published import Published
 from imbrun.report.ranking import PAIR_TEST, Ranking, ranking_notes, rankings, without_twins
 from imbrun.report.statistics import LEVEL, bars, friedman
-from imbrun.study.config import FigureSpec
 from imbrun.study.record import Record
+from imbrun.study.view_specs import FigureSpec
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

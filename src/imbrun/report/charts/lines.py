@@ -26,8 +26,8 @@ from imbrun.report.charts.chart import (
 from imbrun.report.labels import Labels, Place, axis_title, nested
 from imbrun.report.notes import figure_notes, gap_notes, pooling_notes, protocol_note
 from imbrun.report.published import Published
-from imbrun.study.config import FigureSpec
 from imbrun.study.record import Record
+from imbrun.study.view_specs import FigureSpec
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
