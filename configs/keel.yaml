@@ -18,3 +18,7 @@ methods:
   BalanceCascade: {classifier: balance_cascade}
   Self-paced: {classifier: self_paced_ensemble}
 metrics: [f_value, g_mean, mcc, pr_auc]
+figures:
+  - {name: ranks_g_mean, kind: critical_difference, metric: g_mean}
+  - {name: ranks_f_value, kind: critical_difference, metric: f_value}
+  - {name: spread, kind: distribution, metric: [g_mean, f_value]}

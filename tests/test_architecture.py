@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-EVERYWHERE = {"arrays", "errors"}
+EVERYWHERE = {"arrays", "errors", "words"}
 MAY_IMPORT = {
     "report": {"study", "store", "metrics"},
     "engine": {"study", "store", "metrics", "protocol", "methods", "data"},

@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from imbrun.data.assemble import AS_ASKED
 from imbrun.engine.execution import Observer, Options, TrialFailedError, execute
 from imbrun.engine.identity import identify
 from imbrun.engine.schedule import Schedule
@@ -65,7 +66,8 @@ def run(
         plan = make_plan(config, quick=quick)
         for name, dataset in plan.datasets.items():
             for note in getattr(dataset, "notes", ()):
-                warnings.warn(f"{name}: {note}", stacklevel=2)
+                if not note.endswith(AS_ASKED):
+                    warnings.warn(f"{name}: {note}", stacklevel=2)
         folder = default_folder(plan) if out is None else Path(out)
         options = Options(None if jobs == -1 else jobs, cluster, fail_fast)
         report = run_plan(plan, folder, options, Observer())

@@ -111,3 +111,16 @@ def test_each_column_has_a_ranking_of_its_own_and_the_shortest_time_is_first(sta
     ranks = {"name": "t", "kind": "ranks", "rows": "sampler", "columns": "classifier"}
     report = staged(outcome, steps, dataset=sets(2), metrics="fit_seconds", tables=ranks)
     assert cells(report.tables[0])[:2] == [["none", "1.00", "1.00"], ["smote", "2.00", "2.00"]]
+
+
+def test_a_mark_that_goes_against_the_ranks_is_explained(staged, sets):
+    """B is just ahead of A on 31 sets, and far behind on 29, which weigh more in the test."""
+    order = {}
+
+    def outcome(axes, _):
+        at = order.setdefault(axes["dataset"], len(order))
+        return 0.5 if axes["method"] == "A" else 0.51 if at < 31 else 0.1
+
+    [table] = staged(outcome, dataset=sets(60), tables=TABLES[:1]).tables
+    assert cells(table)[:2] == [["A", "1.52"], ["B", "1.48 ↓"]]
+    assert "can go against the ranks" in " ".join(table.notes)

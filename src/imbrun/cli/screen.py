@@ -17,8 +17,9 @@ from imbrun.cli.terminal import console
 from imbrun.engine.execution import Observer
 from imbrun.engine.schedule import Schedule
 from imbrun.report.formats import one_line
-from imbrun.report.notes import LEAKY, some
+from imbrun.report.notes import LEAKY
 from imbrun.study.record import DataRecord, Record
+from imbrun.words import some
 
 _REFRESH_SECONDS = 0.2
 

@@ -12,6 +12,13 @@ from imbrun.data.sheet import Sheet
 from imbrun.data.spec import NONE, DataSpec
 from imbrun.errors import InputError
 
+#: How the notes end that only repeat what the config asked for.
+AS_ASKED = _DROPPED, _GROUPS, _FOLDS = (
+    "by 'drop'",
+    "as it gives the groups",
+    "as it gives the folds",
+)
+
 
 def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) -> Dataset:
     """The data set with all its classes. The catalogue, unlike a user's file, has no stray ids."""
@@ -35,10 +42,10 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) 
                 f"or 'drop' one: the second is {twin!r}."
             )
     for reason, chosen in {
-        "by 'drop'": dropped - {target, group, fold},
+        _DROPPED: dropped - {target, group, fold},
         "as the source says; 'keep' undoes it": ignored - {target, group, fold, *dropped},
-        "as it gives the groups": {group} if own_file else set(),
-        "as it gives the folds": {fold},
+        _GROUPS: {group} if own_file else set(),
+        _FOLDS: {fold},
     }.items():
         if names := [column for column in sheet.columns if column in chosen]:
             notes.append(f"{listed(names)} left out {reason}")

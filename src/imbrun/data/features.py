@@ -1,6 +1,5 @@
 """The columns that may be features, to one matrix."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,8 @@ from imbrun.data.columns import Categories, Columns, is_id
 from imbrun.data.limits import check_table
 from imbrun.data.sheet import Sheet
 from imbrun.data.spec import DataSpec
+from imbrun.words import some
 
-_LISTED = 12
 #: The columns that are converted at a time, and the rows from which threads pay.
 _TOGETHER, _LONG = 8, 50_000
 _TILE_ROWS = 4096
@@ -72,13 +71,6 @@ def read_features(
         )
     X = np.ascontiguousarray(X[:, : len(names)])
     return Features(X, names, [name in n_categories for name in names], notes)
-
-
-def some(words: Iterable[str]) -> str:
-    """The first few, and the number of the others."""
-    every = list(words)
-    more = f" and {len(every) - _LISTED:,} more" if len(every) > _LISTED else ""
-    return ", ".join(every[:_LISTED]) + more
 
 
 def listed(names: list[str]) -> str:

@@ -2,11 +2,12 @@
 
 import math
 
-from imbrun.report.notes import CAVEAT, data_notes, some
+from imbrun.report.notes import CAVEAT, data_notes
 from imbrun.report.published import Published
 from imbrun.report.table import Entry, Table
 from imbrun.study.record import DATA_FACTS, DataRecord, Record, selects
 from imbrun.study.view_specs import TableSpec
+from imbrun.words import some
 
 
 def data_table(record: Record, spec: TableSpec, published: Published) -> Table:

@@ -9,10 +9,10 @@ import numpy as np
 
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import Place
-from imbrun.report.notes import some
 from imbrun.report.statistics import DECIMALS, LEVEL, corrected_t_test
 from imbrun.report.table import Tally
 from imbrun.study.record import PROBLEM, Record, is_leaky
+from imbrun.words import some
 
 #: The cells of two methods on the same problem.
 Match = tuple[CellResult, CellResult]

@@ -9,6 +9,7 @@ from imbrun.report.cells import CellResult
 from imbrun.report.table import LEAK_MARK
 from imbrun.study.record import DataRecord, Printed, Record, Value, is_leaky, show
 from imbrun.study.values import MetricSpec
+from imbrun.words import MOST_LISTED, some
 
 INCOMPLETE, RECONSTRUCTED, CAVEAT = "*", "†", "‡"
 LEAKY = (
@@ -16,7 +17,7 @@ LEAKY = (
     "their labels known. They show a protocol's effect and do not estimate performance."
 )
 QUICK = "A quick run has fewer repeats and rows than the study. Do not cite its figures."
-_MOST_LISTED, _MOST_CHOICES = 8, 5
+_MOST_CHOICES = 5
 
 
 def metric_title(metric: MetricSpec) -> str:
@@ -173,7 +174,7 @@ def _labelled(results: list[CellResult]) -> list[str]:
         if result.labelled and result.axes["label_ratio"] != 1:
             ratio = show(result.axes["label_ratio"], percent=True)
             text = "/".join(f"{round(count, 1):g}" for count in result.labelled)
-            if len(result.labelled) > _MOST_LISTED:
+            if len(result.labelled) > MOST_LISTED:
                 text = f"{sum(result.labelled):.0f} in all"
             counts.setdefault(ratio, {}).setdefault(str(result.axes["dataset"]), text)
     return [
@@ -206,19 +207,13 @@ def counted(
     for counts in filter(None, map(counter, results)):
         totals.update(counts)
     notes = []
-    for cause, n_trials in totals.most_common(_MOST_LISTED):
+    for cause, n_trials in totals.most_common(MOST_LISTED):
         touched = [result for result in results if cause in counter(result)]
         where = " on ".join(some(names_on(axis, touched)) for axis in ("method", "dataset"))
         planned = sum(result.planned for result in touched)
         notes.append(
             f"{heading} in {n_trials:,} of {planned:,} trials of {where}: {cause.rstrip('.')}."
         )
-    if len(totals) > _MOST_LISTED:
-        notes.append(f"{heading}: {len(totals) - _MOST_LISTED} more causes are in trials.csv.")
+    if len(totals) > MOST_LISTED:
+        notes.append(f"{heading}: {len(totals) - MOST_LISTED} more causes are in trials.csv.")
     return notes
-
-
-def some(names: list[str], between: str = ", ") -> str:
-    """The first names, and how many follow."""
-    more = len(names) - _MOST_LISTED
-    return between.join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")

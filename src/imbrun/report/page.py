@@ -15,7 +15,6 @@ from imbrun.report.notes import (
     definitions,
     pooling_notes,
     protocol_note,
-    some,
     trouble_notes,
     tuning_notes,
 )
@@ -23,6 +22,7 @@ from imbrun.report.table import Table
 from imbrun.report.verdict import Verdict
 from imbrun.study.record import NAMING, Record
 from imbrun.study.view_specs import View
+from imbrun.words import some
 
 #: Pixels of a figure for one of the page, at which its labels are as large as the tables' text.
 _DENSITY = 1.4

@@ -70,6 +70,13 @@ def ranks_table(record: Record, spec: TableSpec, results: list[CellResult], _: P
         notes.append(f"{BETTER} better and {WORSE} worse than {spec.reference} by {PAIR_TEST}.")
     elif len(references) > 1:
         notes.append(f"No test against {spec.reference}, which has several settings here.")
+    if any(
+        entry.sign * (entry.value - column[reference].value) > 0
+        for column in columns
+        for reference in references & column.keys()
+        for entry in column.values()
+    ):
+        notes.append("That test weighs the size of each lead, so a mark can go against the ranks.")
     headers = [ranked.labels.phrase(spec.columns, place) for place in ranked.rankings]
     table = ranked.table("Mean ranks", spec.rows, headers, rows, notes)
     table.n_footers = 2

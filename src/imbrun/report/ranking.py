@@ -10,7 +10,6 @@ import numpy as np
 from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import Labels, Place, nested
-from imbrun.report.notes import some
 from imbrun.report.statistics import (
     FEW_DATA_SETS,
     LEVEL,
@@ -20,6 +19,7 @@ from imbrun.report.statistics import (
     wilcoxon_holm,
 )
 from imbrun.study.record import Record, is_leaky
+from imbrun.words import some
 
 PAIR_TEST = f"Wilcoxon's signed-rank test with Holm's adjustment over all pairs (p < {LEVEL})"
 

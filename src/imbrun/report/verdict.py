@@ -7,13 +7,14 @@ from statistics import fmean
 from imbrun.report.cells import CellResult
 from imbrun.report.duels import TEST, Duel, Referee, by_method, matches, obstacles, tally
 from imbrun.report.labels import Labels, Place, axis_title, nested
-from imbrun.report.notes import metric_title, reconstruction_notes, some
+from imbrun.report.notes import metric_title, reconstruction_notes
 from imbrun.report.published import Pair, Published
 from imbrun.report.ranking import without_twins
 from imbrun.report.statistics import DECIMALS
 from imbrun.report.table import Entry, Table
 from imbrun.study.record import LEAK, PROBLEM, Record, is_leaky, selects
 from imbrun.study.view_specs import VerdictSpec, View
+from imbrun.words import some
 
 
 @dataclass

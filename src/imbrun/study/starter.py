@@ -10,10 +10,10 @@ import yaml
 
 from imbrun.data.classes import TargetError
 from imbrun.data.dataset import Dataset
-from imbrun.data.features import some
 from imbrun.data.load import at_home, expand, load
 from imbrun.data.spec import DataSpec
 from imbrun.errors import InputError
+from imbrun.words import some
 
 _FOLDS = 5
 #: Up to this many rows the folds are repeated, because one round says little.
