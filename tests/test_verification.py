@@ -18,10 +18,13 @@ def verify(*arguments, folder="lab/out"):
 def _results(study, save, blobs, own):
     """A study of a user's data and method, moved elsewhere and without its store."""
     sampler = ["none", {"name": "smote", "percentage": {"sweep": ["50%", "100%"]}}]
+    Path("printed.csv").write_text("metric,value\nmcc,0.5")
     study(
         dataset={"path": save(*blobs(60, 30, apart=0.5)), "name": "=mine"},
         protocol={"folds": 3, "preprocess_before_split": [False, True]},
         sampler=sampler,
+        published="printed.csv",
+        figures={"name": "printed", "kind": "published", "metric": "mcc"},
         classifier=["cart", own()],
         metrics=["mcc", {"name": "f_value", "beta": 2}, "fit_seconds"],
     )
