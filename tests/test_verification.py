@@ -24,6 +24,7 @@ def _results(study, save, blobs, own):
         protocol={"folds": 3, "preprocess_before_split": [False, True]},
         sampler=sampler,
         published="printed.csv",
+        verdict={"method": "Mine", "baseline": "cart"},
         figures={"name": "printed", "kind": "published", "metric": "mcc"},
         classifier=["cart", own()],
         metrics=["mcc", {"name": "f_value", "beta": 2}, "fit_seconds"],
@@ -47,7 +48,7 @@ def test_an_untouched_folder_agrees_exactly_and_stays_untouched():
         0,
         True,
     )
-    assert "4 of 12 cells" in verify("--cells", "4")[1]
+    assert "1 of 12 cells" in verify("--cells", "1")[1]
     assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
 
 

@@ -148,9 +148,9 @@ def _plan(folder: Path, manifest: Manifest) -> Plan:
     # Outputs that were written beside better ones lie one level below their store.
     beside = folder.name in ("quick", "partial") and (folder.parent / FILE_NAME).is_file()
     start = (folder.parent if beside else folder) / (manifest.config_folder or "")
-    # The file of printed figures decides no cell, and a shipped paper's is not beside the results.
+    # These decide no cell. A verdict needs all of them, and printed figures a file.
     figures = [f for f in manifest.config.get("figures", []) if f.get("kind") != "published"]
-    config = manifest.config | {"published": None, "figures": figures}
+    config = manifest.config | {"published": None, "verdict": None, "figures": figures}
     document = Document(config, start.resolve() / MANIFEST)
     try:
         return make_plan(document, quick=manifest.quick, skip_unavailable=True)

@@ -73,7 +73,7 @@ class Worker:
             return
         self.close()
         self.pipe, theirs = self._context.Pipe()
-        arguments = theirs, self._work(), job
+        arguments = theirs, self._work(), job, os.getpid()
         self._process = self._context.Process(target=_serve, args=arguments, daemon=True)
         self._stop = weakref.finalize(self, _kill, self._process, self.pipe)
         self._deadline = math.inf  # Starting takes none of a trial's time.
@@ -137,13 +137,13 @@ def _kill(process: Any, pipe: Connection) -> None:
 def _cause_of_death(status: int | None) -> str:
     if status is None or status >= 0:
         return f"its worker ended with exit status {status}"
-    memory = ", perhaps for lack of memory" * (-status == signal.SIGKILL)
+    memory = ", perhaps for lack of memory" * (status == -9)
     return f"its worker was ended by signal {-status} ({signal.strsignal(-status)}){memory}"
 
 
-def _serve(pipe: Connection, work: Work, job: Job) -> None:
+def _serve(pipe: Connection, work: Work, job: Job, parent: int) -> None:
     """The worker's end: run jobs until the parent is gone."""
-    _settle()
+    _settle(parent)
     warm_up(work)
     gc.freeze()  # Collecting would write to the pages that a forked worker shares.
     gc.set_threshold(_GARBAGE_THRESHOLD)
@@ -155,13 +155,15 @@ def _serve(pipe: Connection, work: Work, job: Job) -> None:
             job = pipe.recv()
 
 
-def _settle() -> None:
+def _settle(parent: int) -> None:
     """Make this process one that only its parent ends, and that may start programs of its own."""
     signal.signal(signal.SIGINT, lambda *_: None)
     if sys.platform != "win32":
         os.setpgid(0, 0)
     if sys.platform == "linux":  # Die with the parent, even in the midst of a trial.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != parent:  # It died before that took effect.
+            os._exit(1)
     multiprocessing.current_process().daemon = False
     os.dup2(2, 1)
     # For the libraries that are yet to be loaded.
