@@ -15,8 +15,8 @@ def test_the_row_weights_of_a_worked_example():
 def test_any_classifier_meets_balanced_sides_without_the_other_classes(blobs):
     model = ImECOCSparse(estimator=GaussianNB()).fit(*blobs(60, 30, 10))
     for column, member in zip(model.code_.T, model.estimators_, strict=True):
-        larger = max(np.dot([60, 30, 10], column == sign) for sign in (1, -1))
-        assert member.class_count_ == pytest.approx([larger, larger])
+        n_rows = np.dot([60, 30, 10], column != 0)  # Its weights have a mean of 1.
+        assert member.class_count_ == pytest.approx([n_rows / 2] * 2)
 
 
 def test_column_weights_are_learned_unless_uniform(blobs):
