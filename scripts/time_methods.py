@@ -49,7 +49,9 @@ LIBRARY = {
         "knn": neighbors.KNeighborsClassifier(),
         "mlp": make_pipeline(StandardScaler(), MLPClassifier(random_state=0)),
         "adaboost": ensemble.AdaBoostClassifier(),
-        "samme": ensemble.AdaBoostClassifier(DecisionTreeClassifier(min_samples_split=10)),
+        "samme": ensemble.AdaBoostClassifier(
+            DecisionTreeClassifier(min_samples_split=10), n_estimators=20
+        ),
         "random_forest": ensemble.RandomForestClassifier(),
         "easy_ensemble": balanced.EasyEnsembleClassifier(),
         "balanced_random_forest": balanced.BalancedRandomForestClassifier(),
