@@ -3,7 +3,8 @@
 import os
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from imbrun.data.assemble import AS_ASKED
 from imbrun.engine.execution import Observer, Options, TrialFailedError, execute
@@ -21,9 +22,6 @@ from imbrun.study.record import Record
 from imbrun.study.snapshot import imports_restored
 from imbrun.study.view_specs import file_name
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 def run(
     config: Source,
@@ -33,7 +31,7 @@ def run(
     quick: bool = False,
     fail_fast: bool = False,
     cluster: str | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Run the trials of a study that are not yet stored, write its outputs, return its summary.
 
     Parameters
@@ -58,8 +56,6 @@ def run(
         If the config or the data cannot be used. Failed trials, and notes on how the data were
         read, are warnings.
     """
-    import pandas as pd
-
     if jobs is not None and not (isinstance(jobs, int) and jobs >= -1):
         raise InputError(f"jobs must be a whole number of 0 or more, not {jobs!r}.")
     with imports_restored():

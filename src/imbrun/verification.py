@@ -18,11 +18,12 @@ from imbrun.metrics.scores import METRICS
 from imbrun.report.cells import CellResult, summarise
 from imbrun.report.folder import MANIFEST, SUMMARY
 from imbrun.report.formats import csv_cell
+from imbrun.report.outputs import axis_columns
 from imbrun.runner import identified
 from imbrun.store import FILE_NAME, open_store
 from imbrun.study.document import Document
 from imbrun.study.plan import Cell, Plan, make_plan
-from imbrun.study.record import LEAK, Manifest, Value, is_leaky
+from imbrun.study.record import Manifest, Value
 
 #: A summary has 12 digits.
 _EXACT = 1e-11
@@ -160,8 +161,7 @@ def _plan(folder: Path, manifest: Manifest) -> Plan:
 
 def _place(plan: Plan, cell: Cell) -> tuple[str, ...]:
     """The cell's axes as the summary writes them."""
-    axes = cell.axes | {LEAK: is_leaky(cell.axes)}
-    return tuple(csv_cell(axes.get(axis)) for axis in plan.axes)
+    return tuple(map(csv_cell, axis_columns(plan.axes, cell.axes).values()))
 
 
 def _draw(plan: Plan, cells: list[Cell], sampling: Sampling) -> list[Cell]:

@@ -4,17 +4,16 @@ from rich.text import Text
 
 from imbrun.cli.terminal import console, grid
 from imbrun.report.formats import one_line
-from imbrun.study.record import CONDITIONS, show
+from imbrun.study.record import CONDITIONS, axes_of, show
 from imbrun.verification import Check, Verification
 
 
 def show_verification(found: Verification) -> None:
     """Print each comparison, and then what they add up to."""
     out, checks = console(), found.checks
-    axes = list(dict.fromkeys(axis for check in checks for axis in check.axes))
     shown = [
         axis
-        for axis in axes
+        for axis in axes_of([check.axes for check in checks])
         if axis in ("dataset", "method") or len({check.axes.get(axis) for check in checks}) > 1
     ]
     table = grid(*shown, "metric", "stored", "now", "")

@@ -129,14 +129,17 @@ def _read_cells(store: Store, record: Record, trials_file: TextIO) -> Iterator[C
         repeats = data.repeats or record.repeats
         trials = store.trials(cell.key, repeats) if cell.key else []
         scores = trial_scores([trial for trial in trials if trial.status == "done"], record.metrics)
-        place = list(map(csv_cell, [*_place(record, cell.axes).values(), is_leaky(cell.axes)]))
+        place = list(
+            map(csv_cell, [*axis_columns(record.axes, cell.axes).values(), is_leaky(cell.axes)])
+        )
         writer.writerows([*place, *row] for row in _trial_rows(trials, scores, metrics))
         planned = repeats * data.folds if cell.key else 0
         yield summarise(cell.axes, planned, trials, record.metrics, scores)
 
 
-def _place(record: Record, axes: dict[str, Value]) -> dict[str, object]:
-    return {axis: is_leaky(axes) if axis == LEAK else axes.get(axis) for axis in record.axes}
+def axis_columns(all_axes: list[str], axes: dict[str, Value]) -> dict[str, object]:
+    """A cell's place on each axis of its study, as the summary and the trials have it."""
+    return {axis: is_leaky(axes) if axis == LEAK else axes.get(axis) for axis in all_axes}
 
 
 def _trial_rows(
@@ -168,7 +171,7 @@ def _summary_rows(
             printed,
             mean - printed,
         )
-        row = _place(record, result.axes) | {"metric": metric.label}
+        row = axis_columns(record.axes, result.axes) | {"metric": metric.label}
         yield row | dict(zip(STATISTICS, figures, strict=True))
 
 

@@ -21,9 +21,9 @@ from imbrun.study.grid import Variant, axis_value, expand_methods
 from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
-from imbrun.study.record import AXES, LEAK, Printed, Value
+from imbrun.study.record import AXES, LEAK, Printed, Value, axes_of
 from imbrun.study.view_specs import FigureSpec, TableSpec
-from imbrun.study.views import is_shown, resolve_views
+from imbrun.study.views import Axes, is_shown, resolve_views
 
 #: A quick run has at most this many hold-outs, or folds in one round, and about these rows.
 QUICK_SPLITS, QUICK_ROWS, QUICK_CLASS_ROWS = 3, 400, 20
@@ -113,8 +113,9 @@ def make_plan(
             Cell(name, label_ratio, damage, leaky, repeats[name], method, axes | variant.axes)
         )
 
-    all_axes = list(dict.fromkeys(axis for cell in cells for axis in cell.axes))
-    tables, figures = resolve_views(document, config, [cell.axes for cell in cells])
+    places: list[Axes] = [cell.axes for cell in cells]
+    all_axes = axes_of(places)
+    tables, figures = resolve_views(document, config, places)
     if config.cells == "shown":
         with document.at("cells"):
             cells = [cell for cell in cells if is_shown(cell.axes, tables, figures)]
