@@ -1,4 +1,4 @@
-"""Names for the array types in signatures, and the label of a row without a class."""
+"""Names for the array types in signatures, and the constants of their coding."""
 
 from typing import Any, TypeAlias
 
@@ -12,3 +12,5 @@ Labels: TypeAlias = NDArray[Any]
 
 #: As in scikit-learn. The data may lack the class, or the protocol may have hidden it.
 UNLABELLED = -1
+#: A feature gets a one-hot column for at most this many categories, and one for all the others.
+MOST_CATEGORIES = 100

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from imbrun.data.assemble import AS_ASKED
 from imbrun.engine.execution import Observer, Options, TrialFailedError, execute
 from imbrun.engine.identity import identify
 from imbrun.engine.schedule import Schedule
@@ -62,7 +61,7 @@ def run(
         plan = make_plan(config, quick=quick)
         for name, dataset in plan.datasets.items():
             for note in getattr(dataset, "notes", ()):
-                if not note.endswith(AS_ASKED):
+                if note.topic != "as asked":
                     warnings.warn(f"{name}: {note}", stacklevel=2)
         folder = default_folder(plan) if out is None else Path(out)
         options = Options(None if jobs == -1 else jobs, cluster, fail_fast)

@@ -25,6 +25,25 @@ def read():
 
 
 @pytest.fixture
+def table():
+    """The CSV text of these columns."""
+
+    def write(separator=",", **columns):
+        rows = zip(*columns.values(), strict=True)
+        return "\n".join(separator.join(map(str, row)) for row in [columns, *rows])
+
+    return write
+
+
+@pytest.fixture
+def said():
+    """All the notes on a data set, or those of one topic, as one text."""
+    return lambda data, topic=None: "\n".join(
+        str(n) for n in data.notes if topic in (None, n.topic)
+    )
+
+
+@pytest.fixture
 def server(monkeypatch):
     """A loopback server in place of UCI. It answers from `pages`; a page of None never answers."""
     released = threading.Event()
@@ -36,6 +55,9 @@ def server(monkeypatch):
             if (page := httpd.pages.get(path, b"")) is None:
                 released.wait(10)
                 return
+            if faults := httpd.faults.get(path):
+                self.send_error(faults.pop())
+                return
             self.send_response(200 if page else 404)
             self.send_header("Content-Length", str(len(page)))
             self.end_headers()
@@ -46,6 +68,8 @@ def server(monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as httpd:
         httpd.pages, httpd.asked, httpd.url = {}, [], f"http://127.0.0.1:{httpd.server_port}"
+        httpd.faults = {}  # The statuses with which a page fails before it is served.
+        monkeypatch.setattr(downloads, "PAUSES", (0, 0))
         threading.Thread(target=httpd.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setattr(downloads, "UCI", f"{httpd.url}/uci/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")

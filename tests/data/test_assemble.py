@@ -1,85 +1,34 @@
 import numpy as np
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import roc_auc_score
 
 from imbrun import InputError
-
-
-def table(**columns):
-    rows = zip(*columns.values(), strict=True)
-    return "\n".join(",".join(map(str, row)) for row in [columns, *rows])
-
 
 X = [i * 7 % 5 + 0.5 for i in range(20)]
 Y = ["a"] * 15 + ["b"] * 5
 
 
-def test_the_target_is_found_by_name_or_is_the_last_column(read):
-    assert read(table(Label=Y, x=X)).target == "Label"
-    assert read(table(x=X, outcome=Y)).target == "outcome"
-    assert read(table(x=X, outcome=Y, part=[0, 1] * 10), fold="part").target == "outcome"
-    with pytest.raises(InputError, match="Did you mean 'outcome'"):
-        read(table(x=X, outcome=Y), target="outcom")
-    with pytest.raises(InputError, match="'label' or 'target' could be the target"):
-        read(table(x=X, label=Y, target=Y))
-
-
-def test_the_rarer_class_is_positive_unless_one_is_named(read):
+def test_the_rarer_class_is_positive_unless_one_is_named(read, table):
     assert read(table(x=X, y=["z"] * 15 + ["a"] * 5)).classes == ("z", "a")
     assert read(table(x=X, y=Y), positive="a").classes == ("b", "a")
     data = read(table(x=X, y=[1, 2, 3, 4] * 5), positive=[2, 4])
     assert (data.classes, data.y[:4].tolist()) == (("rest", "2+4"), [0, 1, 0, 1])
 
 
-def test_classes_keep_odd_names_and_join_their_spellings(read):
-    data = read(
-        table(x=X, y=["None", "NA", "yes", "Yes ", "YES", "yes", "a", "A", "010", "10"] * 2)
-    )
-    assert data.classes == ("010", "10", "A", "a", "NA", "None", "yes")
-    assert data.notes == ("'yes' and 'Yes' and 'YES' are one class",)
-
-
-def test_rows_without_a_class_are_unlabelled(read):
-    data = read(table(x=X, y=[0, 1.0, "", "?", "NA"] * 4))
+def test_rows_without_a_class_are_unlabelled(read, table):
+    data = read(table(x=X, label=[0, 1.0, "", "?", "NA"] * 4))
     assert (data.y[:5].tolist(), data.classes) == ([0, 1, -1, -1, -1], ("0", "1"))
-    assert "never scored: 12" in data.notes[0]
+    assert "only train: 12" in data.notes[0].text
 
 
-@pytest.mark.parametrize(
-    ("name", "values"),
-    [
-        ("n", range(5, 25)),
-        ("Unnamed: 0", range(0, 60, 3)),
-        ("customerID", [1000 + i * i for i in [0, *range(19)]]),
-        ("who", [f"p{i}" for i in range(20)]),
-    ],
-)
-def test_an_id_is_left_out_unless_kept(read, name, values):
-    text = table(**{name: values}, x=X, y=Y)
-    assert read(text).features == ("x",)
-    assert name in read(text).notes[0]
-    assert read(text, keep=name).features == (name, "x")
-
-
-def test_distinct_measurements_are_no_id(read):
-    squares = [i * i for i in range(20)]
-    assert (
-        len(read(table(paid=squares, no_of_staff=squares, price_index=squares, y=Y)).features) == 3
-    )
-
-
-def test_na_can_be_declared_a_category(read):
-    text = table(region=["NA", "EU"] * 10, y=Y)
-    assert "'NA' in 'region' is a hole" in read(text).notes[0]
+def test_na_can_be_declared_a_category(read, table):
+    text = table(region=["NA", "EU"] * 10, label=Y)
+    assert "'NA' in 'region' is a missing value" in read(text).notes[0].text
     assert not np.isnan(read(text, categorical="region").X).any()
 
 
-@pytest.mark.parametrize("values", [[i / 3 for i in range(20)], [i * i for i in range(20)]])
-def test_a_continuous_target_is_refused(read, values):
-    with pytest.raises(InputError, match=r"'price'.*continuous"):
-        read(table(x=X, price=values))
-
-
-def test_holes_and_categories(read):
+def test_holes_and_categories(read, table):
     data = read(
         table(x=["?", "NA", "-", 1] * 5, c=[0, 2] * 10, w=["None", "b", "", "NA"] * 5, y=Y),
         categorical="c",
@@ -90,7 +39,7 @@ def test_holes_and_categories(read):
     )
 
 
-def test_folds_may_not_split_a_group(read):
+def test_folds_may_not_split_a_group(read, table):
     text = table(x=X, g=[i // 2 for i in range(20)], f=[0, 1] * 10, y=Y)
     assert read(text, group="g", drop="f").features == ("x",)
     with pytest.raises(InputError, match="split a group"):
@@ -102,27 +51,6 @@ def test_thinning_keeps_the_ratio_and_small_classes(read):
     assert counts == [897, 60, 20, 20, 21]
 
 
-def test_the_notes_say_which_columns_are_left_out_and_why(read):
-    halves = [i // 10 for i in range(20)]
-    text = table(id=range(20), x=X, p=X, q=X, none=[""] * 20, g=halves, f=halves, y=Y)
-    assert read(text, drop=["q", "p"], group="g", fold="f").notes == (
-        "'p', 'q' are left out by 'drop'",
-        "'g' is left out as it gives the groups",
-        "'f' is left out as it gives the folds",
-        "'id' looks like an id and is left out; 'keep' brings it back",
-        "'none' is empty",
-    )
-
-
-@pytest.mark.filterwarnings("ignore:.*looks like an id")
-def test_an_id_in_a_file_sorted_by_class_gives_no_perfect_score(save, blobs, study):
-    path = save(*blobs(90, 30, apart=0), id=range(120))
-    sets = [{"path": path}, {"path": path, "keep": "id", "label": "kept"}]
-    without, kept = study(dataset=sets, metrics="mcc")["mean"]
-    assert without < 0.3
-    assert kept > 0.9
-
-
 @pytest.mark.filterwarnings("ignore:.*is empty")
 def test_a_hole_an_empty_column_a_constant_one_and_a_lone_category_all_run(save, blobs, study):
     X, y = blobs(30, 12, apart=6)
@@ -131,3 +59,61 @@ def test_a_hole_an_empty_column_a_constant_one_and_a_lone_category_all_run(save,
     summary = study(dataset=path, sampler=["none", "smote"], classifier=["cart", "lda"])
     assert (summary["failed"].sum(), set(summary["trials"])) == (0, {3})
     assert summary["mean"].min() > 0.8
+
+
+def test_the_notes_say_which_columns_are_left_out_and_why(read, table):
+    halves = [i // 10 for i in range(20)]
+    text = table(id=range(20), x=X, p=X, none=[""] * 20, g=halves, f=halves, y=Y)
+    assert list(map(str, read(text, drop="p", group="g", fold="f").notes)) == [
+        "'p' is under 'drop'",
+        "'g' gives the groups",
+        "'f' gives the folds",
+        "'none' is empty",
+        "'id' looks like an id; 'keep' brings it back",
+    ]
+
+
+def test_all_columns_that_cannot_be_read_are_named_at_once(read, table):
+    with pytest.raises(
+        InputError, match=r"line 21: 'oops' in column 'a'.*\n.*line 2: 'eh' in column 'b'"
+    ):
+        read(table(a=[*X[1:], "oops"], b=["eh", *X[1:]], y=Y))
+
+
+@pytest.mark.parametrize(
+    ("name", "train", "test"),
+    [
+        ("part", ["train"], "test"),
+        ("part", ["Training", "TRAINING"], "Testing"),
+        ("part", ["train", "validation"], "test"),
+        ("part", ["train"], "valid"),
+        ("part", [-1], 0),
+        ("part", [-1.0], 1.0),
+        ("is_test", [0], 1),
+        ("in_training", [True], False),
+    ],
+)
+def test_a_column_that_marks_training_rows_gives_one_split(read, table, name, train, test):
+    parts = [test if i % 4 == 0 else train[i % len(train)] for i in range(20)]
+    assert read(table(x=X, y=Y, **{name: parts}), fold=name).folds.tolist() == [0, -1, -1, -1] * 5
+
+
+def test_rows_of_the_fold_minus_one_train_beside_several_folds(read, table):
+    data = read(table(x=X, y=Y, part=[-1, 3, 10, 3] * 5), fold="part")
+    assert data.folds[:4].tolist() == [-1, 0, 1, 0]
+
+
+@pytest.mark.filterwarnings("ignore:.*always train")
+def test_a_train_and_test_column_scores_as_scikit_learn_does_on_that_split(save, blobs, study):
+    X, y = blobs(150, 50, apart=0.7)
+    is_test = np.arange(200) % 4 == 0
+    dataset = {"path": save(X, y, part=np.where(is_test, "test", "train")), "fold": "part"}
+    [row] = study(dataset=dataset, classifier="lda", metrics="roc_auc").itertuples()
+    scores = (
+        LinearDiscriminantAnalysis().fit(X[~is_test], y[~is_test]).decision_function(X[is_test])
+    )
+    assert (row.trials, row.mean) == (1, pytest.approx(roc_auc_score(y[is_test], scores)))
+
+
+def test_a_split_column_that_is_not_given_as_one_is_pointed_out(read, table, said):
+    assert "give it as 'fold'" in said(read(table(x=X, part=["train", "test"] * 10, label=Y)))

@@ -108,3 +108,26 @@ def test_a_recorded_reply_of_the_real_server(offer, read, server, shared):
     data = read(openml=2)
     assert (data.name, data.X.shape, data.categorical.sum()) == ("anneal", (898, 38), 32)
     assert (np.isnan(data.X).sum(), data.class_counts) == (22175, [8, 99, 684, 67, 40])
+
+
+def test_of_several_default_targets_the_others_are_left_out(offer, read, said):
+    offer(9, TOY, "verdict,leak2")
+    data = read(openml=9)
+    assert (data.target, "leak2" in data.features) == ("verdict", False)
+    assert "'verdict' as the target is a guess, and it may be 'leak2'" in said(data)
+    other = read(openml=9, target="leak2")
+    assert ("verdict" in other.features, said(other, "guess")) == (False, "")
+
+
+def test_without_a_default_target_the_last_column_is_called_a_guess(offer, read, said):
+    offer(9, TOY, "")
+    assert "'colour' as the target is a guess, and it may be 'verdict'" in said(read(openml=9))
+
+
+@pytest.mark.parametrize("page", ["/api/v1/xml/data/9", "/data.arff"])
+def test_a_passing_fault_of_the_server_is_tried_again(offer, read, server, page):
+    offer(9, TOY, "verdict")
+    server.faults[page] = [500, 502, 503, 503]
+    with pytest.raises(UnavailableError, match=r"HTTP 502.*Try again later"):
+        read(openml=9)
+    assert len(read(openml=9).y) == 3

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -88,3 +90,37 @@ def test_the_order_of_rows_says_nothing_about_their_class():
 def test_fixed_folds_are_followed():
     _, test = split(classes([3, 3]), None, np.array([0, 1, 1, 0, 0, 1]), Scheme(2), Draw(0, 0, 1))
     assert sorted(test) == [1, 2, 5]
+
+
+@given(seed=st.integers(0, 999), n_groups=st.integers(3, 7), k=st.integers(2, 3))
+def test_every_class_is_in_every_fold_if_trying_all_deals_finds_a_way(seed, n_groups, k):
+    rng = np.random.default_rng(seed)
+    holds = rng.random((n_groups, 4)) < 0.6
+    holds[np.arange(n_groups), rng.integers(0, 4, n_groups)] = holds[0] = True
+    groups, y = (np.repeat(places, 3) for places in np.nonzero(holds))
+    deals = np.array(list(product(range(k), repeat=n_groups)))
+    is_possible = np.all([(deals == fold) @ holds for fold in range(k)], axis=(0, 2)).any()
+    parts = folds_of(y, Scheme(k), groups, seed)
+    assert all(len(set(y[test])) == 4 for _, test in parts) == is_possible
+
+
+@pytest.mark.parametrize("scheme", [Scheme(2), Scheme(1, 0.5)])
+def test_four_groups_in_a_chain_give_both_parts_every_class(scheme):
+    groups, y = np.repeat([[0, 1, 1, 2, 2, 3], [0, 0, 1, 1, 2, 2]], 3, axis=1)
+    for repeat in range(20):
+        parts = folds_of(y, scheme, groups, repeat=repeat)[0]
+        assert [set(y[rows]) for rows in parts] == [{0, 1, 2}] * 2
+
+
+@given(sizes=SIZES, k=st.integers(2, 5), seed=st.integers(0, 99))
+def test_copies_are_tested_once_and_together_and_stratified(sizes, k, seed):
+    copies = np.repeat(
+        np.arange(sum(sizes)), np.random.default_rng(seed).integers(1, 4, sum(sizes))
+    )
+    y = classes(sizes)[copies]
+    parts = [split(y, None, None, Scheme(k), Draw(seed, 0, fold), copies) for fold in range(k)]
+    assert sorted(np.concatenate([test for _, test in parts])) == list(range(len(y)))
+    assert all(len(train) + len(test) == len(y) for train, test in parts)
+    assert not any(set(copies[train]) & set(copies[test]) for train, test in parts)
+    counts = [np.bincount(classes(sizes)[np.unique(copies[t])], minlength=5) for _, t in parts]
+    assert np.ptp(counts, axis=0).max() <= 1

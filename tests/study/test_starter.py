@@ -8,12 +8,12 @@ import pytest
 from imbrun import InputError
 from imbrun.study.document import Document
 from imbrun.study.plan import make_plan
-from imbrun.study.starter import starter_config
+from imbrun.study.starter import start as write_starter
 
 
-def start(data, config="study.yaml", target=None):
+def start(data, config="study.yaml", target=None, ask=None):
     """The starter's text, and the plan and data set that it gives."""
-    text = starter_config(Path(data), Path(config), target)
+    text = write_starter(Path(data), Path(config), target, ask).text
     Path(config).write_text(text, encoding="utf-8")
     plan = make_plan(config)
     return text, plan, *plan.datasets.values()
@@ -24,14 +24,14 @@ def test_it_says_what_it_found_and_fills_holes(save, blobs):
     X[:3, 0] = np.nan
     text, plan, _ = start(save(X, np.array(["good", "bad"])[y], id=range(40), town=["a", "b"] * 20))
     for fact in [
-        "rows: 40",
-        "features: 5, with categories in 'town'",
-        "target: 'class'",
-        "classes: 'good' (30), 'bad' (10)",
-        "holes: 3",
-        "'id' looks like an id",
+        "data: 40 rows, 5 features",
+        "target      'class' (good: 30, bad: 10 as the positive class)",
+        "numbers     'x0' to 'x3'",
+        "categories  'town' (2)",
+        "missing     3 in 'x0'",
+        "left out    'id' looks like an id",
     ]:
-        assert f"#   {fact}" in text
+        assert fact in text
     assert (plan.config.imputer, len(plan.cells)) == ("median", 6)
 
 
@@ -76,17 +76,76 @@ def test_odd_names_stay_text(odd):
     assert plan.config.dataset[0].path.endswith(file)
 
 
-def test_a_file_without_a_header_needs_its_target():
+def switch_on(line):
+    """The data set once the user has taken the comment sign from a line of her config."""
+    text = Path("study.yaml").read_text()
+    assert f"# {line}" in text
+    Path("study.yaml").write_text(text.replace(f"# {line}", line))
+    return next(iter(make_plan("study.yaml").datasets.values()))
+
+
+def test_a_guessed_target_marks_the_data_set_until_the_user_vouches_for_it():
     Path("a.data").write_text("x,1.5,2\ny,2.5,2\nx,3.5,4\n" * 4)
-    with pytest.raises(InputError, match=r"no header.*--target"):
-        start("a.data")
-    assert start("a.data", target="first")[2].classes == ("x", "y")
+    text, _, data = start("a.data")
+    assert "'3' as the target is a guess, and it may be '1'" in text
+    assert data.caveats == ("the target '3' is a guess",)
+    *_, data = start("a.data", target="first")
+    assert (data.classes, data.caveats) == (("x", "y"), ())
 
 
-def test_a_continuous_last_column_asks_for_the_target():
+def test_at_a_terminal_the_user_is_asked_for_a_target_in_doubt(save, blobs):
+    X, y = blobs(30, 10)
+    pd.DataFrame(X).assign(churned=y, sex=[0, 1] * 20, paper=[0, 0, 1, 1] * 10).to_csv("a.csv")
+    asked = []
+    *_, data = start("a.csv", ask=lambda *question: asked.append(question) or "sex")
+    assert asked == [("'paper', 'churned', 'sex'", "churned")]
+    assert (data.target, data.caveats) == ("sex", ())
+    start(save(X, y), ask=pytest.fail)
+
+
+def test_a_continuous_last_column_is_never_the_guess():
     Path("a.csv").write_text("kind,price\n" + "".join(f"{i % 2},{i / 7}\n" for i in range(30)))
-    with pytest.raises(InputError, match=r"'price'.*continuous.*--target"):
+    assert start("a.csv")[2].target == "kind"
+    with pytest.raises(InputError, match=r"'price'.*continuous"):
+        start("a.csv", target="price")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b\n" + "".join(f"{i / 3},{i / 7}\n" for i in range(30)), "looks continuous"),
+        ("a,class\n1,x\n2,x\n", "only the class 'x'"),
+        ("id,class\n" + "".join(f"{i},{i % 2}\n" for i in range(30)), "no feature left"),
+    ],
+)
+def test_a_file_that_splits_into_cells_gets_a_config_that_says_what_is_open(text, cause):
+    Path("a.csv").write_text(text)
+    starter = write_starter(Path("a.csv"), Path("a.yaml"), None)
+    Path("a.yaml").write_text(starter.text)
+    assert not starter.can_run
+    assert cause in starter.reading[-1][1]
+    with pytest.raises(InputError, match=cause):
+        make_plan("a.yaml")
+
+
+def test_an_open_decimal_mark_is_left_for_the_user_to_switch_on():
+    Path("a.csv").write_text("price;class\n" + "2.609;a\n536;b\n1.510;a\n" * 3)
+    with pytest.raises(InputError, match="decimal"):
         start("a.csv")
+    assert switch_on('decimal: ","').X[:3, 0].tolist() == [2609, 536, 1510]
+
+
+def test_each_doubtful_column_is_a_comment_to_switch_on(save, blobs):
+    X, y = blobs(60, 20, apart=0)
+    stray = [*np.arange(79) / 7, "oops"]
+    more = {"id": range(80), "leak": X[:, 0] + 9 * y, "grade": [1, 2, 3, 4] * 20, "size": stray}
+    text, _, data = start(save(X, y, **more, store_id=np.arange(80) % 16))
+    assert "line 81: 'oops' in column 'size'" in text
+    assert data.features[4:] == ("leak", "grade", "store_id")
+    assert "id" in switch_on("- id").features
+    assert "leak" not in switch_on("- leak").features
+    assert switch_on("- grade").categorical.sum() == 1
+    assert switch_on("group: store_id").groups.max() == 15
 
 
 def test_each_next_step_is_a_line_of_a_config(save, blobs):
@@ -114,6 +173,7 @@ def test_a_folder_of_proteins_has_folds_of_whole_proteins():
     assert start("p")[1].config.protocol.folds == 3
 
 
-@pytest.mark.parametrize("file", ["vote.arff", "glass.arff", "heart_scale", "vertebral.mat"])
-def test_real_files(shared, file):
-    assert start(shared / "formats" / file)[1].cells
+def test_real_files(shared):
+    files = [file for file in (shared / "formats").iterdir() if "toolbox" not in file.name]
+    assert len(files) > 10
+    assert all(start(file)[1].cells for file in files)

@@ -1,6 +1,7 @@
 """The commands. Each imports its machinery only when it runs, so that `--help` is instant."""
 
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -75,18 +76,30 @@ def init(
 ) -> None:
     """Write a commented starter config for a data file."""
     with _plain_errors():
-        from imbrun.study.starter import starter_config
+        from imbrun.cli.reading import show_reading
+        from imbrun.cli.terminal import console
+        from imbrun.data.load import name_of
+        from imbrun.study.starter import start
 
-        config = out or Path(f"{Path(data.name.removesuffix('.gz')).stem}.yaml")
-        text = starter_config(data, config, target)
+        config = out or Path(f"{name_of(str(data))}.yaml")
+        is_attended = sys.stdin.isatty() and sys.stdout.isatty()
+        starter = start(data, config, target, _ask_for_target if is_attended else None)
         try:
             with config.open("x", encoding="utf-8") as file:
-                file.write(text)
+                file.write(starter.text)
         except OSError as error:
             raise InputError(
                 f"{config} cannot be written: {error.strerror}. Name another file with --out."
             ) from error
-        typer.echo(f"Wrote {config}. Read it, and then: imbrun run {shlex.quote(str(config))}")
+        show_reading(console(), starter.title, starter.reading)
+        first = "Read it" if starter.can_run else "Settle there what is open"
+        typer.echo(f"Wrote {config}. {first}, and then: imbrun run {shlex.quote(str(config))}")
+
+
+def _ask_for_target(candidates: str, likeliest: str) -> str:
+    if candidates:
+        typer.echo(f"The classes may be in {candidates}.")
+    return typer.prompt("Which column is the target?", default=likeliest or None)
 
 
 @app.command()

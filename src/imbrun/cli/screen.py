@@ -13,13 +13,14 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
+from imbrun.cli.reading import show_reading
 from imbrun.cli.terminal import console
 from imbrun.engine.execution import Observer
 from imbrun.engine.schedule import Schedule
 from imbrun.report.formats import one_line
 from imbrun.report.notes import LEAKY
-from imbrun.study.record import DataRecord, Record
-from imbrun.words import some
+from imbrun.study.reading import headline, target_line
+from imbrun.study.record import Record
 
 _REFRESH_SECONDS = 0.2
 
@@ -58,9 +59,17 @@ class _Screen(Observer):
     def begin(self, record: Record, schedule: Schedule) -> None:
         self._say(record.name + " (quick run)" * record.quick, "bold")
         for data in record.datasets:
-            self._say(f"  {data.unavailable or _describe(data)}", "yellow" * bool(data.unavailable))
-            for note in data.notes:
-                self._say(f"    {note}", "yellow")
+            if data.unavailable:
+                self._say(f"  {data.unavailable}", "yellow")
+                continue
+            lines = [(topic, text) for topic, _, text in (n.partition(": ") for n in data.notes)]
+            lines += [("caveat", text) for text in data.caveats if text not in " ".join(data.notes)]
+            title = headline(data.name, data.rows, data.features, data.groups)
+            target = target_line(data.target, data.classes)
+            if data.citation:  # Of the catalogue, where there may be a hundred.
+                show_reading(self._console, f"{title}; target {target}", lines)
+            else:
+                show_reading(self._console, title, [("target", target), *lines])
         if record.leaky:
             self._say(LEAKY, "yellow")
         self._say(f"Trials to run: {schedule.n_trials:,}. Already stored: {schedule.n_reused:,}.")
@@ -87,16 +96,3 @@ class _Screen(Observer):
 
     def _say(self, text: str, style: str = "") -> None:
         self._console.print(one_line(text), style=style, soft_wrap=not self._console.is_terminal)
-
-
-def _describe(data: DataRecord) -> str:
-    features = f"{data.features:,} features"
-    if data.categorical:
-        features += f" (categorical: {some(data.categorical)})"
-    counts = [f"{name}: {count:,}" for name, count in data.classes]
-    if len(counts) == 2:
-        counts[1] += " as the positive class" * (data.classes[1][0] != "positive")
-    parts = [f"{data.rows:,} rows", features]
-    parts += [f"{data.holes:,} holes"] if data.holes else []
-    parts += [f"{data.groups:,} groups"] if data.groups else []
-    return f"{data.name}: {', '.join(parts)}; target {data.target!r} ({some(counts)})"

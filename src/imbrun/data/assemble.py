@@ -1,121 +1,149 @@
 """A sheet to a data set: which column is the target, which are features, which are neither."""
 
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import numpy as np
 
-from imbrun.arrays import UNLABELLED, Ints
-from imbrun.data.classes import TargetError, read_classes
-from imbrun.data.columns import Columns
+from imbrun.arrays import MOST_CATEGORIES, UNLABELLED, Floats, Ints
+from imbrun.data.columns import Column, ColumnReader, ReadColumn
+from imbrun.data.columns.categories import tidy
 from imbrun.data.dataset import Dataset
-from imbrun.data.features import listed, read_features
-from imbrun.data.readers.header import TARGET_NAMES
+from imbrun.data.giveaways import IS_ID, without_giveaways
+from imbrun.data.limits import check_table
+from imbrun.data.notes import Note, TableError, left_out
 from imbrun.data.sheet import Sheet
 from imbrun.data.spec import NONE, DataSpec
+from imbrun.data.target import read_target
 from imbrun.errors import InputError
 
-#: How the notes end that only repeat what the config asked for.
-AS_ASKED = _DROPPED, _GROUPS, _FOLDS = (
-    "by 'drop'",
-    "as it gives the groups",
-    "as it gives the folds",
-)
+_TRAIN, _TEST = re.compile("(?i)train|learn|^trn$|^tra$"), re.compile("(?i)test|^tst$|hold.?out")
 
 
 def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) -> Dataset:
-    """The data set with all its classes. The catalogue, unlike a user's file, has no stray ids."""
-    columns, notes = Columns(sheet, spec.decimal), list(sheet.notes)
-    group, fold = (
-        None if c in (None, NONE) else sheet.find(str(c)) for c in (spec.group, spec.fold)
-    )
-    dropped = set(map(sheet.find, spec.drop))
-    target = _target(sheet, spec, {group, fold, *dropped})
-    classes = read_classes(columns, sheet.origin, target)
-    notes += classes.merges("class")
-
+    """The data set with all its classes. Only a user's own file is searched for giveaways."""
+    reader = ColumnReader(sheet, spec, finds_ids=own_file)
+    group, fold = (sheet.find(c) if c and c != NONE else None for c in (spec.group, spec.fold))
+    asked: dict[str | None, str] = dict.fromkeys(map(sheet.find, spec.drop), "is under 'drop'")
+    asked |= {group: "gives the groups", fold: "gives the folds"}
+    target, classes, notes = read_target(reader, spec.target, asked)
     if target in (group, fold):
         raise InputError(f"{target!r} is the target, so it cannot give the groups or the folds.")
-    ignored = sheet.ignored - set(map(sheet.find, spec.keep))
-    left_out = {target, group, fold, *dropped, *ignored}
-    for twin, original in sheet.renamed.items():
-        if target in (twin, original) and not {twin, original} <= left_out:
-            raise InputError(
-                f"{sheet.origin}: two columns are named {original!r}, like the target. Rename one, "
-                f"or 'drop' one: the second is {twin!r}."
-            )
-    for reason, chosen in {
-        _DROPPED: dropped - {target, group, fold},
-        "as the source says; 'keep' undoes it": ignored - {target, group, fold, *dropped},
-        _GROUPS: {group} if own_file else set(),
-        _FOLDS: {fold},
-    }.items():
-        if names := [column for column in sheet.columns if column in chosen]:
-            notes.append(f"{listed(names)} left out {reason}")
-
-    candidates = [column for column in sheet.columns if column not in left_out]
-    features = read_features(sheet, columns, candidates, spec, find_ids=own_file)
-    notes += features.notes
-    if not features.names:
-        raise InputError(f"{sheet.origin} has no feature left. {'; '.join(notes)}".strip())
-
-    groups = _parts(sheet, columns, group)
-    folds = _parts(sheet, columns, fold) if spec.fold else sheet.folds
+    notes += [Note("note", text) for text in sheet.notes]
+    X, columns = _read_features(reader, _candidates(sheet, spec, target, asked, notes), notes)
+    groups = _parts(reader, group)[1] if group else None
+    folds = _folds(reader, fold, notes) if fold else sheet.folds
     if groups is not None and folds is not None and _splits_a_group(groups, folds):
-        raise InputError(
-            f"The folds of {repr(fold) if fold else sheet.origin} split a group of {group!r}. "
-            "Use one of them."
-        )
-    unlabelled = np.flatnonzero(classes.codes == UNLABELLED)
-    void = unlabelled[np.isnan(features.X[unlabelled]).all(axis=1)]
+        raise InputError(f"The fixed folds split a group of {group!r}. Use one of the two.")
+
+    dataset = Dataset(name, X, classes.codes, tuple(classes.names), columns, groups, folds)
+    unlabelled = np.flatnonzero(dataset.y == UNLABELLED)
+    if len(void := unlabelled[np.isnan(X[unlabelled]).all(axis=1)]):
+        dataset = dataset.take(np.delete(np.arange(len(X)), void))
     if n_unlabelled := len(unlabelled) - len(void):
-        notes.append(f"rows without a class, used unlabelled and never scored: {n_unlabelled:,}")
-    dataset = Dataset(
-        name=name,
-        X=features.X,
-        y=classes.codes,
-        classes=tuple(classes.names),
-        features=tuple(features.names),
-        categorical=np.array(features.categorical),
-        groups=groups,
-        folds=folds,
-        target=target,
-        notes=tuple(notes),
+        notes.append(Note("note", f"rows without a class, which only train: {n_unlabelled:,}"))
+    dataset = replace(dataset, target=target, notes=tuple(notes))
+    dataset = without_giveaways(dataset, sheet, spec) if own_file else dataset
+    if not dataset.columns:
+        reasons = "".join(f" {note}." for note in dataset.notes)
+        raise TableError(f"{sheet.origin} has no feature left.{reasons}")
+    return dataset
+
+
+def _candidates(
+    sheet: Sheet, spec: DataSpec, target: str, asked: dict[str | None, str], notes: list[Note]
+) -> list[str]:
+    """The columns that neither the config nor the source rules out as features."""
+    ignored = sheet.ignored | {
+        name: "is a target too" for name in sheet.targets if sheet.targets[1:]
+    }
+    kept, header, candidates = (
+        set(map(sheet.find, spec.keep)),
+        sheet.renamed.get(target, target),
+        [],
     )
-    return dataset.take(np.delete(np.arange(len(sheet)), void)) if len(void) else dataset
+    for name in sheet.columns:
+        if name == target:
+            continue
+        if name in asked:
+            notes.append(Note("as asked", f"{name!r} {asked[name]}"))
+        elif name in ignored and name not in kept:
+            notes.append(left_out(name, ignored[name]))
+        elif sheet.renamed.get(name, name) == header:
+            text = f"{sheet.origin}: two columns are named {header!r}, like the target."
+            raise TableError(
+                f"{text} Rename one, or 'drop' one, such as {name!r}.", "drop", (name,)
+            )
+        else:
+            candidates.append(name)
+    return candidates
 
 
-def _target(sheet: Sheet, spec: DataSpec, taken: set[str | None]) -> str:
-    if named := spec.target or sheet.target:
-        return sheet.find(named)
-    if not sheet.has_header:
-        raise TargetError(
-            f"{sheet.origin} seems to have no header.",
-            "Give 'target' as first, last or a column's number, or else say header: true.",
-        )
-    names = [name for name in sheet.columns if name not in taken] or list(sheet.columns)
-    likely = [name for name in names if name.casefold() in TARGET_NAMES]
-    if len(likely) > 1:
-        raise TargetError(
-            f"{sheet.origin}: {' or '.join(map(repr, likely))} could be the target.",
-            "Name it with 'target', and 'drop' the other if it gives the class away.",
-        )
-    if sheet.lost_target and not likely:
-        raise TargetError(
-            f"{sheet.origin}: the column {sheet.lost_target!r} holds neither numbers nor text, so "
-            "it cannot be the target.",
-            "Name another with 'target'.",
-        )
-    return (likely or names)[-1]
+def _read_features(
+    reader: ColumnReader, names: list[str], notes: list[Note]
+) -> tuple[Floats, tuple[Column, ...]]:
+    """The columns as one matrix, or an error with a line for each that cannot be read."""
+
+    def attempt(name: str) -> ReadColumn | TableError:
+        try:
+            return reader.read(name)
+        except TableError as error:
+            return error
+
+    by_column, errors = np.empty((len(names), len(reader.sheet))), []
+    columns: list[Column] = []
+    with ThreadPoolExecutor(2) as threads:  # Arrow lets them run side by side.
+        for found in (threads.map if len(reader.sheet) > 20_000 else map)(attempt, names):
+            if isinstance(found, TableError):
+                errors.append(found)
+            elif found.values is None:
+                notes.append(left_out(found.column.name, IS_ID))
+            else:
+                by_column[len(columns)] = found.values
+                columns.append(found.column)
+                notes += found.notes + _remarks(found.column, found.values)
+    if errors:
+        raise TableError.of_all(errors)
+    width = sum(min(len(column.categories) or 1, MOST_CATEGORIES + 1) for column in columns)
+    check_table(f"{reader.sheet.origin}: a column for each category", len(reader.sheet), width)
+    return np.ascontiguousarray(by_column[: len(columns)].T), tuple(columns)
 
 
-def _parts(sheet: Sheet, columns: Columns, column: str | None) -> Ints | None:
-    """The group or the fold of each row."""
-    if column is None:
-        return None
-    codes = columns.categories(column).codes
-    if len(holes := np.flatnonzero(codes < 0)):
-        raise InputError(
-            f"{sheet.where(holes[0])}: {column!r} is empty, but every row needs its group or fold."
-        )
-    return codes
+def _remarks(column: Column, values: Floats) -> list[Note]:
+    name, categories = column.name, column.categories
+    if np.isnan(values[0]) and np.isnan(values).all():
+        return [Note("note", f"{name!r} is empty")]
+    if len(categories) > MOST_CATEGORIES:
+        coding = f"the {MOST_CATEGORIES} most frequent get a column each, and the rest share one"
+        return [Note("note", f"{name!r} has {len(categories):,} categories: {coding}")]
+    if len(categories) < 4 and all(any(map(p.search, categories)) for p in (_TRAIN, _TEST)):
+        return [Note("guess", f"{name!r} is a feature, but may give the split", "fold", (name,))]
+    return []
+
+
+def _parts(reader: ColumnReader, column: str) -> tuple[list[str], Ints]:
+    """The groups or the folds, and that of each row."""
+    parts = reader.categories(column, exact=True)
+    if (parts.codes < 0).any():
+        where = reader.sheet.where(column, int(parts.codes.argmin()))
+        raise TableError(f"{where} is empty, but every row needs its group or fold.")
+    return parts.names, parts.codes
+
+
+def _folds(reader: ColumnReader, column: str, notes: list[Note]) -> Ints:
+    """The fold that tests each row. It is -1 if the file marks the row as one to train on."""
+    spellings, codes = _parts(reader, column)
+    values = [tidy(spelling).casefold() for spelling in spellings]
+    tested = [v for v in dict.fromkeys(values) if v != "-1" and not _TRAIN.search(v)]
+    tested = list(filter(_TEST.search, tested)) or tested  # Rows for validation then train.
+    is_flag = set(values) in ({"0", "1"}, {"false", "true"}, {"no", "yes"})
+    if is_flag and bool(_TRAIN.search(column)) != bool(_TEST.search(column)):  # Such as is_test.
+        tested = tested[:1] if _TRAIN.search(column) else tested[1:]
+    folds = np.array([tested.index(value) if value in tested else -1 for value in values])[codes]
+    if n_untested := np.count_nonzero(folds < 0):
+        notes.append(Note("note", f"rows that always train, by {column!r}: {n_untested:,}"))
+    return folds
 
 
 def _splits_a_group(groups: Ints, folds: Ints) -> bool:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from imbrun.data.dataset import Dataset
 from imbrun.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from imbrun.data.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Entry:
         """The number of rows."""
         return sum(self.classes.values())
 
-    def check(self, dataset: Dataset, origin: str) -> None:
+    def check(self, dataset: "Dataset", origin: str) -> None:
         """Refuse a copy that is not this data set."""
         found = dict(zip(dataset.classes, dataset.class_counts, strict=True))
         if dataset.X.shape != (self.rows, self.features):

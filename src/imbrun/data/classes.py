@@ -1,4 +1,4 @@
-"""The target column to numbered classes."""
+"""The classes that a study uses, and the positive one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,61 +6,32 @@ from dataclasses import replace
 import numpy as np
 
 from imbrun.arrays import UNLABELLED
-from imbrun.data.cells import (
-    BLANKS,
-    HOLE_WORDS,
-    HOLES_AMONG_NUMBERS,
-    category_key,
-    is_number,
-    parse_number,
-)
-from imbrun.data.columns import Categories, Columns
+from imbrun.data.columns.categories import tidy
+from imbrun.data.columns.cells import parse_number
 from imbrun.data.dataset import Dataset
+from imbrun.data.notes import TableError
+from imbrun.data.spec import DataSpec
 from imbrun.errors import InputError, suggest
 
 REST = "rest"
 
 
-class TargetError(InputError):
-    """It is in doubt which column holds the classes. The remedy is in a config's words."""
-
-    def __init__(self, cause: str, remedy: str = "") -> None:
-        super().__init__(f"{cause} {remedy}".strip())
-        self.cause = cause
-
-
-def read_classes(columns: Columns, origin: str, target: str) -> Categories:
-    """The classes of the target column. One that holds measurements or names is refused."""
-    classes = columns.categories(target)
-    holes = HOLE_WORDS | HOLES_AMONG_NUMBERS - {"none"}
-    numbers = [name for name in classes.names if name.casefold() not in holes]
-    numeric = len(numbers) > 1 and all(map(is_number, numbers))
-    # NA among words may be a class, but not among numbers or truth values.
-    if numeric or {name.casefold() for name in numbers} == {"true", "false"}:
-        classes = columns.categories(target, BLANKS | holes)
-    counts = np.bincount(classes.codes[classes.codes != UNLABELLED])
-    fractional = numeric and not all(name.lstrip("-").isdecimal() for name in numbers)
-    if len(counts) > 10 and (fractional or np.median(counts) < 3):
-        raise TargetError(
-            f"{origin}: the target column {target!r} has {len(counts):,} different values in "
-            f"{counts.sum():,} rows, so it looks continuous.",
-            "imbrun only classifies: name a column of classes with 'target'.",
-        )
-    return classes
-
-
 def find_class(label: str, classes: Sequence[str]) -> int:
-    """The place of the class that a config names."""
-    number = parse_number(label, ".")
-    same = [at for at, name in enumerate(classes) if category_key(name) == category_key(label)]
+    """The place of the class that a config names: as it is, in another case, or as a number."""
     # YAML has already turned 1.10 into 1.1.
-    equal = [at for at, name in enumerate(classes) if number and parse_number(name, ".") == number]
-    if not same and len(equal) != 1:
-        raise InputError(f"There is no class {label!r}. {suggest(label, classes)}")
-    return (same or equal)[0]
+    for key in (str, lambda name: tidy(name).casefold(), lambda n: parse_number(n, ".") or n):
+        if len(same := [at for at, name in enumerate(classes) if key(name) == key(label)]) == 1:
+            return same[0]
+    raise InputError(f"There is no class {label!r}. {suggest(label, classes)}")
 
 
-def cut_classes(dataset: Dataset, sizes: dict[str, int]) -> Dataset:
+def chosen_classes(dataset: Dataset, spec: DataSpec) -> Dataset:
+    """The data set as `class_sizes` and `positive` make it."""
+    cut = _cut(dataset, spec.class_sizes) if spec.class_sizes else dataset
+    return _choose_positive(cut, spec.positive)
+
+
+def _cut(dataset: Dataset, sizes: dict[str, int]) -> Dataset:
     """Only the listed classes, each with its first so many rows."""
     wanted = {find_class(label, dataset.classes): size for label, size in sizes.items()}
     kept = [np.flatnonzero(dataset.y == UNLABELLED)]
@@ -77,12 +48,12 @@ def cut_classes(dataset: Dataset, sizes: dict[str, int]) -> Dataset:
     return replace(cut, y=y, classes=tuple(dataset.classes[label] for label in labels))
 
 
-def choose_positive(dataset: Dataset, positive: list[str]) -> Dataset:
+def _choose_positive(dataset: Dataset, positive: list[str]) -> Dataset:
     """Set `positive` against the rest. Of two classes, the rarer is positive by default."""
     classes, counts = dataset.classes, dataset.class_counts
     if len(classes) < 2:
         found = f"only the class {classes[0]!r}" if classes else "no class"
-        raise TargetError(f"The target column {dataset.target!r} has {found}.", "Check 'target'.")
+        raise TableError(f"The target column {dataset.target!r} has {found}. Check 'target'.")
     if not positive and len(classes) > 2:
         return dataset
     chosen = sorted({find_class(label, classes) for label in positive})

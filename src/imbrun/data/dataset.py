@@ -7,6 +7,10 @@ from hashlib import sha256
 import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
+from imbrun.data.columns import Column, ColumnReader
+from imbrun.data.notes import Note
+from imbrun.data.sheet import Sheet
+from imbrun.data.spec import DataSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,22 +18,34 @@ class Dataset:
     """Rows as they were read: nothing is scaled, imputed or one-hot encoded yet."""
 
     name: str
-    #: Numbers, or the codes of categories; NaN for a hole.
+    #: Numbers, days since 1970, or the codes of categories; NaN for a missing value.
     X: Floats
     #: Places in `classes`, or `UNLABELLED`. Of two classes the second is the positive one.
     y: Ints
     classes: tuple[str, ...]
-    features: tuple[str, ...]
-    categorical: Mask
+    columns: tuple[Column, ...]
     groups: Ints | None = None
+    #: The fold that tests each row, or -1, if the data fix them.
     folds: Ints | None = None
+    #: If some rows are copies of others: a number for each row, which its copies share.
+    copies: Ints | None = None
     target: str = "class"
     source: str = ""
     citation: str = ""
     #: What a user should know about how the file was read.
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     #: What a reader must know about its scores. Tables mark the data set and print these.
     caveats: tuple[str, ...] = ()
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The names of the columns."""
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def categorical(self) -> Mask:
+        """Which columns hold the codes of categories."""
+        return np.array([column.kind == "category" for column in self.columns])
 
     @property
     def class_counts(self) -> list[int]:
@@ -45,9 +61,15 @@ class Dataset:
     def digest(self) -> str:
         """A hash of all that can affect a result. No name is part of it."""
         digest = sha256(repr(self.X.shape).encode())
-        for part in (self.X, self.y, self.categorical, self.groups, self.folds):
+        parts = [self.X, self.y, self.categorical, self.groups, self.folds]
+        for part in parts if self.copies is None else [*parts, self.copies]:
             digest.update(b"-" if part is None else np.ascontiguousarray(part, "<f8").data)
         return digest.hexdigest()
+
+    def read_rows(self, sheet: Sheet) -> Floats:
+        """Further rows, coded as `X` is. Their table may have more columns, in any order."""
+        reader = ColumnReader(sheet, DataSpec(name=self.name))
+        return np.column_stack([reader.read_as(column) for column in self.columns])
 
     def take(self, rows: Ints) -> "Dataset":
         """The data set with only these rows."""
@@ -57,6 +79,7 @@ class Dataset:
             y=self.y[rows],
             groups=None if self.groups is None else self.groups[rows],
             folds=None if self.folds is None else self.folds[rows],
+            copies=None if self.copies is None else self.copies[rows],
         )
 
     def thinned(self, n_rows: int, least: int) -> "Dataset":
@@ -69,4 +92,5 @@ class Dataset:
             n = min(len(rows), max(least, len(rows) * n_rows // len(self.y)))
             kept.append(rows[np.arange(n) * len(rows) // n])
         thin = self.take(np.sort(np.concatenate(kept)))
-        return replace(thin, notes=(*self.notes, f"cut from {len(self.y):,} rows for a quick run"))
+        note = Note("note", f"cut from {len(self.y):,} rows for a quick run")
+        return replace(thin, notes=(*self.notes, note))

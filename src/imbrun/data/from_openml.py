@@ -7,6 +7,7 @@ deletes its cached copy on any error, so the data goes through our own download 
 import json
 import tempfile
 import threading
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
@@ -28,32 +29,33 @@ def openml_sheet(openml_id: int) -> tuple[str, Sheet]:
         draft = described.with_suffix(".part")
         draft.write_text(json.dumps(about), encoding="utf-8")
         draft.replace(described)
-    return about["name"], replace(
-        sheet, target=about["target"], ignored=frozenset(about["ignored"])
-    )
+    # Several default targets come as one text.
+    named = about["target"] or ""
+    targets = [named] if named in sheet.columns else [name.strip() for name in named.split(",")]
+    ignored = dict.fromkeys(about["ignored"], "is no feature, says OpenML")
+    return about["name"], replace(sheet, targets=tuple(filter(None, targets)), ignored=ignored)
 
 
 def _describe(openml_id: int) -> dict[str, Any]:
     downloads.check_online()
     import openml
 
-    answer: list[Any] = []
+    def ask() -> Any:
+        answer: Future[Any] = Future()
 
-    def ask() -> None:
-        try:
-            answer.append(openml.datasets.get_dataset(openml_id, download_data=False))
-        except Exception as error:  # The client raises its own, its XML parser's and requests'.
-            answer.append(error)
+        def get() -> None:
+            try:
+                answer.set_result(openml.datasets.get_dataset(openml_id, download_data=False))
+            except Exception as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=get, daemon=True).start()
+        return answer.result(downloads.PATIENCE)
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         settings = {"cachedir": scratch, "connection_n_retries": 1}
         with openml.config.overwrite_config_context(settings):
-            asking = threading.Thread(target=ask, daemon=True)
-            asking.start()
-            asking.join(downloads.PATIENCE)
-    found = answer[0] if answer else TimeoutError()
-    if isinstance(found, Exception):
-        raise downloads.download_failed(found) from found
+            found = downloads.request(ask)
     ignored = [*(found.ignore_attribute or []), found.row_id_attribute or ""]
     return {
         "name": found.name,

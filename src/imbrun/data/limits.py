@@ -9,14 +9,12 @@ COLUMNS = 200_000
 BYTES = 4_000_000_000
 
 
-def check_table(
-    what: str, n_rows: int, n_columns: int, remedy: str = "Select rows or columns first."
-) -> None:
+def check_table(what: str, n_rows: int, n_columns: int) -> None:
     """Refuse a table that is too large to hold with every cell written out."""
     if n_rows * n_columns > CELLS or n_columns > COLUMNS:
         raise InputError(
             f"{what} makes a dense table of {n_rows:,} rows and {n_columns:,} columns. The limits "
-            f"are {CELLS:,} cells and {COLUMNS:,} columns. {remedy}"
+            f"are {CELLS:,} cells and {COLUMNS:,} columns. Select rows or columns first."
         )
 
 

@@ -9,15 +9,16 @@ import pyarrow as pa
 
 from imbrun.data.assemble import assemble
 from imbrun.data.catalogue import catalogue, matching
-from imbrun.data.classes import choose_positive, cut_classes
+from imbrun.data.classes import chosen_classes
+from imbrun.data.copies import with_copies
 from imbrun.data.dataset import Dataset
-from imbrun.data.downloads import UnavailableError
+from imbrun.data.downloads import ServerError, UnavailableError
 from imbrun.data.from_openml import openml_sheet
 from imbrun.data.readers import read_sheet
 from imbrun.data.readers.keel import find_pairs, hints, read_folds
 from imbrun.data.readers.profiles import LABELS, read_proteins
 from imbrun.data.sources import GROUP, address, entry_sheet, own_copy
-from imbrun.data.spec import DataSpec
+from imbrun.data.spec import NONE, DataSpec
 from imbrun.errors import InputError, unreadable
 
 _AFTER_ASSEMBLY = {"positive", "class_sizes", "label", "note", "repeats"}
@@ -27,7 +28,7 @@ _BY_ROW = ("split by row, so rows of one subject are on both sides",)
 def expand(spec: DataSpec) -> list[DataSpec]:
     """A spec for each data set that this one stands for, named unless OpenML will name it."""
     if spec.path:
-        return [spec.model_copy(update={"name": spec.name or _name(spec.path)})]
+        return [spec.model_copy(update={"name": spec.name or name_of(spec.path)})]
     if spec.openml:
         return [spec]
     return [spec.model_copy(update={"name": entry.name}) for entry in matching(str(spec.name))]
@@ -39,22 +40,18 @@ def load(spec: DataSpec, folder: Path = Path()) -> Dataset:
     >>> load(DataSpec(name="glass", positive=["7"])).class_counts
     [185, 29]
     """
-    positive = spec.positive
     if spec.path:
         dataset = replace(_from_file(spec, folder / at_home(spec.path)), source=spec.path)
     elif spec.openml:
         dataset = _from_openml(spec, spec.openml)
     else:
         dataset = _from_catalogue(spec)
-        if not positive and not spec.class_sizes and not spec.target:
-            positive = catalogue()[dataset.name].positive
+        if not (spec.positive or spec.class_sizes or spec.target):
+            spec = spec.model_copy(update={"positive": catalogue()[dataset.name].positive})
     pa.default_memory_pool().release_unused()  # Else Arrow keeps the room that the text took.
-    if spec.class_sizes:
-        dataset = cut_classes(dataset, spec.class_sizes)
+    dataset = with_copies(chosen_classes(dataset, spec), by_row=spec.group == NONE)
     caveats = (*dataset.caveats, *([spec.note] if spec.note else []))
-    return replace(
-        choose_positive(dataset, positive), name=spec.label or dataset.name, caveats=caveats
-    )
+    return replace(dataset, name=spec.label or dataset.name, caveats=caveats)
 
 
 def at_home(path: str) -> Path:
@@ -62,9 +59,9 @@ def at_home(path: str) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
-def _name(path: str) -> str:
+def name_of(path: str) -> str:
     """The stem of a file, or what comes before the wildcards of a pattern."""
-    file = Path(path.removesuffix(".gz"))
+    file = Path(re.sub(r"(?i)\.(gz|zip)$", "", path))
     if not re.search(r"[*?]", file.name):
         return file.stem or "data"
     return re.split(r"[*?[]", file.stem)[0].rstrip("-_.") or file.parent.name or "data"
@@ -75,9 +72,10 @@ def _from_openml(spec: DataSpec, openml_id: int) -> Dataset:
     try:
         name, sheet = openml_sheet(openml_id)
     except UnavailableError as error:
+        remedy = "Try again later" if isinstance(error, ServerError) else "Check the id"
         raise UnavailableError(
-            f"OpenML data set {openml_id} cannot be had: {error}. Check the id, or get the ARFF "
-            f"file from {source} and give it as a 'path'."
+            f"OpenML data set {openml_id} cannot be had: {error}. {remedy}, or get the ARFF file "
+            f"from {source} and give it as a 'path'."
         ) from error
     return replace(assemble(spec.name or name, sheet, spec), source=source)
 
@@ -115,7 +113,10 @@ def _from_catalogue(spec: DataSpec) -> Dataset:
     entry.check(dataset, sheet.origin)
     own = spec.model_copy(update={"group": spec.group or plain.group})
     if own.model_dump(exclude=_AFTER_ASSEMBLY) != plain.model_dump(exclude=_AFTER_ASSEMBLY):
-        sheet = replace(sheet, ignored=frozenset({GROUP}))
+        if entry.group and own.group != GROUP:
+            own = own.model_copy(update={"drop": [*own.drop, GROUP]})
         dataset = assemble(entry.name, sheet, own, own_file=False)
     caveats = _BY_ROW if entry.group and dataset.groups is None else ()
-    return replace(dataset, source=address(entry), citation=entry.citation, caveats=caveats)
+    notes = tuple(note for note in dataset.notes if note.topic != "as asked" or spec.drop)
+    source = address(entry)
+    return replace(dataset, source=source, citation=entry.citation, notes=notes, caveats=caveats)

@@ -4,17 +4,17 @@ import os
 import re
 from dataclasses import replace
 from importlib.util import find_spec
-from itertools import chain, islice
 from pathlib import Path
 from urllib.parse import quote
 
-from imbrun.data import arrow, downloads
+from imbrun.data import downloads
 from imbrun.data.catalogue import Entry
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.from_openml import openml_sheet
-from imbrun.data.readers import read_sheet, read_text
-from imbrun.data.readers.delimited import split_rows
-from imbrun.data.sheet import Sheet, gather
+from imbrun.data.readers import read_sheet
+from imbrun.data.readers.delimited import split_table
+from imbrun.data.readers.files import read_text
+from imbrun.data.sheet import Sheet, as_text, texts
 from imbrun.errors import InputError
 
 CLASS, GROUP = "class", "group"
@@ -36,8 +36,7 @@ def entry_sheet(entry: Entry) -> Sheet:
         raise UnavailableError(
             f"{entry.name} cannot be had: {error}. Get it from {address(entry)}, and save it as "
             f"{entry.name}.csv, with {layout}, in the folder that $IMBRUN_DATA names."
-            + profiles
-            * entry.profiles
+            + (profiles if entry.profiles else "")
         ) from error
 
 
@@ -95,21 +94,20 @@ def _read(entry: Entry, paths: list[Path]) -> Sheet:
     origin = " and ".join(map(str, paths))
     if entry.separator is None:
         return read_sheet(paths[0])
-    parts = (split_rows(origin, read_text(path), entry.separator) for path in paths)
-    rows = chain.from_iterable(islice(part, entry.skip_lines, None) for part in parts)
-    width = entry.features + len(entry.drop) + 1
-    names = [str(j) for j in range(1, width + 1)]
-    return Sheet.from_blocks(origin, names, gather(origin, rows, width))
+    text = "\n".join(read_text(path).split("\n", entry.skip_lines)[-1] for path in paths)
+    names = [str(j) for j in range(1, entry.features + len(entry.drop) + 2)]
+    return Sheet.from_columns(
+        origin, names, *split_table(origin, text, entry.separator, len(names))
+    )
 
 
 def _tidy(entry: Entry, sheet: Sheet) -> Sheet:
-    target = sheet.find(entry.target or sheet.target or "last")
+    target = sheet.find(entry.target or next(iter(sheet.targets), "last"))
     group = sheet.find(entry.group) if entry.group else None
     unwanted = {target, group, *sheet.ignored, *map(sheet.find, entry.drop)}
     columns = {name: cells for name, cells in sheet.columns.items() if name not in unwanted}
     if group:
-        columns[GROUP] = arrow.texts(
-            re.sub(entry.group_strip, "", cell, count=1) for cell in sheet.text(group)
-        )
+        subjects = as_text(sheet.columns[group])
+        columns[GROUP] = texts(re.sub(entry.group_strip, "", cell, count=1) for cell in subjects)
     columns[CLASS] = sheet.columns[target]
-    return replace(sheet, columns=columns, target=CLASS, ignored=frozenset(), has_header=True)
+    return replace(sheet, columns=columns, targets=(CLASS,), ignored={})

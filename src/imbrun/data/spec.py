@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt, model_validator
 
-#: As a `group` or a `fold`, this turns off those that come with the data.
+#: As a `group` or a `fold`, this turns off those that come with the data, and splits by row.
 NONE = "none"
 
 _Item = TypeVar("_Item")
@@ -23,6 +23,8 @@ def _listed(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_text)]
 #: A list, or its one item alone.
 Several = Annotated[list[_Item], BeforeValidator(_listed)]
+#: The same, where a key with nothing under it but comments is an empty list.
+_Names = Annotated[Several[Text], BeforeValidator(lambda names: [] if names is None else names)]
 
 
 class Section(BaseModel):
@@ -41,15 +43,17 @@ class DataSpec(Section):
     openml: PositiveInt | None = None
     target: Text | None = None
     positive: Several[Text] = []
-    drop: Several[Text] = []
-    keep: Several[Text] = []
-    categorical: Several[Text] = []
+    drop: _Names = []
+    keep: _Names = []
+    categorical: _Names = []
+    missing: _Names = []
     class_sizes: dict[Text, PositiveInt] = {}
     fold: Text | None = None
     group: Text | None = None
     repeats: PositiveInt | None = None
     header: bool | None = None
     decimal: Literal[".", ","] | None = None
+    day_first: bool | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from imbrun.arrays import Floats, Mask
+from imbrun.arrays import MOST_CATEGORIES, Floats, Mask
 
 
 class Encoding:
     """Numbers first, then a block of 0s and 1s for each categorical feature.
 
-    A feature that the training rows never show is left out. A hole is a block of holes, and a
-    category that training never saw is a block of zeros.
+    A feature that the training rows never show is left out, and a missing value is a block of
+    NaN. Beyond the `MOST_CATEGORIES` most frequent, categories share the block's last column, with
+    those that training never saw. In a block without that column, these are all zeros.
     """
 
     def __init__(self, X_train: Floats, categorical: Mask) -> None:
@@ -22,8 +23,9 @@ class Encoding:
             levels, counts = np.unique(column[~np.isnan(column)], return_counts=True)
             # With the commonest first, a tie in `snap` goes to it.
             levels = levels[np.argsort(-counts, kind="stable")]
-            start, self._n_flags = self._n_flags, self._n_flags + len(levels)
-            self._blocks.append((feature, levels, slice(start, self._n_flags)))
+            start = self._n_flags
+            self._n_flags += min(len(levels), MOST_CATEGORIES + 1)
+            self._blocks.append((feature, levels[:MOST_CATEGORIES], slice(start, self._n_flags)))
         self.width = len(self._numbers) + self._n_flags
 
     def numbers(self, X: Floats) -> Floats:
@@ -38,13 +40,16 @@ class Encoding:
         encoded[:, : -self._n_flags], flags = numbers, encoded[:, -self._n_flags :]
         for feature, levels, block in self._blocks:
             column = X[:, [feature]]
-            flags[:, block] = np.where(np.isnan(column), np.nan, column == levels)
+            is_level = column == levels
+            if block.stop - block.start > len(levels):
+                is_level = np.column_stack([is_level, ~is_level.any(axis=1)])
+            flags[:, block] = np.where(np.isnan(column), np.nan, is_level)
         return encoded
 
     def snap(self, X: Floats, holes: Mask | None = None) -> None:
         """Turn each block, or each block that had `holes`, into its one nearest category."""
         flags = X[:, -self._n_flags :]
-        for _, levels, block in self._blocks:
-            first = block.start - self._n_flags
+        for _, _, block in self._blocks:
+            first, places = block.start - self._n_flags, range(block.stop - block.start)
             rows = ~np.isnan(X[:, first]) if holes is None else holes[:, first]
-            flags[rows, block] = flags[rows, block].argmax(axis=1)[:, None] == range(len(levels))
+            flags[rows, block] = flags[rows, block].argmax(axis=1)[:, None] == places

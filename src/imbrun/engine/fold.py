@@ -23,6 +23,8 @@ class Problem(NamedTuple):
     #: The group of each training row, which inner folds keep whole.
     groups: Ints | None
     draw: Draw
+    #: A number for each training row that its copies share, which inner folds keep together.
+    copies: Ints | None = None
 
 
 class Latest(Generic[_Result]):
@@ -54,7 +56,7 @@ class Fold:
 
     def run(self, method: Method, visible: Ints) -> tuple[Sample, Prediction]:
         """Prepare, sample, fit and predict, knowing only the `visible` labels."""
-        X_train, X_test, categorical, _, draw = self.problem
+        X_train, X_test, categorical, _, draw, _ = self.problem
         key = feature_settings(method)
         features = self._given or self._features.get(
             key, lambda: pipeline.prepare(X_train, X_test, categorical, method, draw)

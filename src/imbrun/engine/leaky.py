@@ -44,6 +44,7 @@ class _Altered(NamedTuple):
     testable: Ints
     groups: Ints | None
     folds: Ints | None
+    copies: Ints | None
     #: Those before sampling, with the sampler's log.
     features: Features
 
@@ -95,10 +96,13 @@ def _sample(task: Task, prepared: _Prepared, draw: Draw) -> _Altered:
 
     # An added row is a group of its own, and joins fixed folds in turn.
     turns = np.arange(added.sum())
-    groups = carried(data.groups, turns + (0 if data.groups is None else data.groups.max() + 1))
+    groups, copies = (
+        None if parts is None else carried(parts, turns + parts.max() + 1)
+        for parts in (data.groups, data.copies)
+    )
     folds = carried(data.folds, np.where(is_outlier[added], -1, turns % task.scheme.folds))
     testable = np.where(is_outlier, UNLABELLED, labels)
-    return _Altered(X, labels, testable, groups, folds, features._replace(log=rows.log))
+    return _Altered(X, labels, testable, groups, folds, copies, features._replace(log=rows.log))
 
 
 def _places(features: Features, y: Ints, rows: Sample) -> Ints:
@@ -113,7 +117,7 @@ def _places(features: Features, y: Ints, rows: Sample) -> Ints:
 
 
 def _split(task: Task, data: _Altered, draw: Draw) -> Posed:
-    train, test = split(data.testable, data.groups, data.folds, task.scheme, draw)
+    train, test = split(data.testable, data.groups, data.folds, task.scheme, draw, data.copies)
     if not len(train) or not len(test):
         raise NotApplicableError("too few rows are left to split")
     X, X_test = data.X[train], data.X[test]

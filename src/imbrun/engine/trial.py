@@ -76,14 +76,19 @@ def run_job(work: Work, job: Job) -> Iterator[Trial]:
 
 def _pose(task: Task, draw: Draw) -> Posed:
     data = task.dataset
-    train, test = split(data.y, data.groups, data.folds, task.scheme, draw)
+    train, test = split(data.y, data.groups, data.folds, task.scheme, draw, data.copies)
     X_train, y_train, X_test, rows = damaged(
         data.X, data.y, data.categorical, train, test, task.damage, draw
     )
-    groups = None
-    if data.groups is not None:  # An outlier is a group of its own.
-        groups = np.where(rows < 0, data.groups.max() + np.cumsum(rows < 0), data.groups[rows])
-    problem = Problem(X_train, X_test, data.categorical, groups, draw)
+
+    def of_training_rows(parts: Ints | None) -> Ints | None:
+        """An outlier is a group of its own, and no copy."""
+        if parts is None:
+            return None
+        return np.where(rows < 0, parts.max() + np.cumsum(rows < 0), parts[rows])
+
+    groups, copies = of_training_rows(data.groups), of_training_rows(data.copies)
+    problem = Problem(X_train, X_test, data.categorical, groups, draw, copies)
     return Posed(Fold(problem), y_train, data.y[test])
 
 

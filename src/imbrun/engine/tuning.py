@@ -66,10 +66,10 @@ def choose(
 def _cross_validate(
     problem: Problem, visible: Ints, candidates: list[_Candidate], n_folds: int
 ) -> None:
-    X, _, categorical, groups, outer = problem
+    X, _, categorical, groups, outer, copies = problem
     for fold in range(n_folds):
         draw = Draw(outer.seed("tuning"), 0, fold)
-        train, test = split(visible, groups, None, Scheme(n_folds), draw)
+        train, test = split(visible, groups, None, Scheme(n_folds), draw, copies)
         if not len(test) or (visible[train] == UNLABELLED).all():
             continue
         inner, labels = Fold(Problem(X[train], X[test], categorical, None, draw)), visible[train]

@@ -1,12 +1,14 @@
-"""Stratified splits that keep groups whole and accept a class of any size."""
+"""Stratified splits that keep groups and copies together, and accept a class of any size."""
 
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints
+from imbrun.arrays import Floats, Ints, Mask
 from imbrun.protocol.seeds import Draw
+
+_SEARCH_STEPS = 500
 
 
 @dataclass(frozen=True)
@@ -23,25 +25,43 @@ def rounded(amount: float) -> int:
 
 
 def split(
-    y: Ints, groups: Ints | None, fixed_folds: Ints | None, scheme: Scheme, draw: Draw
+    y: Ints,
+    groups: Ints | None,
+    fixed_folds: Ints | None,
+    scheme: Scheme,
+    draw: Draw,
+    copies: Ints | None = None,
 ) -> tuple[Ints, Ints]:
     """The training rows and the test rows of a fold.
 
     A row without a class (below 0) is never tested, and trains unless its group is being tested.
+    Copies are dealt together or, where groups or fixed folds part them, leave the training rows.
     Both parts are shuffled: in a file sorted by class, a row's place would give its label away.
     """
     known = y >= 0
+    rng = replace(draw, fold=0).generator("split")  # The folds of a repeat share one shuffle.
     if fixed_folds is not None:
-        held_out = fixed_folds == draw.fold
+        parts = fixed_folds
+    elif groups is not None:
+        parts = _deal_groups(y, groups, scheme, rng)
+    elif copies is not None:
+        parts = _deal_rows(_rarest_classes(y, copies), scheme, rng)[copies]
     else:
-        # All folds of a repeat must cut the same deal.
-        rng = replace(draw, fold=0).generator("split")
-        parts = (
-            _deal_rows(y, scheme, rng) if groups is None else _deal_groups(y, groups, scheme, rng)
-        )
-        held_out = parts == draw.fold
+        parts = _deal_rows(y, scheme, rng)
+    held_out = parts == draw.fold
+    tested = held_out & known
+    if copies is not None:
+        held_out |= np.isin(copies, copies[tested])
     order = draw.generator("order").permutation(len(y))
-    return order[~held_out[order]], order[(held_out & known)[order]]
+    return order[~held_out[order]], order[tested[order]]
+
+
+def _rarest_classes(y: Ints, copies: Ints) -> Ints:
+    """For each set of copies, the rarest class among its rows, or -1."""
+    classes = np.full(copies.max() + 1, -1)
+    for label in np.argsort(-np.bincount(y[y >= 0]), kind="stable"):
+        classes[copies[y == label]] = label
+    return classes
 
 
 def _deal_rows(y: Ints, scheme: Scheme, rng: np.random.Generator) -> Ints:
@@ -83,7 +103,39 @@ def _deal_groups(y: Ints, groups: Ints, scheme: Scheme, rng: np.random.Generator
         part_of[group] = np.lexsort((filled.sum(axis=1) / sizes, crowding.round(12), -urgent))[0]
         filled[part_of[group]] += shares[group]
         groups_left -= has
-    return part_of[groups]
+    return _spread_classes(part_of, shares > 0, scheme, rng)[groups]
+
+
+def _spread_classes(part_of: Ints, holds: Mask, scheme: Scheme, rng: np.random.Generator) -> Ints:
+    """Move groups until each class is in as many parts as it can be, or the search is given up."""
+    n_parts = len(_part_sizes(scheme))
+    possible = np.minimum(holds.sum(axis=0), n_parts)
+
+    def gaps(deal: Ints) -> Ints:
+        """Each part and class that it lacks, although another part has a group to spare."""
+        present = (deal == np.arange(n_parts)[:, None]) @ holds
+        return np.argwhere(~present & (present.sum(axis=0) < possible))
+
+    def is_allowed(deal: Ints) -> bool:
+        trains_all = (
+            scheme.test_size is None or (holds[deal == 1].any(axis=0) >= possible.clip(0, 1)).all()
+        )
+        return bool(trains_all and len(np.unique(deal)) >= len(np.unique(part_of)))
+
+    best, deal = part_of, part_of.copy()
+    for _ in range(_SEARCH_STEPS):
+        if not len(lacking := gaps(deal)):
+            break
+        part, label = rng.choice(lacking)
+        moved, tried = rng.choice(np.flatnonzero(holds[:, label])), deal.copy()
+        if rng.random() < 0.5 and (deal == part).any():
+            tried[rng.choice(np.flatnonzero(deal == part))] = deal[moved]
+        tried[moved] = part
+        # A step for the worse now and then leads out of a dead end.
+        if is_allowed(tried) and (len(gaps(tried)) <= len(lacking) or rng.random() < 0.1):
+            deal = tried
+            best = deal if len(gaps(deal)) < len(gaps(best)) else best
+    return best
 
 
 def _part_sizes(scheme: Scheme) -> Floats:

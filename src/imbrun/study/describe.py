@@ -12,6 +12,7 @@ from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import NONE, ROLES
 from imbrun.study.method import Method
 from imbrun.study.plan import Plan
+from imbrun.study.reading import reading
 from imbrun.study.record import CONDITIONS, CellRecord, DataRecord, Record
 from imbrun.study.views import resolve_verdict
 
@@ -113,6 +114,6 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
         repeats=plan.repeats[name],
         fixed_folds=dataset.folds is not None,
         untested=0.0 if dataset.folds is None else float(np.mean(dataset.folds < 0)),
-        notes=list(dataset.notes),
+        notes=[f"{topic}: {text}" for topic, text in reading(dataset)],
         caveats=list(dataset.caveats),
     )

@@ -174,8 +174,11 @@ def _check_splittable(dataset: Dataset, config: Config) -> None:
         if len(found) < 2 or not found.issuperset(range(dataset.folds.max() + 1)):
             raise InputError("'fold' must give at least two folds, each with labelled rows.")
         return
-    unit = "labelled rows" if dataset.groups is None else "groups"
-    n_units = known.sum() if dataset.groups is None else len(np.unique(dataset.groups[known]))
+    unit, n_units = "labelled rows", int(known.sum())
+    if dataset.groups is not None:
+        unit, n_units = "groups", len(np.unique(dataset.groups[known]))
+    elif dataset.copies is not None:
+        unit, n_units = "different labelled rows", len(np.unique(dataset.copies[known]))
     if n_units < (needed := protocol.folds or 2):
         raise InputError(
             f"{dataset.name} has {n_units} {unit}, and the protocol needs at least {needed}."

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from imbrun.data.cells import is_hole, parse_number
+from imbrun.data.columns.cells import is_missing, parse_number
 from imbrun.data.readers import read_sheet
+from imbrun.data.sheet import as_text
 from imbrun.errors import InputError, suggest
 from imbrun.study.record import STATISTICS, Printed, Value
 
@@ -20,7 +21,7 @@ def read_published(path: Path, axes: Iterable[str]) -> list[Printed]:
     columns = {}
     for name in sheet.columns:
         if name.casefold() in known:
-            columns[known[name.casefold()]] = sheet.text(name)
+            columns[known[name.casefold()]] = as_text(sheet.columns[name])
         elif name.casefold() not in STATISTICS:
             raise InputError(
                 f"{path}: the column {name!r} is no axis of the study. {suggest(name, known)}"
@@ -31,7 +32,7 @@ def read_published(path: Path, axes: Iterable[str]) -> list[Printed]:
     figures: dict[str, Printed] = {}
     for at, line in enumerate(sheet.lines):
         row = {name: cells[at] for name, cells in columns.items() if cells[at]}
-        if is_hole(text := row.pop("value", "")):
+        if is_missing(text := row.pop("value", "")):
             continue
         if isinstance(value := _parse(text), str):
             raise InputError(f"{path}, line {line}: the value {text!r} is no number.")

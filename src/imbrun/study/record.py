@@ -81,6 +81,7 @@ class DataRecord(BaseModel):
     fixed_folds: bool = False
     #: The share of the rows that are in no fixed fold, and so always train.
     untested: float = 0.0
+    #: How it was read. Each line opens with its topic and a colon.
     notes: list[str] = []
     caveats: list[str] = []
 

@@ -1,5 +1,7 @@
+import csv
 import gzip
 import io
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imbrun import InputError
+from imbrun.data.readers.delimited import split_table
 
 TOWNS = ["Köln", "Zürich", "San José"]
 CLEAN = "size,price,town,class\n" + "".join(
@@ -68,7 +71,7 @@ def test_a_workbook_with_a_cover_sheet(read):
         pd.read_csv(io.StringIO(CLEAN)).to_excel(book, sheet_name="rows", startrow=2)
     data = read(path="book.xlsx")
     assert data.digest == read(CLEAN).digest
-    assert "'rows'" in data.notes[0]
+    assert "'rows'" in data.notes[0].text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -130,3 +133,94 @@ def test_damage_gives_a_data_set_or_a_clear_error(read, at, length, text):
     except InputError:
         return
     assert len(data.X) == len(data.y) >= 2
+
+
+CELLS = ["1", "2.5", "", "a b", "x", "a,b", "a;b", "a\nb", '5"', '"q"', "é", "%", "'s'"]
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+@given(rows=st.lists(st.lists(st.sampled_from(CELLS), min_size=3, max_size=3), max_size=8))
+def test_cells_and_lines_are_those_that_the_csv_module_wrote(separator, rows):
+    writer, lines = csv.writer(file := io.StringIO(), delimiter=separator, lineterminator="\n"), []
+    rows = [["1", "2", "3"], *filter(any, rows)]
+    for row in rows:
+        lines.append(file.getvalue().count("\n") + 1)
+        writer.writerow([cell or "?" for cell in row])
+    columns, found = split_table("file", file.getvalue(), separator, 3)
+    cells = [list(row) for row in zip(*(column.to_pylist() for column in columns), strict=True)]
+    assert (cells, found.tolist()) == ([[cell or "?" for cell in row] for row in rows], lines)
+
+
+def test_a_fault_far_down_a_long_file_has_its_line(read):
+    rows = "a,b,class\n" + f"0.{'1' * 30},2,x\n\n0.5,3,y\n" * 120_000
+    assert read(rows, keep=["a", "b"]).X.tolist() == [[1 / 9, 2], [0.5, 3]] * 120_000
+    for row, message in [("1,2", "2 cells"), ("1,two,x", "'two' in column 'b'")]:
+        with pytest.raises(InputError, match=f"line 360002: {message}"):
+            read(rows + row)
+    with pytest.raises(InputError, match="line 302: a quote opens"):
+        read(rows.replace("x", "z", 100).replace(",x", ',"x', 1))
+
+
+def test_a_cell_may_run_over_lines_and_hold_separators(read):
+    data = read(CLEAN.replace("Köln", '"Köln, Deutz, Ost\nNRW, DE"'))
+    assert data.digest == read(CLEAN).digest
+
+
+@pytest.mark.parametrize("sign", ["€", "£", "₹", "−"])
+@pytest.mark.parametrize("n_rows", [3, 300])
+def test_valid_utf_8_is_read_as_utf_8(read, sign, n_rows):
+    rows = "".join(f"{sign}{2553 + 7 * i},{'≥65' if i % 2 else 'α'}\n" for i in range(n_rows))
+    data = read("price,class\n" + rows)
+    assert (abs(data.X[0, 0]), set(data.classes)) == (2553, {"≥65", "α"})
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "gbk", "cp866"])
+def test_another_code_page_keeps_its_rows_and_numbers(read, encoding):
+    text = CLEAN.replace("Köln", "Москва").replace("Zürich", "Омск").replace("San José", "Тверь")
+    np.testing.assert_array_equal(read(text.encode(encoding)).X[:, :2], read(CLEAN).X[:, :2])
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "size,price,town,class,\n",
+        "size,price,town,class,,,\n",
+        "X1,X2,X3,Y\nsize,price,town,class\n",
+        "measured,,other,\nsize,price,town,class\n",
+        "size,price,town,class\nm,EUR,,\n",
+        "Prices\n\nsize,price,town,class\n(m),(EUR),name,kind\n",
+    ],
+)
+def test_headers_as_people_type_them(read, top):
+    data = read(top + CLEAN.partition("\n")[2])
+    assert (data.features, data.digest) == (("size", "price", "town"), read(CLEAN).digest)
+
+
+def test_rows_that_end_in_a_separator_under_a_header_that_does_not(read):
+    data = read(CLEAN.replace("\n", ",\n").replace("class,", "class"))
+    assert (data.features, data.digest) == (("size", "price", "town"), read(CLEAN).digest)
+
+
+def test_a_first_row_of_missing_values_or_with_a_typo_is_no_second_header(read):
+    assert len(read(CLEAN.replace("class\n", "class\nNA,?,Bern,no\n")).y) == 25
+    with pytest.raises(InputError, match="line 2: 'big'"):
+        read(CLEAN.replace("class\n", "class\nbig,1200,Bern,maybe\n"))
+
+
+def zipped(**files):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+def test_a_zip_of_one_table_is_read_past_its_documentation(read):
+    files = {"Index": "", "a/x.names": "About", "README.txt": "", "__MACOSX/a/._x.data": "?"}
+    data = read(zipped(**files, **{"a/x.data": CLEAN}), "prices.zip")
+    assert (data.name, data.digest) == ("prices", read(CLEAN).digest)
+
+
+def test_a_zip_of_several_tables_lists_them_and_one_can_be_named(read):
+    with pytest.raises(InputError, match=r"holds a\.csv, b\.csv\. Name one, as in two\.zip/a\.csv"):
+        read(zipped(**{"a.csv": "", "b.csv": CLEAN}), "two.zip")
+    assert read(path="two.zip/b.csv").digest == read(CLEAN).digest

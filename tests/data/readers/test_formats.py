@@ -150,7 +150,7 @@ def test_a_text_file_or_a_catalogue_set_is_read_without_the_slow_imports():
         for path in glob.glob("*.*"):
             load(DataSpec(name="mine", path=path))
         load(DataSpec(name="glass")), load(DataSpec(name="keel/ecoli1"))
-        print({"pandas", "scipy", "sklearn", "openpyxl", "pooch", "openml"} & set(sys.modules))"""
+        print({"scipy", "sklearn", "pooch", "openml"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

@@ -63,12 +63,12 @@ def test_the_real_pair_is_one_fixed_split(read, shared):
     data = read(path=str(shared / "formats/glass4-5-1t*.dat"))
     assert np.bincount(data.y[data.folds == -1]).tolist() == [161, 10]
     assert np.bincount(data.y[data.folds == 0]).tolist() == [40, 3]
-    assert "glass4-5-1tst.dat tests (43, of which 1 equal" in data.notes[0]
+    assert "glass4-5-1tst.dat tests (43)" in data.notes[0].text
 
 
 def test_a_study_runs_on_the_folds_of_the_files(study):
     sets = [{"path": "toy-10-fold"}, {"path": "toy-10-fold/toy-10-1t*.dat"}]
-    with pytest.warns(UserWarning, match="fold"):
+    with pytest.warns(UserWarning, match="fold|split|leak"):
         summary = study(dataset=sets, metrics="mcc")
     assert (summary["trials"].tolist(), summary["failed"].sum()) == ([10, 1], 0)
 
@@ -81,13 +81,11 @@ def test_the_folds_can_be_turned_off(read):
 def test_one_file_is_a_plain_table(read):
     data = read(path="toy-10-fold/toy-10-1tra.dat")
     assert (len(data.y), data.folds) == (36, None)
-    assert "the path toy-10-*.dat takes KEEL's folds" in data.notes[0]
+    assert "the path toy-10-*.dat takes KEEL's folds" in data.notes[0].text
 
 
-def test_a_pair_that_tests_on_training_rows_is_noted_or_refused(read):
+def test_a_pair_that_tests_on_training_rows_throughout_is_refused(read):
     write("one-1tra.dat", ROWS)
-    write("one-1tst.dat", [*ROWS[::20], "0.25, u, positive"])
-    assert "tests (3, of which 2 equal a training row)" in read(path="one-*.dat").notes[0]
     write("one-1tst.dat", ROWS[::20])
     with pytest.raises(InputError, match="is also in one-1tra"):
         read(path="one-*.dat")

@@ -25,15 +25,15 @@ def test_every_kind_of_column(read):
     frame.to_parquet("a.parquet")
     data = read(path="a.parquet")
     expected = [
-        [1, 0.5, 1.1, 1, 0, 1],
-        [np.nan, 0, np.nan, 0, 1, 0],
-        [3, np.nan, 2.25, np.nan, 0, 1],
-        [3, 2, 0.1, 1, 2, 0],
+        [1, 0.5, 1.1, 1, 0, 18263],
+        [np.nan, 0, np.nan, 0, 1, 18262],
+        [3, np.nan, 2.25, np.nan, 0, 18263],
+        [3, 2, 0.1, 1, 2, 18262],
     ]
     np.testing.assert_array_equal(data.X, expected)
-    assert data.categorical.tolist() == [False] * 3 + [True] * 3
+    assert [column.kind for column in data.columns] == ["number"] * 3 + ["category"] * 2 + ["date"]
     assert (data.target, data.classes) == ("sick", ("false", "true"))
-    assert [note.split()[0] for note in data.notes] == ["'tags'", "'__index_level_0__'"]
+    assert [n.choices for n in data.notes if n.key == "keep"] == [("__index_level_0__",), ("tags",)]
 
 
 def test_groups_with_long_numbers_stay_apart(read):

@@ -2,138 +2,167 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
-from imbrun.data import arrow
-from imbrun.data.columns import plain_numbers
 from imbrun.data.limits import check_table
-from imbrun.data.readers.blocks import Line, cut_blocks, numbered_lines
-from imbrun.data.sheet import Column, Row, Sheet, check_width
+from imbrun.data.readers.delimited import split_table
+from imbrun.data.readers.files import numbered_lines
+from imbrun.data.sheet import Declared, Sheet, texts
 from imbrun.errors import InputError
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
-_CELL = re.compile(rf"(?:^|,)\s*((?:\d+\s+)?(?:{_QUOTED})\s*(?=,|$)|[^,]*)")
-_SPARSE_ROW = re.compile(r"\n[ \t]*\{")
-_PLAIN_PAIRS = re.compile(r"""\{(?: *[0-9]{1,9} +[^\s,'"{}]++ *(?:,(?!$)|\}$))++""")
+_QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+_ATTRIBUTE = re.compile(
+    rf"@attribute\s+(?P<name>{_QUOTED}|[^\s{{]+)\s*(?:\{{(?P<values>(?:{_QUOTED}|[^}}])*+)"
+    rf"|(?P<type>numeric|real|integer|string|date)\s*(?P<format>{_QUOTED}|[^\s%]*))",
+    re.IGNORECASE,
+)
+_BEFORE_COMMENT = re.compile(rf"(?:(?<!\w){_QUOTED}|[^%])*+")
+_WEIGHT = re.compile(r"(?<=[^\s,])[\s,]*+\{\s*[-+.\deE]+\s*\}$")
+# Weka ends a cell at any comma or space. KEEL's cells end at commas, and may hold spaces.
+_WEKA_CELL = re.compile(rf"{_QUOTED}|[^\s,]+")
+_KEEL_CELL = re.compile(rf"(?:^|,)\s*({_QUOTED}\s*(?=,|$)|[^,]*)")
+#: The class of a training row in KEEL's semi-supervised sets.
+_UNLABELLED = "unlabeled"
+
+
+class _Attribute(NamedTuple):
+    name: str
+    kind: Declared
+    values: list[str]
+    date_format: str = ""
 
 
 def is_arff(text: str) -> bool:
     """Whether the first line that is no comment opens an ARFF header."""
-    _, first = next(_content(numbered_lines(text)), (0, ""))
-    return first.lower().startswith(("@relation", "@attribute"))
+    return next(_content(text), (0, ""))[1].lower().startswith(("@relation", "@attribute"))
 
 
 def read_arff(origin: str, text: str) -> Sheet:
-    """The table, with the nominal attributes as categories and KEEL's output as the target."""
-    lines = _content(numbered_lines(text))
-    names, outputs = [], []
-    # What a sparse row leaves out of a nominal attribute is its first value.
-    firsts: list[str | None] = []
+    """The table with its declared types, and KEEL's outputs as the targets."""
+    lines, attributes, outputs = _content(text), [], []
     for number, line in lines:
-        keyword, *rest = line.split(maxsplit=1)
-        if (keyword := keyword.lower()) == "@data":
+        keyword, rest = [*line.split(maxsplit=1), ""][:2]
+        if keyword.lower() == "@data":
             break
-        if attribute := _ATTRIBUTE.fullmatch(line):
-            name, kind = _unquote(attribute[1]), attribute[2]
-            names.append(name)
-            firsts.append(_unquote(_cells(kind.strip("{}"))[0]) if kind[0] == "{" else None)
-        elif keyword in ("@output", "@outputs"):
-            outputs = [_unquote(cell) for cell in _cells("".join(rest))]
-        elif keyword not in ("@relation", "@input", "@inputs"):
-            raise InputError(
-                f"{origin}, line {number}: expected '@attribute NAME TYPE' or '@data', "
-                f"not {line[:40]!r}."
-            )
-    if not names:
-        raise InputError(f"{origin} declares no @attribute.")
-    if (top := next(lines, None)) is None:
-        raise InputError(f"{origin} has no rows of data.")
-    # The first test spares a dense file the search.
-    if text.rfind("{") >= text.find(top[1]) and _SPARSE_ROW.search(text):
-        sheet = _read_sparse(origin, names, firsts, [top, *lines])
-    else:
-        blocks = cut_blocks(origin, text, top[0], len(names), ",", is_plain=_is_plain, split=_rows)
-        sheet = Sheet.from_blocks(origin, names, blocks)
-    nominal = (name for name, first in zip(sheet.columns, firsts, strict=True) if first is not None)
-    target = outputs[0] if len(outputs) == 1 and outputs[0] in names else None
-    return replace(sheet, target=target, categorical=frozenset(nominal))
+        if keyword.lower() in ("@output", "@outputs"):
+            outputs = _cells(rest, _KEEL_CELL)
+        elif keyword.lower() not in ("@relation", "@input", "@inputs"):
+            attributes.append(_attribute(f"{origin}, line {number}", line))
+    if not attributes or (top := next(lines, None)) is None:
+        raise InputError(f"{origin} has no rows of data under declared attributes.")
+    sheet = _read_plain(origin, text, attributes, top[0])
+    if sheet is None:
+        sheet = _read_rows(origin, attributes, [top, *lines], has_comments=not outputs)
+    declared = dict(zip(sheet.columns, attributes, strict=True))
+    for name, attribute in declared.items():
+        if attribute.kind == "category":
+            unlabelled = {_UNLABELLED} if name in outputs else set()
+            _check_values(sheet, name, set(attribute.values) - unlabelled)
+    return replace(
+        sheet,
+        declared={name: attribute.kind for name, attribute in declared.items()},
+        date_formats={name: attribute.date_format for name, attribute in declared.items()},
+        targets=tuple(name for name in outputs if name in declared),
+    )
 
 
-def _content(lines: Iterator[Line]) -> Iterator[Line]:
+def _content(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are neither empty nor comments."""
-    return ((number, line) for number, raw in lines if (line := raw.strip()) and line[0] != "%")
+    return ((number, line) for number, line in numbered_lines(text) if line and line[0] != "%")
 
 
-def _is_plain(piece: str) -> bool:
-    return not any(mark in piece for mark in "'\"%")
+def _attribute(where: str, line: str) -> _Attribute:
+    if not (found := _ATTRIBUTE.match(line)):
+        raise InputError(
+            f"{where}: expected '@attribute NAME TYPE' or '@data', not {line[:60]!r}. The types "
+            "are numeric, string, date and values in braces."
+        )
+    name, kind, listed = _unquote(found["name"]), (found["type"] or "").lower(), found["values"]
+    if listed is not None:
+        spaced = _cells(listed, _WEKA_CELL)
+        values = [*_cells(listed, _KEEL_CELL), *spaced] if "," in listed else spaced
+        return _Attribute(name, "category", values or [""])
+    if kind == "date":
+        return _Attribute(name, "date", [""], _unquote(found["format"]))
+    return _Attribute(name, "text", [""]) if kind == "string" else _Attribute(name, "number", ["0"])
 
 
-def _rows(lines: Iterator[Line]) -> Iterator[Row]:
-    return ((number, _dense_row(line)) for number, line in _content(lines))
+def _read_plain(origin: str, text: str, attributes: list[_Attribute], first: int) -> Sheet | None:
+    """Rows without quotes, comments or braces are CSV, which is far quicker to split."""
+    body = text.split("\n", first - 1)[-1]
+    if not any(mark in body for mark in "'\"%{") and not any("?" in a.values for a in attributes):
+        with suppress(InputError):
+            columns, lines = split_table(origin, body, ",", len(attributes))
+            names = [attribute.name for attribute in attributes]
+            return Sheet.from_columns(origin, names, columns, lines + first - 1)
+    return None
 
 
-def _dense_row(line: str) -> list[str]:
-    return line.split(",") if _is_plain(line) else list(map(_unquote, _cells(line)))
-
-
-def _read_sparse(
-    origin: str, names: list[str], firsts: list[str | None], lines: list[Line]
+def _read_rows(
+    origin: str, attributes: list[_Attribute], lines: list[tuple[int, str]], *, has_comments: bool
 ) -> Sheet:
-    """The table of a file with sparse rows. Its zeros are never written out as text."""
-    check_table(origin, len(lines), len(names))
-    indices, cells = zip(*(_entries(origin, *line, len(names)) for line in lines), strict=True)
-    rows = np.repeat(np.arange(len(lines)), list(map(len, indices)))
-    places = np.fromiter(chain.from_iterable(indices), np.int64)
-    texts = arrow.texts(chain(*cells, ("0" if first is None else first for first in firsts)))
-    numeric = np.flatnonzero(np.array([first is None for first in firsts])[places])
-    numbers = np.full(len(places), np.nan)
-    numbers[numeric] = plain_numbers(arrow.take(texts, numeric))[0]
-
-    columns: list[Column] = []
-    ends = np.cumsum(np.bincount(places, minlength=len(names)))
-    for j, given in enumerate(np.split(np.argsort(places, kind="stable"), ends[:-1])):
-        if firsts[j] is None and not np.isnan(numbers[given]).any():
-            columns.append(values := np.zeros(len(lines)))
-            values[rows[given]] = numbers[given]
-        else:
-            chosen = np.full(len(lines), len(places) + j)
-            chosen[rows[given]] = given
-            columns.append(arrow.take(texts, chosen))
-    return Sheet.from_columns(origin, names, columns, np.array([number for number, _ in lines]))
+    """Dense and sparse rows. What a sparse row leaves out is 0, or a category's first value."""
+    check_table(origin, len(lines), width := len(attributes))
+    rows, is_weighted = [], False
+    for number, line in lines:
+        if has_comments and "%" in line:
+            line = _BEFORE_COMMENT.findall(line)[0].strip()
+        if line.endswith("}") and (weight := _WEIGHT.search(line)):
+            line, is_weighted = line[: weight.start()], True
+        rows.append(_entries(f"{origin}, line {number}", line, width))
+    cells = texts(chain((a.values[0] for a in attributes), *(cells for _, cells in rows)))
+    chosen, n_seen = np.tile(np.arange(width, dtype=np.int32), (len(rows), 1)), width
+    for at, (places, _) in enumerate(rows):
+        chosen[at, places] = np.arange(n_seen, n_seen + len(places))
+        n_seen += len(places)
+    names, numbers = [a.name for a in attributes], np.array([number for number, _ in lines])
+    sheet = Sheet.from_columns(origin, names, list(map(cells.take, chosen.T)), numbers)
+    return replace(sheet, notes=["the weights of the rows are ignored"] if is_weighted else [])
 
 
-def _entries(origin: str, number: int, line: str, width: int) -> tuple[list[int], list[str]]:
+def _entries(where: str, line: str, width: int) -> tuple[list[int] | range, list[str]]:
     """The columns that a row fills, and its cells."""
-    where = f"{origin}, line {number}"
-    if line[0] != "{":
-        check_width(origin, (number, cells := _dense_row(line)), width)
-        return list(range(width)), cells
-    if line[-1] != "}":
+    if not line.startswith("{"):
+        cells = _cells(line, _KEEL_CELL)
+        if len(cells) != width and len(cells := _cells(line, _WEKA_CELL)) != width:
+            raise InputError(f"{where}: {len(cells)} cells, where the table has {width} columns.")
+        return range(width), cells
+    if not line.endswith("}"):
         raise InputError(f"{where}: the row has no closing brace. Mend or remove the line.")
-    if _PLAIN_PAIRS.fullmatch(line):
-        words = line[1:-1].replace(",", " ").split()
-        if max(indices := list(map(int, words[::2]))) < width:
-            return indices, words[1::2]
-    indices, cells = [], []
-    for pair in filter(str.strip, _cells(line[1:-1])):
-        index, *value = pair.split(maxsplit=1)
-        if not (value and index.isdecimal() and len(index) < 10 and int(index) < width):
-            raise InputError(f"{where}: {pair!r} is not a column's number, from 0, and a value.")
-        indices.append(int(index))
-        cells.append(_unquote(value[0]))
-    return indices, cells
+    words = _cells(line[1:-1], _WEKA_CELL)
+    places = [int(word) if word.isdecimal() and len(word) < 10 else width for word in words[::2]]
+    if len(words) % 2 or max(places, default=0) >= width:
+        raise InputError(f"{where}: a sparse row is pairs of a column, from 0, and its value.")
+    return places, words[1::2]
 
 
-def _cells(line: str) -> list[str]:
-    return _CELL.findall(line)
+def _cells(line: str, cell: re.Pattern[str]) -> list[str]:
+    found = cell.findall(line)
+    return list(map(_unquote, found)) if re.search("['\"?]", line) else list(map(str.strip, found))
 
 
 def _unquote(cell: str) -> str:
+    """Only a bare question mark is a missing value."""
     cell = cell.strip()
     if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "'\"":
-        return re.sub(r"\\(.)", r"\1", cell[1:-1])
-    return cell
+        return re.sub(r"\\(.)", r"\1", cell[1:-1]).strip()
+    return "" if cell == "?" else cell
+
+
+def _check_values(sheet: Sheet, name: str, values: set[str]) -> None:
+    """Empty the cells that mean no value, and refuse any other that is not declared."""
+    cells = sheet.columns[name]
+    assert not isinstance(cells, np.ndarray)
+    for cell in cells.unique().to_pylist():
+        if cell in values or not cell:
+            continue
+        if cell not in ("?", "<null>", _UNLABELLED):
+            where = sheet.where(name, cells.index(cell).as_py())
+            raise InputError(f"{where} is not among its declared values. Mend or declare it.")
+        sheet.columns[name] = pc.if_else(pc.equal(cells, cell), "", sheet.columns[name])

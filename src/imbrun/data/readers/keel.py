@@ -9,14 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbrun.data import arrow
 from imbrun.data.readers import read_sheet
-from imbrun.data.sheet import Sheet, gather
+from imbrun.data.sheet import Sheet, as_text, texts
 from imbrun.errors import InputError
 
 _NAME = re.compile(r"(?P<set>.*?)(?P<fold>[0-9]*)(?P<part>tra|tst)(?P<end>\.dat(?:\.gz)?)")
-#: The class of a training row in KEEL's semi-supervised sets.
-_UNLABELLED = "unlabeled"
 
 
 class Pair(NamedTuple):
@@ -74,21 +71,14 @@ def read_folds(pairs: list[Pair], *, fixed: bool = True) -> Sheet:
     untested = _untested(pairs, sheets, tests)
     rows = [*untested, *(row for test in tests for row in test)]
 
-    origin = str(pairs[0].train.parent / f"{_set_of(pairs[0])}*") if pairs[1:] else first.origin
-    blocks = gather(origin, ((at, row.cells) for at, row in enumerate(rows)), len(first.columns))
-    joined = Sheet.from_blocks(origin, list(first.columns), blocks)
-    kept = joined.lines
-    folds = np.repeat(np.arange(-1, len(pairs)), [len(untested), *map(len, tests)])[kept]
-    target = first.target or first.find("last")
-    classes = joined.text(target)
-    if _UNLABELLED not in classes[len(untested) :]:
-        joined.columns[target] = arrow.texts("" if c == _UNLABELLED else c for c in classes)
+    columns = map(texts, zip(*(row.cells for row in rows), strict=True))
+    folds = np.repeat(np.arange(-1, len(pairs)), [len(untested), *map(len, tests)])
     return replace(
         first,
-        origin=origin,
-        columns=joined.columns,
-        lines=np.array([row.line for row in rows])[kept],
-        files=np.array([row.file for row in rows], dtype=object)[kept],
+        origin=str(pairs[0].train.parent / f"{_set_of(pairs[0])}*") if pairs[1:] else first.origin,
+        columns=dict(zip(first.columns, columns, strict=True)),
+        lines=np.array([row.line for row in rows]),
+        files=np.array([row.file for row in rows], dtype=object),
         folds=folds if fixed else None,
         notes=[_note(pairs, untested, tests[0], fixed)],
     )
@@ -103,7 +93,7 @@ def _set_of(pair: Pair) -> str:
 
 
 def _rows(sheet: Sheet) -> list[_Row]:
-    cells = zip(*map(sheet.text, sheet.columns), strict=True)
+    cells = zip(*map(as_text, sheet.columns.values()), strict=True)
     return [_Row(sheet.origin, *row) for row in zip(sheet.lines.tolist(), cells, strict=True)]
 
 
@@ -134,14 +124,8 @@ def _note(pairs: list[Pair], untested: list[_Row], tested: list[_Row], fixed: bo
     if pairs[1:]:
         always = f"; {n_untested:,} rows always train" if n_untested else ""
         return f"the {len(pairs)} folds of the files {_set_of(pairs[0])}* are used{always}"
-    # No other fold vouches for these two, and a table of categories repeats many rows by chance.
-    trained = {row.cells for row in untested}
-    if (n_seen := sum(row.cells in trained for row in tested)) == len(tested):
-        raise InputError(
-            f"Every row of {test} is also in {train.name}, so nothing would be tested."
-        )
-    seen = f", of which {n_seen:,} equal a training row" if n_seen else ""
+    if {row.cells for row in tested} <= {row.cells for row in untested}:
+        raise InputError(f"Every row of {test} is also in {train.name}, so nothing is tested.")
     return (
-        f"one fixed split: {train.name} trains ({n_untested:,} rows) and {test.name} tests "
-        f"({len(tested):,}{seen})"
+        f"one split: {train.name} trains ({n_untested:,} rows), {test.name} tests ({len(tested):,})"
     )

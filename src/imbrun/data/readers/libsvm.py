@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from imbrun.data.limits import check_table
-from imbrun.data.readers.blocks import numbered_lines
+from imbrun.data.readers.files import numbered_lines
 from imbrun.data.sheet import Sheet
 from imbrun.errors import InputError
 

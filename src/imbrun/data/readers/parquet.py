@@ -1,72 +1,71 @@
-"""Parquet files. Numbers stay numbers, and all else is read as a CSV file would have it."""
+"""Parquet files, and any other table that Arrow holds. Both declare each column's type."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import types
 
-from imbrun.data import arrow
-from imbrun.data.features import listed
-from imbrun.data.guard import reading
 from imbrun.data.limits import check_bytes, check_table
-from imbrun.data.readers.header import TARGET_NAMES
-from imbrun.data.sheet import UNNAMED, Column, Sheet
+from imbrun.data.readers.files import reading
+from imbrun.data.sheet import UNNAMED, Cells, Declared, Sheet, texts
+
+#: Why a column of lists, say, is neither a feature nor a target.
+OPAQUE = "holds neither numbers nor text"
 
 
-def read_parquet(path: Path) -> Sheet:
-    """The table, with the index and the categories that pandas has recorded in it."""
+def read_parquet(origin: str, content: bytes) -> Sheet:
+    """The table of a file."""
     from pyarrow.parquet import ParquetFile
 
-    with reading(path), path.open("rb") as stream:
-        file = ParquetFile(stream, pre_buffer=False, page_checksum_verification=True)
-        about, schema = file.metadata, file.schema_arrow
-        check_table(str(path), about.num_rows, about.num_columns)
+    with reading(origin):
+        file = ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+        about = file.metadata
+        check_table(origin, about.num_rows, about.num_columns)
         groups = map(about.row_group, range(about.num_row_groups))
-        check_bytes(path, sum(group.total_byte_size for group in groups))
-        frame = schema.pandas_metadata or {}
-        index = [name for name in frame.get("index_columns", []) if isinstance(name, str)]
-        coded = [c["name"] for c in frame.get("columns", []) if c["pandas_type"] == "categorical"]
-
-        names: list[str] = []
-        columns, opaque = [], []
-        # pandas stores its index last, where it would be taken for the target.
-        ordered = sorted(dict.fromkeys(schema.names), key=lambda name: name not in index)
-        # A few columns at a time, so that Arrow's copy of the table is never whole.
-        step = max(1, 2**20 // max(about.num_rows, 1))
-        for start in range(0, len(ordered), step):
-            table = file.read(chosen := ordered[start : start + step], use_threads=False)
-            for name, values in zip(table.column_names, table.columns, strict=True):
-                if name not in chosen:  # Asking for `a` also brings a part of a struct `a.b`.
-                    continue
-                if (column := _column(values)) is None:
-                    opaque.append(name)
-                else:
-                    names.append(name.strip() or f"{UNNAMED}{len(names) + 1}")
-                    columns.append(column)
-        if any(len(column) != about.num_rows for column in columns):
-            raise ValueError("its columns differ in length")
-        sheet = Sheet.from_columns(str(path), names, columns)
-        return replace(
-            sheet,
-            categorical=frozenset(map(str.strip, coded)),
-            lost_target=next(
-                (name for name in opaque if name.casefold() in TARGET_NAMES or name == ordered[-1]),
-                None,
-            ),
-            ignored=frozenset(name for name in index if name.startswith("__index_level_")),
-            notes=[f"{listed(opaque)} left out: neither numbers nor text"] if opaque else [],
-        )
+        check_bytes(origin, sum(group.total_byte_size for group in groups))
+        return arrow_sheet(origin, file.read(use_threads=False))
 
 
-def _column(values: pa.ChunkedArray) -> Column | None:
-    if pa.types.is_dictionary(values.type):
+def arrow_sheet(origin: str, table: pa.Table) -> Sheet:
+    """The table, with the index and the categories that pandas has recorded in it."""
+    table.validate(full=True)
+    frame = table.schema.pandas_metadata or {}
+    index = frame.get("index_columns", [])
+    coded = {c["name"] for c in frame.get("columns", []) if c["pandas_type"] == "categorical"}
+    # pandas stores its index last, where it would be taken for the target.
+    stored = zip(table.column_names, table.columns, strict=True)
+    names, arrays = zip(*sorted(stored, key=lambda column: column[0] not in index), strict=True)
+    columns = list(map(_cells, arrays))
+    sheet = Sheet.from_columns(
+        origin,
+        [name.strip() or f"{UNNAMED}{j}" for j, name in enumerate(names, 1)],
+        [texts([""] * len(table)) if cells is None else cells for cells in columns],
+    )
+    declared: dict[str, Declared] = {}
+    ignored = {}
+    for name, given, values, cells in zip(sheet.columns, names, arrays, columns, strict=True):
+        if cells is None:
+            ignored[name] = OPAQUE
+        elif given.startswith("__index_level_"):
+            ignored[name] = "is the index of a data frame"
+        if given in coded or types.is_dictionary(values.type):
+            declared[name] = "category"
+        elif types.is_decimal(values.type):
+            declared[name] = "number"
+        elif types.is_string(values.type) or types.is_large_string(values.type):
+            declared[name] = "text"
+    return replace(sheet, declared=declared, ignored=ignored)
+
+
+def _cells(values: pa.ChunkedArray) -> Cells | None:
+    if types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
-    if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
-        return arrow.to_numpy(values)
+    if types.is_integer(values.type) or types.is_floating(values.type):
+        return values.to_numpy()
+    if types.is_duration(values.type):
+        return values.cast(pa.duration("us"), safe=False).cast(pa.int64()).to_numpy() / 86_400e6
     try:
-        cells = values.cast(pa.string())
-        cells.validate(full=True)
+        return pc.utf8_trim_whitespace(values.cast(pa.string()).fill_null(""))
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
         return None
-    return pc.utf8_trim_whitespace(pc.coalesce(cells, arrow.texts([""])[0]))

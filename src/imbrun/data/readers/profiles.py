@@ -8,9 +8,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from imbrun.arrays import Floats
+from imbrun.data.columns import Column
 from imbrun.data.dataset import Dataset
 from imbrun.data.limits import check_table
-from imbrun.data.readers import read_text
+from imbrun.data.readers.files import read_text
 from imbrun.errors import InputError
 
 LABELS = "labels.fasta"
@@ -44,9 +45,8 @@ def read_profile(path: Path) -> tuple[str, Floats]:
     """The sequence in a file of `psiblast -out_ascii_pssm`, and each residue's 20 scores."""
     lines = _LINE.findall(read_text(path))
     scores = " ".join(line for _, line in lines).replace("-", " -").split()
-    return "".join(residue for residue, _ in lines), np.array(scores, float).reshape(
-        -1, len(RESIDUES)
-    )
+    sequence = "".join(residue for residue, _ in lines)
+    return sequence, np.array(scores, float).reshape(-1, len(RESIDUES))
 
 
 def windows(scores: Floats) -> Floats:
@@ -57,10 +57,6 @@ def windows(scores: Floats) -> Floats:
 
 def read_proteins(name: str, folder: Path) -> Dataset:
     """A row for each residue of a folder with `labels.fasta` and profiles, grouped by protein."""
-    if not (folder / LABELS).is_file():
-        raise InputError(
-            f"{folder} is a folder without {LABELS}. Name a file, or a folder of protein profiles."
-        )
     labels = read_fasta(folder / LABELS)
     lengths = [len(letters) for letters in labels.values()]
     check_table(str(folder), sum(lengths), WINDOW * len(RESIDUES))
@@ -85,7 +81,6 @@ def read_proteins(name: str, folder: Path) -> Dataset:
         X=X,
         y=y,
         classes=("0", "1"),
-        features=tuple(f"{residue}{offset:+}" for offset in offsets for residue in RESIDUES),
-        categorical=np.zeros(X.shape[1], dtype=bool),
+        columns=tuple(Column(f"{acid}{at:+}", "number") for at in offsets for acid in RESIDUES),
         groups=np.repeat(np.arange(len(labels)), lengths),
     )

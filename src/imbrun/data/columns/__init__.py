@@ -1,0 +1,198 @@
+"""The one step that decides what a column is, in every format: numbers, dates or categories."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from imbrun.arrays import Floats, Mask
+from imbrun.data.columns.categories import Categories, categorise, look_up
+from imbrun.data.columns.cells import BLANKS, MISSING_WORDS, is_number, parse_number
+from imbrun.data.columns.dates import DAY_FIRST, MONTH_FIRST, date_readings, may_be_dates
+from imbrun.data.columns.numbers import (
+    MANY,
+    are_amounts,
+    is_text,
+    may_mark_thousands,
+    number_readings,
+)
+from imbrun.data.notes import Note, TableError
+from imbrun.data.sheet import Cells, Sheet, as_text, distinct, texts
+from imbrun.data.spec import DataSpec
+
+
+@dataclass(frozen=True)
+class Column:
+    """A feature, with all that it takes to read further rows of it."""
+
+    name: str
+    kind: Literal["number", "date", "category"]
+    #: The names behind the codes 0, 1, ...
+    categories: tuple[str, ...] = ()
+    ignores_case: bool = False
+    #: The decimal mark, or the order of day and month, if it made a difference.
+    convention: str = ""
+    #: The cells that stand for a missing value, in lower case.
+    missing: frozenset[str] = frozenset()
+
+
+class ReadColumn(NamedTuple):
+    """A column and its values. Text that only names the rows has none."""
+
+    column: Column
+    values: Floats | None
+    notes: list[Note]
+
+
+class ColumnReader:
+    """Reads the columns of one sheet, which settle each other's decimal mark and date order."""
+
+    def __init__(self, sheet: Sheet, spec: DataSpec, *, finds_ids: bool = False) -> None:
+        self.sheet, self._finds_ids = sheet, finds_ids
+        self._stated = set(map(sheet.find, spec.categorical))
+        self._kept = self._stated | set(map(sheet.find, spec.keep))
+        self._missing = frozenset(word.casefold() for word in spec.missing)
+        order = {True: DAY_FIRST, False: MONTH_FIRST, None: None}[spec.day_first]
+        self._stated_as = {"number": spec.decimal, "date": order}
+        self._usual = cache(self._usual_convention)
+
+    def is_categorical(self, name: str) -> bool:
+        """Whether the config or the format says that a column holds categories."""
+        return name in self._stated or self.sheet.declared.get(name) == "category"
+
+    def categories(
+        self, name: str, missing: Collection[str] = BLANKS, *, exact: bool = False
+    ) -> Categories:
+        """The column as categories, whatever it holds."""
+        if self.sheet.declared.get(name) == "category":
+            missing = set(missing) - (BLANKS - {""})
+        cells, places = distinct(self.sheet.columns[name])
+        return categorise(cells, places, missing, exact=exact or self.is_categorical(name))
+
+    def read(self, name: str) -> ReadColumn:
+        """Decide what a column is, and read it so."""
+        if self.is_categorical(name):
+            return self._as_categories(name)
+        column = Column(name, "number", missing=self._missing)
+        declared = self.sheet.declared.get(name)
+        if isinstance(cells := self._cells(column), np.ndarray):
+            return self._settled(column, number_readings(cells))
+        if declared != "date":
+            readings = number_readings(cells)
+            values = next(iter(readings.values()))
+            # Digits that are declared as text are codes, but many different amounts are not.
+            is_code = declared == "text" and not are_amounts(cells, values)
+            if declared == "number" or not (is_code or is_text(cells, values)):
+                return self._settled(column, readings)
+        if declared == "date" or may_be_dates(cells):
+            readings = date_readings(cells, self.sheet.date_formats.get(name, ""))
+            values = next(iter(readings.values()))
+            if declared == "date" or np.isfinite(values).sum() > np.isinf(values).sum():
+                return self._settled(replace(column, kind="date"), readings)
+        return self._as_categories(name)
+
+    def read_as(self, column: Column) -> Floats:
+        """Further rows of a known column. A new category has the code after the last."""
+        if (name := self.sheet.named(column.name)) is None:
+            raise TableError(f"{self.sheet.origin} lacks the column {column.name!r}.")
+        cells = self._cells(column := replace(column, name=name))
+        if column.kind == "category":
+            found, places = distinct(cells)
+            codes = look_up(found, column.categories, ignores_case=column.ignores_case)
+            is_absent = [cell.casefold() in column.missing for cell in found]
+            return np.where(is_absent, np.nan, codes)[places]
+        if column.kind == "date":
+            readings = date_readings(texts(as_text(cells)), self.sheet.date_formats.get(name, ""))
+        else:
+            readings = number_readings(cells)
+        return np.asarray(self._settled(column, readings).values)
+
+    def _cells(self, column: Column) -> Cells:
+        """The cells, with those emptied that the user calls missing."""
+        cells = self.sheet.columns[column.name]
+        if isinstance(cells, np.ndarray) or not column.missing:
+            return cells
+        return pc.if_else(pc.is_in(pc.utf8_lower(cells), texts(column.missing)), "", cells)
+
+    def _as_categories(self, name: str) -> ReadColumn:
+        """NA is a missing value, unless the column is said to be categorical and has no numbers."""
+        if self._finds_ids and name not in self._kept and _names_rows(self.sheet.columns[name]):
+            return ReadColumn(Column(name, "category"), None, [])
+        missing = self._missing | ({""} if self.sheet.declared.get(name) == "category" else BLANKS)
+        found, notes = self.categories(name, missing), []
+        words = [word for word in found.names if word.casefold() in MISSING_WORDS]
+        has_numbers = name in self._stated and any(map(is_number, found.names))
+        if words and (not self.is_categorical(name) or has_numbers):
+            found = self.categories(name, missing := missing | MISSING_WORDS)
+            if not has_numbers:
+                text = f"{words[0]!r} in {name!r} is a missing value, and no category"
+                notes.append(Note("guess", text, "categorical", (name,)))
+        notes += found.merges(name, "category")
+        column = Column(name, "category", tuple(found.names), found.ignores_case, missing=missing)
+        return ReadColumn(column, np.where(found.codes < 0, np.nan, found.codes), notes)
+
+    def _settled(self, column: Column, readings: dict[str, Floats]) -> ReadColumn:
+        """The one right reading of numbers or dates. Each cell must be one, or missing."""
+        convention = self._convention(column, readings)
+        values = np.add(readings[convention], 0.0, dtype=np.float64)  # One zero to hash.
+        if column.missing:
+            sentinels = [parse_number(word, ".") for word in column.missing]
+            values[np.isin(values, [number for number in sentinels if number is not None])] = np.nan
+        if not np.isfinite(values).all():
+            self._refuse(column, np.isinf(values))
+            values[np.isnan(values)] = np.nan  # And one NaN.
+        return ReadColumn(replace(column, convention=convention), values, [])
+
+    def _convention(self, column: Column, readings: dict[str, Floats]) -> str:
+        """The decimal mark or date order: stated, or clear from this column or from the others."""
+        name, kind = column.name, column.kind
+        stated = "." if self.sheet.declared.get(name) == "number" else self._stated_as[kind]
+        if len(readings) == 1:
+            return next(iter(readings))
+        if settled := stated or self._usual(kind) or column.convention:
+            return settled
+        first, second = readings.values()
+        row = np.flatnonzero((first != second) & ~np.isnan(first))[0]
+        where = self.sheet.where(name, row)
+        if kind == "date":
+            question = f"{where} could have the day or the month first."
+            remedy = "Give the data set day_first: true or day_first: false."
+            raise TableError(f"{question} {remedy}", "day_first", (True, False))
+        if not may_mark_thousands(self.sheet.columns[name], self.sheet.separator):
+            return "."
+        question = f"{where} could be {readings['.'][row]:g} or {readings[','][row]:g}."
+        remedy = "Give the data set decimal: '.' or decimal: ','."
+        raise TableError(f"{question} {remedy}", "decimal", (".", ","))
+
+    def _usual_convention(self, kind: str) -> str | None:
+        """The decimal mark or the date order of the columns that can be read with only one."""
+        found = set()
+        for cells in islice(self.sheet.columns.values(), 200):
+            if isinstance(cells, np.ndarray) or (kind == "date" and not may_be_dates(cells)):
+                continue
+            readings = (date_readings if kind == "date" else number_readings)(cells[:1000])
+            if len(readings) == 1:
+                found |= {key for key in readings if key and not np.isinf(readings[key]).any()}
+        return found.pop() if len(found) == 1 else None
+
+    def _refuse(self, column: Column, is_stray: Mask) -> None:
+        if is_stray.any():
+            raise TableError(
+                f"{self.sheet.where(column.name, int(is_stray.argmax()))} is not a {column.kind} "
+                "like the rest. Mend it, list it under 'missing' if it stands for no value, or "
+                "list the column under 'categorical' or 'drop'.",
+                "drop",
+                (column.name,),
+            )
+
+
+def _names_rows(cells: Cells) -> bool:
+    """Whether nearly every row has a text of its own."""
+    if isinstance(cells, np.ndarray) or len(cells.unique()) < 0.9 * MANY:
+        return False
+    filled = cells.filter(pc.invert(pc.is_in(pc.utf8_lower(cells), texts(BLANKS | MISSING_WORDS))))
+    return len(filled) >= MANY and len(filled.unique()) >= 0.9 * len(filled)

@@ -1,0 +1,73 @@
+"""Rows that are copies of others. On both sides of a split they would be learnt by heart."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from imbrun.arrays import Floats, Ints, Mask
+from imbrun.data.dataset import Dataset
+from imbrun.data.notes import Note
+
+#: A row is a copy if independent columns would give it fewer twins than this.
+_CHANCE = 0.01
+#: In a table of measurements, so are all twins of a class with this many times what chance gives.
+_EXCESS = 5
+
+
+def with_copies(dataset: Dataset, *, by_row: bool) -> Dataset:
+    """The data set with its copies marked or, if it is to be split by row, with a caveat."""
+    copies = _find_copies(dataset.X, dataset.y, dataset.categorical)
+    if copies is None:
+        return dataset
+    sizes = np.bincount(copies)
+    counted = f"{sizes[sizes > 1].sum():,} rows are copies of {np.sum(sizes > 1):,}"
+    if by_row:
+        caveat = f"split by row, although {counted}"
+        return replace(dataset, caveats=(*dataset.caveats, caveat))
+    note = Note("copies", f"{counted}; equal ones stay on one side of every split")
+    return replace(dataset, copies=copies, notes=(*dataset.notes, note))
+
+
+def first_twins(X: Floats) -> Ints:
+    """For each row, the first row that equals it. Rows drop out as soon as they differ from all."""
+    rows = np.arange(len(X))
+    sets: Ints = np.zeros(len(X), np.int64)
+    for column in X.T:
+        if not len(rows):
+            break
+        codes = _codes(column[rows])
+        sets = _codes(sets * (codes.max() + 1) + codes)
+        is_shared = np.bincount(sets)[sets] > 1
+        rows, sets = rows[is_shared], sets[is_shared]
+    first = np.arange(len(X))
+    _, starts, places = np.unique(sets, return_index=True, return_inverse=True)
+    first[rows] = rows[starts][places]
+    return first
+
+
+def _find_copies(X: Floats, y: Ints, categorical: Mask) -> Ints | None:
+    """A number for each row, which its copies share; None if chance explains all equal rows."""
+    first = first_twins(X)
+    has_twin, is_first = np.bincount(first)[first] > 1, first == np.arange(len(X))
+    if not has_twin.any():
+        return None
+    # The twins that a row would have by chance, by all rows and by the different ones alone.
+    n_different, has_measurement = is_first.sum(), False
+    by_all, by_different = np.full(len(X), float(len(X))), np.full(len(X), float(n_different))
+    for column, is_category in zip(X.T, categorical, strict=True):
+        codes = _codes(column)
+        by_all *= (np.bincount(codes) / len(X))[codes]
+        by_different *= (np.bincount(codes[is_first]) / n_different)[codes]
+        has_measurement |= not is_category and codes.max() >= max(n_different / 4, 20)
+    is_copy = has_twin & (by_all < _CHANCE)
+    # Copies make their own values common, which hides them in a table of few columns.
+    for label in np.unique(y) if has_measurement else ():
+        own = is_first & (y == label)
+        if has_twin[own].sum() >= max(3, _EXCESS * np.minimum(by_different[own], 1).sum()):
+            is_copy |= has_twin & own[first]
+    return _codes(np.where(is_copy, first, np.arange(len(X)))) if is_copy.any() else None
+
+
+def _codes(values: Floats | Ints) -> Ints:
+    return pd.factorize(values, use_na_sentinel=False)[0]
