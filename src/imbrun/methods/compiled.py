@@ -5,6 +5,7 @@ other live in one file.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from numba import njit
@@ -13,8 +14,12 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile on first use and keep the machine code on disk."""
-    return njit(cache=True, nogil=True, error_model="numpy")(function)
+    """Compile on first use, and keep the machine code on disk if there is a place for it."""
+    compiler = partial(njit, nogil=True, error_model="numpy")
+    try:
+        return compiler(cache=True)(function)
+    except RuntimeError:  # numba can write neither beside the source nor in the user's home.
+        return compiler(cache=False)(function)
 
 
 def inlined(function: _Function) -> _Function:
