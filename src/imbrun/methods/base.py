@@ -51,10 +51,7 @@ class Classifier(ClassifierMixin, Estimator):
         check_parameters(self)
         rows, labels = training_set(self, X, y, self._allows_holes())
         if self.takes_unlabelled:
-            if not (labelled := labels != UNLABELLED).any():
-                raise ValueError(f"Every row has the label {UNLABELLED}, which means unlabelled.")
-            codes = np.full(len(labels), UNLABELLED)
-            self.classes_, codes[labelled] = number_classes(labels[labelled])
+            self.classes_, codes = _number_labelled(labels)
         else:
             self.classes_, codes = number_classes(labels)
         if len(self.classes_) > 2 and not self.multi_class:
@@ -133,6 +130,25 @@ def number_classes(y: Labels) -> tuple[Labels, Ints]:
     if y.dtype.kind not in "iub":
         check_classification_targets(y)
     return np.unique(y, return_inverse=True)
+
+
+def _number_labelled(y: Labels) -> tuple[Labels, Ints]:
+    """As `number_classes`, but unlabelled rows are of no class and keep their mark."""
+    if y.dtype.kind in "biuf":
+        labelled = y != UNLABELLED
+    else:  # Among names, NumPy and the readers of files turn the mark into text.
+        labelled = ~np.isin(y.astype(str), [str(UNLABELLED), str(float(UNLABELLED))])
+    if not labelled.any():
+        raise ValueError(f"Every row has the label {UNLABELLED}, which means unlabelled.")
+    codes = np.full(len(y), UNLABELLED)
+    classes, codes[labelled] = number_classes(y[labelled])
+    if len(classes) == 1 and not labelled.all():
+        raise ValueError(
+            f"The label {UNLABELLED} means unlabelled, so y has only one class, {classes[0]}. "
+            f"If {UNLABELLED} is a class, give it another label, such as 0. If not, label some "
+            "rows of a second class."
+        )
+    return classes, codes
 
 
 def class_counts(y: Ints, n_classes: int) -> Ints:
