@@ -1,9 +1,9 @@
 """An estimator's parameters: declared as annotated fields, checked against those annotations."""
 
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from inspect import signature
-from typing import Annotated, Any, TypeVar, dataclass_transform, get_type_hints
+from typing import Annotated, Any, TypeVar, dataclass_transform
 
 import numpy as np
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
@@ -11,6 +11,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 _Class = TypeVar("_Class", bound=type)
+#: The fields of each class that has `parameters`.
+_DECLARED: dict[type, tuple[Any, ...]] = {}
 
 
 class ParameterError(ValueError, TypeError):
@@ -34,7 +36,7 @@ InnerClassifier = Annotated[Any, AfterValidator(_check_classifier)]
 @dataclass_transform(kw_only_default=True, eq_default=False)
 def parameters(cls: _Class) -> _Class:
     """Give an estimator a constructor that takes its fields by keyword and only stores them."""
-    dataclass(kw_only=True, eq=False, repr=False)(cls)
+    _DECLARED[cls] = fields(dataclass(kw_only=True, eq=False, repr=False)(cls))
     return cls
 
 
@@ -44,7 +46,7 @@ class Estimator(BaseEstimator):
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters by name and, if `deep`, those of inner estimators as `outer__inner`."""
         cls: type = type(self)
-        values = {name: getattr(self, name) for name in sorted(_defaults(cls))}
+        values = {name: getattr(self, name) for name in _constructor_names(cls)}
         if deep and any(hasattr(value, "get_params") for value in values.values()):
             return super().get_params()
         return values
@@ -53,14 +55,16 @@ class Estimator(BaseEstimator):
 def check_parameters(estimator: Any) -> None:
     """Raise `ParameterError` for the first parameter that its annotation does not allow.
 
-    A rule that spans parameters goes in the estimator's `check_together`.
+    A rule that spans parameters goes in the estimator's `check_together`. Parameters that a
+    user's subclass adds are its own to check.
     """
-    for name, default in _defaults(estimator.__class__).items():
-        if (value := getattr(estimator, name)) is default:
+    for field in _declared_fields(estimator.__class__):
+        name, value = field.name, getattr(estimator, field.name)
+        if value is field.default:
             continue
         try:
             plain = value.item() if isinstance(value, np.generic) else value
-            _adapter(estimator.__class__, name).validate_python(plain)
+            _adapter(field).validate_python(plain)
         except ValidationError as error:
             allowed = dict.fromkeys(
                 problem["msg"].removeprefix("Input should be ").removeprefix("Value error, ")
@@ -91,14 +95,19 @@ def refusal(estimator: Any) -> str | None:
 
 
 @cache
-def _defaults(cls: type) -> dict[str, Any]:
-    return {name: parameter.default for name, parameter in signature(cls).parameters.items()}
+def _constructor_names(cls: type) -> list[str]:
+    listed = signature(cls).parameters.values()
+    return sorted(p.name for p in listed if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD))
 
 
 @cache
-def _adapter(cls: type, name: str) -> TypeAdapter[Any]:
-    config = ConfigDict(strict=True, arbitrary_types_allowed=True)
-    return TypeAdapter(get_type_hints(cls, include_extras=True)[name], config=config)
+def _declared_fields(cls: type) -> tuple[Any, ...]:
+    return next((_DECLARED[base] for base in cls.__mro__ if base in _DECLARED), ())
+
+
+@cache
+def _adapter(field: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(field.type, config=ConfigDict(strict=True, arbitrary_types_allowed=True))
 
 
 def generator(random_state: Seed) -> np.random.Generator:

@@ -44,8 +44,9 @@ class KNN(ShareScores):
             return
         from sklearn.neighbors import KNeighborsClassifier
 
-        settings = self.get_params() | {"n_neighbors": min(self.n_neighbors, len(X))}
-        self.model_ = KNeighborsClassifier(**settings).fit(X, y)
+        self.model_ = KNeighborsClassifier(
+            min(self.n_neighbors, len(X)), weights=self.weights, metric=self.metric, p=self.p
+        ).fit(X, y)
 
     def _scores(self, X: Floats) -> Floats:
         if self.model_ is not None:

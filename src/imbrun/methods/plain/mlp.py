@@ -47,9 +47,10 @@ class MLP(MLPClassifier):
         # One step of scikit-learn's checks the parameters, and sets up all that predicting and
         # `partial_fit` need. Its weights are then replaced.
         batch_size = min(_AUTO_BATCH if self.batch_size == "auto" else self.batch_size, len(rows))
-        started = MLPClassifier(**deepcopy(self.get_params()))  # A generator must not advance.
+        settings = {name: getattr(self, name) for name in MLPClassifier().get_params()}
+        started = MLPClassifier(**deepcopy(settings))  # A generator must not advance.
         started.partial_fit(rows[:batch_size], labels[:batch_size], classes=classes)
-        self.__dict__.update(vars(started) | self.get_params())
+        self.__dict__.update(vars(started) | settings)
         self._train(rows, codes, batch_size)
         return self
 
