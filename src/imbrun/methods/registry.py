@@ -121,9 +121,7 @@ REGISTRY: dict[Role, dict[str, Entry]] = {
         "mlp": Entry(".plain.mlp:MLP"),
         "adaboost": Entry(".boosting.adaboost:AdaBoost"),
         "random_forest": Entry(".trees.random_forest:RandomForest"),
-        "gradient_boosting": Entry(
-            "sklearn.ensemble:GradientBoostingClassifier", "Gradient-boosted trees (Friedman 2001)"
-        ),
+        "gradient_boosting": Entry(".trees.gradient_boosting:GradientBoosting"),
         "easy_ensemble": Entry(".ensembles.easy_ensemble:EasyEnsemble"),
         "balance_cascade": Entry(".ensembles.balance_cascade:BalanceCascade"),
         "balanced_random_forest": Entry(".ensembles.balanced_forest:BalancedRandomForest"),

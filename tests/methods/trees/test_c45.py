@@ -45,7 +45,8 @@ def check_against_j48(name, missing, options=(), **settings):
     data, rng = load(DataSpec(name=name)), np.random.default_rng(0)
     X = np.where(rng.random(data.X.shape) < missing, np.nan, data.X)
     train, test = np.array_split(rng.permutation(len(X))[:3000], [min(len(X) * 2 // 3, 2000)])
-    size, labels, shares = j48(X[train], data.y[train], X[test], *options)
+    # J48 does not cut between values within 1e-5, as some of glass's are, so it gets a finer unit.
+    size, labels, shares = j48(1024 * X[train], data.y[train], 1024 * X[test], *options)
     ours = C45Classifier(**settings).fit(X[train], data.y[train])
     assert len(ours.tree_.feature) == size > 1
     np.testing.assert_allclose(ours.predict_proba(X[test]), shares, atol=5.01e-4)
@@ -114,3 +115,10 @@ def test_rows_that_are_nearly_all_holes_keep_their_whole_weight():
     tree = C45Classifier(prune=False).fit(X, y).tree_
     assert len(tree.feature) > 50
     np.testing.assert_allclose(tree.counts[tree.feature == LEAF].sum(axis=0), [1500, 1500])
+
+
+def test_values_that_differ_only_by_rounding_are_one_value():
+    model = C45Classifier().fit([[0.3]] * 9 + [[0.1 + 0.2]] * 9, [0] * 9 + [1] * 9)
+    assert model.tree_.feature.tolist() == [LEAF]
+    model.fit([[0.3]] * 9 + [[0.4]] * 9, [0] * 9 + [1] * 9)
+    assert model.predict([[0.1 + 0.2], [0.3001]]).tolist() == [0, 1]

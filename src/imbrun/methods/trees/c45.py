@@ -10,7 +10,7 @@ from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import ShareScores, WeightedRows
 from imbrun.methods.compiled import kernel
 from imbrun.methods.parameters import Positive, parameters
-from imbrun.methods.trees.grower import GAIN_RATIO, LEAF, TOLERANCE, Limits, grow
+from imbrun.methods.trees.grower import GAIN_RATIO, LEAF, ROUNDING, TOLERANCE, Limits, grow
 from imbrun.methods.trees.pruning import subtree
 from imbrun.methods.trees.tree import RankedRows, Tree, rank_rows
 
@@ -21,7 +21,8 @@ class C45Classifier(WeightedRows, ShareScores):
 
     This is release 8 on numeric features, and grows the trees of Weka's J48: `confidence` is its
     -C and `min_leaf_weight` its -M. A row with a hole goes down both branches, in the shares of
-    the rows without one. Weights count as rows, so their scale matters.
+    the rows without one. Weights count as rows, so their scale matters. A column's unit does not:
+    where J48 never cuts between values closer than 1e-5, this does.
 
     >>> X, y = [[0], [1], [2], [7], [8], [9]], [0, 0, 0, 1, 1, 1]
     >>> C45Classifier().fit(X, y).predict_proba([[1], [np.nan]]).tolist()
@@ -62,12 +63,12 @@ def _collapse(tree: Tree) -> Tree:
 
 
 def _snap_thresholds(tree: Tree, ranked: RankedRows) -> None:
-    """Lower each threshold to a value of the training set, and add J48's tolerance."""
+    """Lower each threshold to a value of the training set, and allow for its rounding."""
     for node in np.flatnonzero(tree.feature != LEAF):
         feature = tree.feature[node]
         values = ranked.values[ranked.starts[feature] : ranked.starts[feature + 1]]
-        at = values.searchsorted(tree.threshold[node] + TOLERANCE, side="right") - 1
-        tree.threshold[node] = values[at] + TOLERANCE
+        at = values.searchsorted(tree.threshold[node], side="right") - 1
+        tree.threshold[node] = values[at] + ROUNDING / 4 * abs(values[at])
 
 
 def _prune(

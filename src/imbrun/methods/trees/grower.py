@@ -21,9 +21,14 @@ from imbrun.methods.compiled import inlined, kernel
 #: The Hellinger rules set each class against the rest, or try every division of the classes in two.
 GINI, ENTROPY, GAIN_RATIO, HELLINGER, HELLINGER_ALL = range(5)
 LEAF = -1
-#: C4.5 takes numbers this close for equal, and does not cut between values closer than `_GAP`.
+#: C4.5 takes weights and gains this close for equal.
 TOLERANCE = 1e-6
-_GAP = 1e-5
+#: C4.5 takes values for equal that differ by this share of their size. A fixed gap, as in release
+#: 8, would make the tree depend on a column's unit.
+ROUNDING = 1e-14
+# A threshold is raised by this share of the gap or step that it lies in. A value that is exactly
+# on it then goes left in any unit, however the scaling was rounded.
+_NUDGE = 1e-6
 
 # The inner loops count in unsigned integers, which spares numba its test for negative indices.
 _Index = np.uint64
@@ -187,7 +192,7 @@ def _grow(
 
         first, last, low = starts[best], starts[best + 1] - 1, int(cuts[best, _LOW])
         below, above = values[first + low], values[first + int(cuts[best, _HIGH])]
-        midpoint = below / 2 + above / 2
+        midpoint = below / 2 + above / 2 + (_NUDGE * above - _NUDGE * below)
         feature[node], left[node] = best, n_nodes
         threshold[node] = midpoint if midpoint < above else below
         if rule >= HELLINGER:
@@ -422,7 +427,7 @@ def _gain_ratio(
         if (
             cut + 1 < n_levels
             and min(left, right) > least
-            and values[levels[_Index(cut)]] + _GAP < values[levels[_Index(cut + 1)]]
+            and _differ(values[levels[_Index(cut)]], values[levels[_Index(cut + 1)]])
         ):
             n_cuts += 1
             gain = (information + purity) * per_bit
@@ -439,6 +444,11 @@ def _gain_ratio(
             split -= _term(GAIN_RATIO, part)
         noted[_SCORE], noted[_RATIO] = gain, gain / (split * per_bit)
         noted[_LEFT_SHARE] = best_left / known_weight
+
+
+@inlined
+def _differ(below: float, above: float) -> bool:
+    return above - below > ROUNDING * max(abs(below), abs(above))
 
 
 @inlined
@@ -473,6 +483,7 @@ def _hellinger(
         passed[slot] = 0.0
     low = values[levels[0]]
     step, steps = (values[levels[n_levels - 1]] - low) / n_steps, 1
+    low += _NUDGE * step
     noted[_SCORE], noted[_GROUPING], noted[_HIGH] = -1.0, 0, LEAF
     for cut in range(n_levels):
         for slot in range(width):
