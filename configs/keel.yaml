@@ -11,9 +11,7 @@ methods:
   SMOTE-Tomek: {sampler: smote_tomek}
   Forest: {classifier: random_forest}
   Balanced forest: {classifier: balanced_random_forest}
-  # With the default stumps and a rate of 1, the boosting mostly ends within a few rounds.
-  RUSBoost:
-    classifier: {name: rusboost, estimator: {name: cart, max_depth: 3}, learning_rate: 0.1}
+  RUSBoost: {classifier: rusboost}
   EasyEnsemble: {classifier: easy_ensemble}
   BalanceCascade: {classifier: balance_cascade}
   Self-paced: {classifier: self_paced_ensemble}

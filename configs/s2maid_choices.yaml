@@ -11,6 +11,7 @@ methods:
   S2MAID, fold mean: {classifier: {name: s2maid, accuracy: fold_mean}}
   A1: {classifier: inno}
   A1, LGC: {classifier: {name: inno, propagation: lgc}}
-  A2: {classifier: cosnet}
-  A2, beta 0.01: {classifier: {name: cosnet, beta: 0.01}}
+  A2: {classifier: {name: cosnet, provisional: random}}
+  A2, beta 0.01: {classifier: {name: cosnet, provisional: random, beta: 0.01}}
+  A2, propagated: {classifier: cosnet}
 tables: {name: choices, metric: f_value, rows: method, columns: dataset}

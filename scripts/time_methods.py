@@ -53,9 +53,10 @@ LIBRARY = {
             DecisionTreeClassifier(min_samples_split=10), n_estimators=20
         ),
         "random_forest": ensemble.RandomForestClassifier(),
+        "gradient_boosting": ensemble.GradientBoostingClassifier(),
         "easy_ensemble": balanced.EasyEnsembleClassifier(),
         "balanced_random_forest": balanced.BalancedRandomForestClassifier(),
-        "rusboost": balanced.RUSBoostClassifier(),
+        "rusboost": balanced.RUSBoostClassifier(DecisionTreeClassifier(), learning_rate=0.1),
         # Its default graph would take 20 GB for 50,000 rows.
         "label_spreading": semi_supervised.LabelSpreading("knn"),
     },

@@ -5,24 +5,25 @@ dataset: [wine, glass, dermatology, automobile]
 protocol: {kind: kfold, folds: 5}
 scaler: none
 methods:
-  CART: {classifier: {name: cart, min_samples_split: 10}}
-  AdaBoost.M1: {classifier: adaboost_m1}
-  SAMME: {classifier: samme}
-  AdaC2.M1: {classifier: adac2_m1}
-  AdaBoost.NC: {classifier: adaboost_nc}
-  PIBoost: {classifier: piboost}
-  MC-HDDT: {classifier: mc_hddt}
-  HDDT+OVA: {classifier: hddt_ova}
-  HDDT+ECOC: {classifier: hddt_ecoc}
-  imECOC+sparse: {classifier: imecoc_sparse}
-  imECOC+dense: {classifier: imecoc_dense}
-  imECOC+OVA: {classifier: imecoc_ova}
-  FuzzyImb+ECOC: {classifier: fuzzy_imb_ecoc}
+  # Where our default is not the toolbox's setting, the setting is written out.
+  CART: {classifier: &tree {name: cart, min_samples_split: 10}}
+  AdaBoost.M1: {classifier: {name: adaboost_m1, estimator: *tree}}
+  SAMME: {classifier: {name: samme, estimator: *tree}}
+  AdaC2.M1: {classifier: {name: adac2_m1, estimator: *tree, min_cost: 0.00001}}
+  AdaBoost.NC: {classifier: {name: adaboost_nc, estimator: *tree}}
+  PIBoost: {classifier: {name: piboost, estimator: *tree, row_weights: shared}}
+  MC-HDDT: {classifier: {name: mc_hddt, cutoff: 10}}
+  HDDT+OVA: {classifier: {name: hddt_ova, cutoff: 10}}
+  HDDT+ECOC: {classifier: {name: hddt_ecoc, cutoff: 10}}
+  imECOC+sparse: {classifier: {name: imecoc_sparse, estimator: *tree}}
+  imECOC+dense: {classifier: {name: imecoc_dense, estimator: *tree}}
+  imECOC+OVA: {classifier: {name: imecoc_ova, estimator: *tree}}
+  FuzzyImb+ECOC: {classifier: {name: fuzzy_imb_ecoc, strategy: W6}}
   DOVO: {classifier: dovo}
   DECOC: {classifier: decoc}
   Multi-IM+OVA: {classifier: multi_im_ova}
   Multi-IM+OVO: {classifier: multi_im_ovo}
-  Multi-IM+OAHO: {classifier: multi_im_oaho}
+  Multi-IM+OAHO: {classifier: {name: multi_im_oaho, claim: first}}
   Multi-IM+A&O: {classifier: multi_im_ao}
 metrics: [accuracy, g_mean, f_value, mcc, fit_seconds, predict_seconds]
 published: multi_imbalance.csv

@@ -12,7 +12,7 @@ label_ratio: [5%, 10%, 15%]
 scaler: minmax
 methods:
   A1: {classifier: inno}
-  A2: {classifier: cosnet}
+  A2: {classifier: {name: cosnet, provisional: random}}
   A3: {classifier: evidence_svm}
   S2MAID: {classifier: s2maid}
   # Not in the paper: a plain baseline that ignores the unlabelled rows.

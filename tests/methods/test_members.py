@@ -2,7 +2,16 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from imbrun.methods import CART, HDDT, C45Classifier
+from imbrun.methods import (
+    CART,
+    HDDT,
+    AdaBoost,
+    C45Classifier,
+    EasyEnsemble,
+    ImECOCOVA,
+    MultiIMOVO,
+    PIBoost,
+)
 from imbrun.methods.members import Members
 
 
@@ -23,3 +32,25 @@ def test_c45_splits_although_the_weights_add_up_to_one(blobs):
     X, y = blobs(20, 20, apart=20)
     member = Members(C45Classifier(), X, 2).fit(y, np.random.default_rng(0), np.full(40, 1 / 40))
     assert member.score(X, y) == 1
+
+
+@pytest.mark.parametrize("ensemble", [AdaBoost, PIBoost, EasyEnsemble, ImECOCOVA, MultiIMOVO])
+def test_a_subclass_of_our_tree_is_fitted_and_asked_in_its_own_way(blobs, ensemble):
+    calls = set()
+
+    class Mine(CART):
+        def fit(self, X, y, sample_weight=None):
+            calls.add("fit")
+            return super().fit(X, y, sample_weight)
+
+        def predict(self, X):
+            calls.add("ask")
+            return super().predict(X)
+
+        def predict_proba(self, X):
+            calls.add("ask")
+            return super().predict_proba(X)
+
+    X, y = blobs(30, 10)
+    ensemble(estimator=Mine()).fit(X, y).predict(X)
+    assert calls == {"fit", "ask"}

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from sklearn.metrics import recall_score
 
 from imbrun.methods.base import class_scores
@@ -41,6 +42,15 @@ def build(name, seed=0, **params):
     return model.set_params(random_state=seed) if hasattr(model, "random_state") else model
 
 
+def as_in_the_paper(root, name, seed=0):
+    config = yaml.safe_load((root / "configs/papers/multi_imbalance.yaml").read_text())
+    steps = [method["classifier"] for method in config["methods"].values()]
+    step = next((s for s in steps if isinstance(s, dict) and s["name"] == name), {"name": name})
+    if "estimator" in step:
+        step["estimator"] = build(**step["estimator"])
+    return build(seed=seed, **step)
+
+
 def on_their_folds(model, path):
     table = np.loadtxt(path, delimiter=",", skiprows=1)
     X, y, folds, scores = table[:, :-2], table[:, -2], table[:, -1], []
@@ -52,24 +62,24 @@ def on_their_folds(model, path):
 
 
 @pytest.mark.parametrize("name", EXACT)
-def test_methods_without_chance_give_known_scores(shared, name):
+def test_methods_without_chance_give_known_scores(root, shared, name):
     paths = [shared / f"data/multi_imbalance/{data}.csv" for data in ("wine", "thyroid")]
-    scores = [on_their_folds(build(name), path) for path in paths]
+    scores = [on_their_folds(as_in_the_paper(root, name), path) for path in paths]
     assert np.ravel(scores) == pytest.approx(EXACT[name], abs=5e-5)
 
 
 @pytest.mark.parametrize("data", ["wine", "thyroid"])
 @pytest.mark.parametrize("name", [*PRINTED_NAMES, "cart"])
-def test_the_others_are_not_far_below_the_printed_scores(shared, name, data):
+def test_the_others_are_not_far_below_the_printed_scores(root, shared, name, data):
     printed = pd.read_csv(shared / "published/multi_imbalance.csv", index_col=[1, 2, 3]).value
     floor = [
         printed[data, PRINTED_NAMES.get(name, "CART"), metric] - tolerance
         for metric, tolerance in [("accuracy", 0.04), ("g_mean", 0.06)]
     ]
-    params = {"min_samples_split": 10} if name == "cart" else {}
     path = shared / f"data/multi_imbalance/{data}.csv"
     seeds = range(1 if name in ("dovo", "decoc") else 5)  # These two take seconds a seed.
-    scores = np.mean([on_their_folds(build(name, seed, **params), path) for seed in seeds], axis=0)
+    models = [as_in_the_paper(root, name, seed) for seed in seeds]
+    scores = np.mean([on_their_folds(model, path) for model in models], axis=0)
     assert (scores >= floor).all()
 
 

@@ -9,8 +9,11 @@ from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.base import seeded_copy
 from imbrun.methods.parameters import ParameterError, check_parameters, draw_seed
 from imbrun.methods.trees.cart import CART
-from imbrun.methods.trees.hellinger import HellingerTree
-from imbrun.methods.trees.tree import rank_rows
+from imbrun.methods.trees.hellinger import HDDT, MCHDDT
+from imbrun.methods.trees.tree import rank_rows, rows_to_outvote
+
+#: The multi-class methods' trees split nodes of this many rows, unless a class is very small.
+USUAL_SPLIT = 10
 
 
 class Members:
@@ -19,7 +22,8 @@ class Members:
     def __init__(self, estimator: Any, X: Floats, n_classes: int) -> None:
         self._estimator, self.X, self._n_classes = estimator, X, n_classes
         self._ranked = None
-        if isinstance(estimator, CART | HellingerTree):
+        # A subclass may fit or predict in its own way, which the bare tree would not.
+        if type(estimator) in (CART, HDDT, MCHDDT):
             check_parameters(estimator)
             if getattr(estimator, "class_weight", None) is None:
                 self._ranked = rank_rows(X)
@@ -48,9 +52,12 @@ def as_row_counts(weights: Floats) -> Floats:
     return weights / weights.mean()
 
 
-def or_full_tree(estimator: Any) -> Any:
-    """`estimator` or, for None, the multi-class methods' CART: unpruned, it splits from 10 rows."""
-    return CART(min_samples_split=10) if estimator is None else estimator
+def or_full_tree(estimator: Any, y: Ints) -> Any:
+    """`estimator` or, for None, the multi-class methods' unpruned CART for the classes `y`."""
+    if estimator is not None:
+        return estimator
+    # A tree that splits every node makes no error, and leaves a booster nothing to do.
+    return CART(min_samples_split=max(4, min(USUAL_SPLIT, rows_to_outvote(y))))
 
 
 def check_takes_weights(estimator: Any) -> None:

@@ -20,11 +20,11 @@ def test_the_search_improves_on_its_first_generation_and_keeps_the_best():
         tried.append(costs)
         return 0.0, -np.abs(costs - target).sum()
 
-    best = search_costs(fitness, np.array([40, 20, 10]), 10, np.random.default_rng(0))
+    best = search_costs(fitness, np.array([40, 20, 10]), 10, 0.1, np.random.default_rng(0))
     misses = np.abs(tried - target).sum(axis=1)
     assert np.array(tried[:2]).tolist() == [[1, 1, 1], [0.25, 0.5, 1]]
     assert np.abs(best - target).sum() == misses.min() < misses[:20].min() / 2
-    assert 1e-5 <= np.min(tried) < np.max(tried) <= 1
+    assert 0.1 <= np.min(tried) < np.max(tried) <= 1
 
 
 def test_a_rare_class_that_overlaps_gets_the_higher_cost(blobs):
@@ -43,3 +43,10 @@ def test_every_class_of_two_rows_or_more_is_on_both_sides():
 def test_costs_that_do_not_fit_the_classes_are_refused(blobs, costs):
     with pytest.raises(ValueError, match="'costs'"):
         AdaC2M1(costs=costs).fit(*blobs(5, 5, 5))
+
+
+def test_the_search_gives_no_class_a_cost_that_the_rounds_would_erase(blobs):
+    X, y = blobs(120, 40, 10, apart=0.7)
+    for seed in range(3):
+        costs = AdaC2M1(random_state=seed).fit(X, y).costs_
+        assert costs.max() < 4 * costs.min()

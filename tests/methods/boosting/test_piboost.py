@@ -13,8 +13,23 @@ def test_a_worked_example(scripted):
     model.fit(np.arange(6)[:, None], [0, 0, 0, 1, 1, 2])
     # Class 1 is the second separator, and starts from equal weights again.
     assert given[2] == pytest.approx([1 / 6] * 6)
-    assert model.margins_[2] == pytest.approx(3.146228 * np.array([-0.5, 1, -0.5]), abs=1e-6)
+    assert model.margins_[2] / model.margins_[2, 1] == pytest.approx([-0.5, 1, -0.5])
     assert given[3] == pytest.approx([0.114515] * 3 + [0.052151] * 2 + [0.552151], abs=1e-6)
+
+
+def test_shared_row_weights_pass_from_one_separator_to_the_next(scripted):
+    estimator, given = scripted([0, 0, 0, 1, 1, 1])
+    model = PIBoost(estimator=estimator, n_estimators=1, row_weights="shared")
+    model.fit(np.arange(6)[:, None], [1, 1, 1, 0, 0, 2])
+    assert model.margins_[0] == pytest.approx(3.146228 * np.array([1, -0.5, -0.5]), abs=1e-6)
+    assert given[1] == pytest.approx([0.114515] * 3 + [0.052151] * 2 + [0.552151], abs=1e-6)
+
+
+def test_a_class_that_retires_early_does_not_get_the_rows_that_nobody_claims(blobs):
+    (X, y), (rows, truth) = (blobs(80, 80, 20, apart=0.5, seed=seed) for seed in (0, 1))
+    X[y == 2] += 50
+    model = PIBoost(random_state=0).fit(X, y)
+    assert 2 not in model.predict(rows[truth < 2])
 
 
 def test_with_two_classes_the_step_is_that_of_adaboost(blobs):

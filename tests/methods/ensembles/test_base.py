@@ -33,7 +33,7 @@ def test_identical_rows_give_finite_scores(ensemble):
     assert np.isfinite(ensemble(n_estimators=3, random_state=0).fit(X, y).predict_proba(X)).all()
 
 
-@pytest.mark.parametrize("ensemble", AVERAGING)
+@pytest.mark.parametrize("ensemble", [EasyEnsemble, BalanceCascade])
 @pytest.mark.parametrize(("ratio", "majority"), [(1.0, 10), (0.25, 40), (0.01, 90)])
 def test_each_member_gets_the_whole_minority_and_different_majority_rows(
     spy, ensemble, ratio, majority
@@ -42,6 +42,23 @@ def test_each_member_gets_the_whole_minority_and_different_majority_rows(
     model = ensemble(estimator=spy, n_estimators=4, ratio=ratio, random_state=0).fit(X, y)
     assert [np.bincount(m.y_).tolist() for m in model.estimators_] == [[majority, 10]] * 4
     assert {len(np.unique(member.X_)) for member in model.estimators_} == {majority + 10}
+
+
+@pytest.mark.parametrize("ensemble", [*AVERAGING, RUSBoost])
+def test_a_sampling_strategy_goes_by_the_names_of_the_classes(spy, ensemble):
+    X, y = np.linspace(0, 1, 100)[:, None], np.repeat(["a", "b"], [90, 10])
+    model = ensemble(estimator=spy, n_estimators=1, sampling_strategy={"a": 30}).fit(X, y)
+    member = (
+        model.booster_.estimators_[0].estimator if ensemble is RUSBoost else model.estimators_[0]
+    )
+    assert np.bincount(member.y_).tolist() == [30, 10]
+
+
+@pytest.mark.parametrize("ensemble", ENSEMBLES)
+def test_a_class_that_the_strategy_leaves_out_is_never_predicted(blobs, ensemble):
+    X, y = blobs(30, 20, 10, apart=9)
+    model = ensemble(n_estimators=3, sampling_strategy={1: 0}, random_state=0).fit(X, y)
+    assert set(model.predict(X)) == {0, 2}
 
 
 def test_bare_trees_score_as_scikit_learns_do(blobs):

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from imblearn.ensemble import RUSBoostClassifier
 from imblearn.under_sampling import RandomUnderSampler
+from sklearn.base import clone
 
-from imbrun.methods import KNN, C45Classifier
+from imbrun.methods import CART, KNN, C45Classifier
 from imbrun.methods.ensembles.draws import Draws
 from imbrun.methods.ensembles.rusboost import RUSBoost
 
@@ -20,7 +21,7 @@ def test_on_the_same_samples_it_is_imbalanced_learns(blobs, monkeypatch, sizes, 
     )
     theirs = RUSBoostClassifier(**settings, random_state=0).fit(X, y)
     monkeypatch.setattr(Draws, "undersample", lambda *_: samplers.pop(0).sample_indices_)
-    ours = RUSBoost(**settings).fit(X, y)
+    ours = RUSBoost(estimator=CART(max_depth=1), **settings).fit(X, y)
     votes = np.trim_zeros(theirs.estimator_weights_)
     np.testing.assert_allclose(ours.booster_.estimator_weights_, votes)
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
@@ -36,7 +37,8 @@ def test_a_member_gets_a_balanced_sample_of_the_rows_that_have_weight(spy):
 
 
 def test_an_early_end_is_recorded_unless_the_last_member_was_perfect(blobs):
-    stalled, perfect = (RUSBoost(random_state=0).fit(*blobs(300, 20, apart=a)) for a in (1, 30))
+    stumps = RUSBoost(estimator=CART(max_depth=1), learning_rate=1.0, random_state=0)
+    stalled, perfect = (clone(stumps).fit(*blobs(300, 20, apart=a)) for a in (1, 30))
     assert stalled.fallbacks_ == ["a member no better than chance ended the boosting early"]
     assert (len(perfect.booster_.estimators_), perfect.fallbacks_) == (1, [])
 
@@ -49,3 +51,8 @@ def test_c45_gets_weights_that_let_it_split(blobs):
 def test_a_classifier_that_takes_no_weights_is_refused(blobs):
     with pytest.raises(ValueError, match="KNN takes no row weights"):
         RUSBoost(estimator=KNN()).fit(*blobs(20, 5))
+
+
+def test_by_default_the_boosting_does_not_stall(blobs):
+    model = RUSBoost(random_state=0).fit(*blobs(300, 60, apart=1))
+    assert len(model.booster_.estimators_) > 25

@@ -52,3 +52,16 @@ def test_changing_the_training_rows_later_changes_nothing(blobs):
     before = model.predict(rows).tolist()
     X[:] = 0
     assert model.predict(rows).tolist() == before
+
+
+def test_by_default_both_sides_of_an_overlap_are_found_however_many_rows(blobs):
+    model = FuzzyImbECOC().fit(*blobs(3000, 300, features=2, apart=1))
+    rows, truth = blobs(300, 300, features=2, apart=1, seed=1)
+    # The best that any rule can do is 0.76 on each side.
+    assert np.bincount(truth, model.predict(rows) == truth).min() > 0.6 * 300
+
+
+def test_on_equal_sides_the_default_is_w4(blobs):
+    X, y = blobs(40, 40)
+    ours, w4 = FuzzyImbECOC().fit(X, y), FuzzyImbECOC(strategy="W4").fit(X, y)
+    np.testing.assert_allclose(*(m.estimators_[0].mean_distances(X) for m in (ours, w4)))

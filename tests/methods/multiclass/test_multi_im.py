@@ -44,6 +44,13 @@ def test_oaho_takes_the_first_class_that_claims_a_row(blobs, signs, winner):
     assert model.decision_function(ROW).tolist() == [np.eye(3)[winner].tolist()]
 
 
+@pytest.mark.parametrize(("claim", "winner"), [("strongest", 2), ("first", 1)])
+def test_oaho_lets_a_sure_claim_beat_an_earlier_one(blobs, claim, winner):
+    model = MultiIMOAHO(claim=claim).fit(*blobs(3, 10, 5))
+    model.estimators_ = [voting([1, -1], [2, 1]), voting([1])]
+    assert model.predict(ROW).tolist() == [winner]
+
+
 @pytest.mark.parametrize(
     ("against_all", "pairs", "winner"),
     [((1, -1, 1), (-1, -1, 1), 2), ((1, -1, 1), (-1, 1, 1), 0), ((1, -1, -1), (-1, 1, 1), 1)],

@@ -1,10 +1,11 @@
 import imblearn.over_sampling
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imbrun.methods import SMOTE, RandomOver
+from imbrun.methods import SMOTE, RandomOver, RandomUnder
 from imbrun.methods.registry import REGISTRY
 from imbrun.methods.samplers.base import OverSampler
 from imbrun.methods.samplers.cleaned_smote import CleanedSMOTE
@@ -62,3 +63,24 @@ def test_ratio_means_what_it_does_in_imbalanced_learn(blobs):
 def test_two_amounts_are_refused(blobs):
     with pytest.raises(ValueError, match="not both"):
         SMOTE(ratio=0.5, percentage=1).fit_resample(*blobs(9, 3))
+
+
+@pytest.mark.parametrize(("sampler", "size"), [(RandomOver, 8), (RandomUnder, 4)])
+def test_random_samplers_take_any_columns_and_keep_their_types(sampler, size):
+    frame = pd.DataFrame(
+        {
+            "number": range(6),
+            "text": ["007", "b", None, "d", "e", "f"],
+            "kind": pd.Categorical(list("uvuvuv")),
+            "day": pd.date_range("2020-01-01", periods=6),
+        },
+        index=list("pqrstu"),
+    )
+    y = pd.Series(["no"] * 4 + ["yes"] * 2, frame.index, name="sick")
+    rows, labels = sampler(random_state=0).fit_resample(frame, y)
+    assert rows.index.is_unique
+    assert len(rows) == size
+    pd.testing.assert_frame_equal(rows, frame.iloc[rows["number"]].set_axis(rows.index))
+    pd.testing.assert_series_equal(labels, y.iloc[rows["number"]].set_axis(rows.index))
+    listed = [[1, "a"], [2, "b"], [3, "c"]]
+    assert all(row in listed for row in sampler().fit_resample(listed, [0, 0, 1])[0])

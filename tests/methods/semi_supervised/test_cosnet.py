@@ -28,7 +28,7 @@ def test_the_line_has_the_best_f_value_of_a_brute_force_search(seed):
 def test_no_single_flip_lowers_the_energy_of_the_final_state(blobs, beta):
     X, truth = blobs(160, 40, apart=1)
     y = np.where(np.arange(200) % 5 == 0, truth, -1)
-    model = COSNet(beta=beta, random_state=0).fit(X, y)
+    model = COSNet(provisional="random", beta=beta, random_state=0).fit(X, y)
     assert model.angle_ > math.pi / 4, "or the penalty is off"
     W, free = model.graph_.weights.toarray(), y < 0
     high, low = math.sin(model.angle_), -math.cos(model.angle_)
@@ -53,3 +53,10 @@ def test_the_rarer_class_is_positive_whatever_its_name(blobs):
         for y in (truth, 1 - truth)
     )
     np.testing.assert_array_equal(first, 1 - second)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_classes_far_apart_need_only_a_few_labels(blobs, seed):
+    X, truth = blobs(200, 40, apart=10, seed=seed)
+    y = np.where(np.arange(240) % 20 == 0, truth, -1)
+    assert COSNet(random_state=seed).fit(X, y).score(*blobs(50, 50, apart=10, seed=9)) == 1

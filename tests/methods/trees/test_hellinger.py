@@ -55,19 +55,19 @@ def test_every_node_takes_the_first_best_cut_of_a_brute_force_search(
             (squared_distance(x <= threshold, group), f, threshold)
             for group in groups
             for f, x in enumerate(X.T)
-            for threshold in x.min() + np.ptp(x) / bins * np.arange(1, bins)
+            for threshold in x.min() + np.ptp(x) / bins * (np.arange(1, bins) + 1e-6)
         ]
         _, f, threshold = max(cuts, key=lambda cut: cut[0])
         if (left := X[:, f] <= threshold).all():
             assert tree.feature[node] == LEAF
         else:
-            assert (tree.feature[node], tree.threshold[node]) == (f, threshold)
+            assert (tree.feature[node], tree.threshold[node]) == pytest.approx((f, threshold))
             waiting += [(tree.left[node] + at, X[s], y[s]) for at, s in enumerate([left, ~left])]
 
 
 def test_a_node_of_ten_rows_is_a_leaf_unless_the_tree_has_no_more():
-    X, y = np.arange(11.0)[:, None], np.arange(11) % 2
-    assert len(thresholds(HDDT().fit(X, y))) == 1
+    X, y = np.arange(12.0)[:, None], np.arange(12) % 2
+    assert len(thresholds(HDDT().fit(X, y))) == 2
     assert HDDT().fit(X[:10], y[:10]).score(X[:10], y[:10]) == 1
 
 

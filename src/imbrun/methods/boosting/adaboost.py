@@ -4,7 +4,7 @@ import math
 
 from scipy.special import softmax
 
-from imbrun.arrays import Floats
+from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import ShareScores
 from imbrun.methods.boosting.loop import Boosting
 from imbrun.methods.parameters import Positive, parameters
@@ -25,7 +25,7 @@ class AdaBoost(Boosting, ShareScores):
 
     learning_rate: Positive = 1.0
 
-    def _default_estimator(self) -> CART:
+    def _default_estimator(self, y: Ints) -> CART:
         return CART(max_depth=1)
 
     def _vote(self, error: float) -> float:

@@ -8,11 +8,10 @@ from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.boosting.loop import Emphasis
 from imbrun.methods.boosting.m1 import AdaBoostM1
 from imbrun.methods.members import Members
-from imbrun.methods.parameters import Count, ParameterError, Positive, draw_seed, parameters
+from imbrun.methods.parameters import Count, ParameterError, Positive, Share, draw_seed, parameters
 
 Fitness = Callable[[Floats], tuple[float, float]]
 
-_LEAST_COST = 1e-5
 _POPULATION, _ELITE = 20, 2
 _CROSSOVER, _MUTATION = 0.8, 0.1
 _HELD_OUT = 0.2
@@ -26,6 +25,9 @@ class AdaC2M1(AdaBoostM1):
     `classes_`. Without them, a genetic search takes those with which one `estimator` has the best
     G-mean on a fifth of the training rows; its settings are reconstructed. `costs_` sum to 1.
 
+    It tries costs from `min_cost` to 1. One tree hardly reacts to a cost near 0, but the rounds
+    compound it until the class is lost.
+
     >>> model = AdaC2M1(costs=[2, 3, 5]).fit([[0], [1], [2]] * 10, list("abc") * 10)
     >>> model.costs_.tolist()
     [0.2, 0.3, 0.5]
@@ -35,13 +37,14 @@ class AdaC2M1(AdaBoostM1):
 
     costs: Sequence[Positive] | np.ndarray | None = None
     generations: Count = 10
+    min_cost: Share = 0.3
 
     def _emphasis(
         self, members: Members, y: Ints, weights: Floats, rng: np.random.Generator
     ) -> Emphasis:
         if self.costs is None:
             fitness = _fitness(members, y, weights, rng)
-            costs = search_costs(fitness, np.bincount(y), self.generations, rng)
+            costs = search_costs(fitness, np.bincount(y), self.generations, self.min_cost, rng)
         else:
             costs = np.asarray(self.costs, dtype=np.float64)
             if costs.shape != self.classes_.shape or not np.all((costs > 0) & (costs < np.inf)):
@@ -55,14 +58,14 @@ class AdaC2M1(AdaBoostM1):
 
 
 def search_costs(
-    fitness: Fitness, sizes: Ints, generations: int, rng: np.random.Generator
+    fitness: Fitness, sizes: Ints, generations: int, min_cost: float, rng: np.random.Generator
 ) -> Floats:
     """The fittest costs that a genetic search finds, starting from equal and balancing ones."""
-    drawn = rng.uniform(_LEAST_COST, 1, (_POPULATION - 2, len(sizes)))
+    drawn = rng.uniform(min_cost, 1, (_POPULATION - 2, len(sizes)))
     newcomers = np.vstack([np.ones(len(sizes)), sizes.min() / sizes, drawn])
     ranked: list[tuple[tuple[float, float], Floats]] = []
     for _ in range(generations):
-        ranked = ranked[:_ELITE] + [(fitness(c), c) for c in newcomers.clip(_LEAST_COST, 1)]
+        ranked = ranked[:_ELITE] + [(fitness(c), c) for c in newcomers.clip(min_cost, 1)]
         ranked.sort(key=lambda pair: pair[0], reverse=True)
         newcomers = _children(np.array([costs for _, costs in ranked]), rng)
     return ranked[0][1]

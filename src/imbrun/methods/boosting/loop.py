@@ -38,7 +38,7 @@ def least_weights(weights: Floats) -> Floats:
 class Boosting(Reweighting):
     """Fit `estimator` again and again, each time with more weight on the rows it got wrong."""
 
-    def _default_estimator(self) -> Any:
+    def _default_estimator(self, y: Ints) -> Any:
         raise NotImplementedError
 
     def _vote(self, error: float) -> float:
@@ -57,7 +57,7 @@ class Boosting(Reweighting):
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
         rng = generator(self.random_state)
-        base = self._default_estimator() if self.estimator is None else self.estimator
+        base = self._default_estimator(y) if self.estimator is None else self.estimator
         members = Members(base, X, len(self.classes_))
         emphasis, floor = self._emphasis(members, y, weights, rng), least_weights(weights)
         self.estimators_: list[Any] = []

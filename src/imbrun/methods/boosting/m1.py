@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from imbrun.arrays import Floats
+from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import ShareScores
 from imbrun.methods.boosting.loop import LEAST_ERROR, Boosting
 from imbrun.methods.members import or_full_tree, settled
@@ -14,8 +14,8 @@ from imbrun.methods.parameters import Count, parameters
 class AdaBoostM1(Boosting, ShareScores):
     """AdaBoost.M1, whose members must be right on half the weight (Freund & Schapire 1997).
 
-    The default `estimator` is CART with `min_samples_split=10`. Scores are shares of the votes,
-    which are in `estimator_weights_`.
+    The default `estimator` is CART that splits nodes from 10 rows, or from as few as 4 if a class
+    has under 5. Scores are shares of the votes, which are in `estimator_weights_`.
 
     >>> AdaBoostM1().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
     ['b']
@@ -23,8 +23,8 @@ class AdaBoostM1(Boosting, ShareScores):
 
     n_estimators: Count = 20
 
-    def _default_estimator(self) -> Any:
-        return or_full_tree(None)
+    def _default_estimator(self, y: Ints) -> Any:
+        return or_full_tree(None, y)
 
     def _vote(self, error: float) -> float:
         return _log_odds(error) / 2

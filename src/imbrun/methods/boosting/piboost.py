@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
@@ -20,9 +20,14 @@ class PIBoost(Reweighting, MarginScores):
     """PIBoost, many classes from two-class members (Fernández-Baldera & Baumela 2014).
 
     A separator is a set of classes that members learn to tell from the rest: each class and, with
-    `separators="pairs"`, each two as well. A separator gets `n_estimators` rounds with row weights
-    of its own, which is reconstructed. A member that says "inside" adds its row of `margins_` to
-    the scores, and otherwise subtracts it. The default `estimator` is that of `AdaBoostM1`.
+    `separators="pairs"`, each two as well. A member that says "inside" adds its row of `margins_`
+    to the scores, and otherwise subtracts it. The default `estimator` is that of `AdaBoostM1`.
+
+    A separator gets `n_estimators` rounds, or fewer if a member is flawless. By default it has row
+    weights of its own, and its steps are scaled to the same sum as every other's: else the easiest
+    would be the loudest, or the first to retire the faintest. That is reconstructed. With
+    `row_weights="shared"` all separators pass on one set of weights, as in the Multi_Imbalance
+    toolbox, and no step is scaled.
 
     >>> PIBoost().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
     ['b']
@@ -32,45 +37,77 @@ class PIBoost(Reweighting, MarginScores):
 
     n_estimators: Count = 20
     separators: Literal["single", "pairs"] = "single"
+    row_weights: Literal["separate", "shared"] = "separate"
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
         rng, n_classes = generator(self.random_state), len(self.classes_)
-        members = Members(or_full_tree(self.estimator), X, 2)
-        self.estimators_: list[Any] = []
-        margins = []
-        for separator in _separators(n_classes, self.separators == "pairs"):
-            size = int(separator.sum())
-            direction = np.where(separator, n_classes - size, -size) * (n_classes - 1)
-            for member, step in self._rounds(members, separator, y, weights, rng):
-                self.estimators_.append(member)
-                margins.append(step * direction)
-        self.margins_ = np.reshape(margins, (-1, n_classes))
-
-    def _rounds(
-        self, members: Members, separator: Mask, y: Ints, weights: Floats, rng: np.random.Generator
-    ) -> Iterator[tuple[Any, float]]:
-        """Each member of one separator, with its step."""
-        inside, floor = separator[y].astype(np.int64), least_weights(weights)
-        # How fast the loss changes for a row outside, and for one inside.
-        rates = np.array([separator.sum(), (~separator).sum()])
-        sides = np.eye(2)[inside]
-        for _ in range(self.n_estimators):
-            weights = np.maximum(weights / weights.sum(), floor)
-            member = members.fit(inside, rng, weights)
-            wrong = member.predict(members.X) != inside
-            totals, errors = np.array([weights, weights * wrong]) @ sides
-            flawless = errors.sum() < LEAST_ERROR
-            step = best_step(rates, totals, np.full(2, LEAST_ERROR) if flawless else errors)
-            yield member, step
-            if flawless:
-                return
-            weights = weights * np.exp(np.where(wrong & (floor > 0), step, -step) * rates[inside])
+        members = Members(or_full_tree(self.estimator, y), X, 2)
+        separators = list(_separators(n_classes, self.separators == "pairs"))
+        if self.row_weights == "shared":
+            rounds = list(_boost(members, separators * self.n_estimators, y, weights, rng))
+        else:
+            runs = (_boost(members, [s] * self.n_estimators, y, weights, rng) for s in separators)
+            rounds = _equally_loud([_until_flawless(run) for run in runs])
+        self.estimators_ = [each.member for each in rounds]
+        self.margins_ = np.reshape([each.margin() for each in rounds], (-1, n_classes))
 
     def _scores(self, X: Floats) -> Floats:
         scores = np.zeros((len(X), len(self.classes_)))
         for member, margin in zip(self.estimators_, self.margins_, strict=True):
             scores += np.array([-margin, margin])[member.predict(X)]
         return settled(scores)
+
+
+class _Round(NamedTuple):
+    separator: Mask
+    member: Any
+    step: float
+    flawless: bool
+
+    def margin(self) -> Floats:
+        """What the member's answer "inside" adds to each class's score."""
+        n_classes, size = len(self.separator), int(self.separator.sum())
+        return self.step * (n_classes - 1) * np.where(self.separator, n_classes - size, -size)
+
+
+def _boost(
+    members: Members, separators: list[Mask], y: Ints, weights: Floats, rng: np.random.Generator
+) -> Iterator[_Round]:
+    """A round for each of `separators` in turn, on the row weights that the last one left."""
+    floor = least_weights(weights)
+    for separator in separators:
+        inside = separator[y].astype(np.int64)
+        sides = np.column_stack([1.0 - inside, inside])
+        # How fast the loss changes for a row outside, and for one inside.
+        rates = np.bincount(~separator)
+        weights = np.maximum(weights / weights.sum(), floor)
+        member = members.fit(inside, rng, weights)
+        wrong = member.predict(members.X) != inside
+        totals, errors = np.array([weights, weights * wrong]) @ sides
+        flawless = errors.sum() < LEAST_ERROR
+        step = best_step(rates, totals, np.full(2, LEAST_ERROR) if flawless else errors)
+        yield _Round(separator, member, step, flawless)
+        if not flawless:  # Its step stands for an infinite one, which would leave no weights.
+            weights = weights * np.exp(np.where(wrong & (floor > 0), step, -step) * rates[inside])
+
+
+def _until_flawless(rounds: Iterator[_Round]) -> list[_Round]:
+    kept = []
+    for each in rounds:
+        kept.append(each)
+        if each.flawless:
+            break
+    return kept
+
+
+def _equally_loud(runs: list[list[_Round]]) -> list[_Round]:
+    """All rounds, with each separator's steps scaled to the mean of their sums."""
+    sums = [sum(each.step for each in run) for run in runs]
+    return [
+        each._replace(step=each.step * sum(sums) / len(sums) / (total or 1))
+        for run, total in zip(runs, sums, strict=True)
+        for each in run
+    ]
 
 
 def _separators(n_classes: int, pairs: bool) -> Iterator[Mask]:

@@ -26,7 +26,8 @@ class BalanceCascade(BalancedEnsemble):
     reconstructed = True
 
     def _add_members(self, X: Floats, y: Ints, draws: Draws, rng: np.random.Generator) -> None:
-        pool_sizes = np.geomspace(list(map(len, draws.pools)), draws.sizes, self.n_estimators)
+        first, last = list(map(len, draws.pools)), np.maximum(draws.sizes, 1)
+        pool_sizes = np.geomspace(first, last, self.n_estimators)
         for sizes in pool_sizes.round().astype(np.int64):
             for label, size in enumerate(sizes):
                 if size < len(draws.pools[label]):

@@ -6,13 +6,14 @@ import numpy as np
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.ensembles.draws import Draws
-from imbrun.methods.parameters import Share, draw_seed, generator, parameters
+from imbrun.methods.parameters import draw_seed, generator, parameters
+from imbrun.methods.samplers.amounts import SamplingStrategy, Undersampling
 from imbrun.methods.trees.random_forest import RandomForest
 from imbrun.methods.trees.tree import rank_rows
 
 
 @parameters
-class BalancedRandomForest(RandomForest):
+class BalancedRandomForest(Undersampling, RandomForest):
     """A random forest whose trees each draw equally from all classes (Chen, Liaw & Breiman 2004).
 
     The model and its defaults are those of imbalanced-learn's `BalancedRandomForestClassifier`,
@@ -25,11 +26,12 @@ class BalancedRandomForest(RandomForest):
     """
 
     bootstrap: bool = False
-    ratio: Share = 1.0
+    sampling_strategy: SamplingStrategy = "all"
     replacement: bool = True
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
-        rng, draws = generator(self.random_state), Draws(y, self.ratio, usable=weights > 0)
+        rng, usable = generator(self.random_state), weights > 0
+        draws = Draws(y, self._rows_to_keep(self.classes_, y[usable]), usable)
         n_drawn = sum(draws.sizes)
         n_redrawn = self._draws(np.ones(n_drawn))
         plant = partial(self.plant, rank_rows(X), y, len(self.classes_), n_drawn)

@@ -11,12 +11,14 @@ from imbrun.methods.base import ShareScores
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.ensembles.draws import Draws
 from imbrun.methods.members import Members
-from imbrun.methods.parameters import Count, InnerClassifier, Seed, Share, generator, parameters
+from imbrun.methods.parameters import Count, InnerClassifier, Seed, generator, parameters
+from imbrun.methods.samplers.amounts import Undersampling
+from imbrun.methods.trees.cart import CART
 from imbrun.methods.trees.tree import Tree
 
 
 @parameters
-class BalancedEnsemble(ShareScores):
+class BalancedEnsemble(Undersampling, ShareScores):
     """The mean of members fitted on balanced samples. A subclass writes `_add_members`.
 
     It takes holes, and more than two classes, if `estimator` does.
@@ -24,11 +26,13 @@ class BalancedEnsemble(ShareScores):
 
     estimator: InnerClassifier = None
     n_estimators: Count = 10
-    ratio: Share = 1.0
     random_state: Seed = None
 
     def _default_estimator(self) -> Any:
-        return AdaBoost()
+        if len(self.classes_) <= 2:
+            return AdaBoost()
+        # A tree may need a level for each class that it parts from the rest.
+        return AdaBoost(estimator=CART(max_depth=len(self.classes_) - 1))
 
     def _add_members(self, X: Floats, y: Ints, draws: Draws, rng: np.random.Generator) -> None:
         """Call `_add_member` on each of `n_estimators` samples."""
@@ -38,7 +42,8 @@ class BalancedEnsemble(ShareScores):
         self.estimator_ = self._default_estimator() if self.estimator is None else self.estimator
         self.estimators_: list[Any] = []
         if len(self.classes_) > 1:
-            self._add_members(X, y, Draws(y, self.ratio), generator(self.random_state))
+            draws = Draws(y, self._rows_to_keep(self.classes_, y))
+            self._add_members(X, y, draws, generator(self.random_state))
         said = (text for member in self.estimators_ for text in getattr(member, "fallbacks_", ()))
         self.fallbacks_ += dict.fromkeys(said)
 
@@ -53,7 +58,10 @@ class BalancedEnsemble(ShareScores):
         if isinstance(member, Tree):
             return member.shares(X)
         if hasattr(member, "predict_proba"):
-            return member.predict_proba(X)
+            shares = np.zeros((len(X), len(self.classes_)))
+            # A `sampling_strategy` can keep a class from the members.
+            shares[:, getattr(member, "classes_", slice(None))] = member.predict_proba(X)
+            return shares
         return np.eye(len(self.classes_))[member.predict(X)]
 
     def _scores(self, X: Floats) -> Floats:

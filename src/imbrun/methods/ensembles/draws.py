@@ -3,22 +3,22 @@
 import numpy as np
 
 from imbrun.arrays import Ints, Mask
-from imbrun.methods.samplers.base import whole_rows
+from imbrun.methods.samplers.amounts import Amounts
 
 
 class Draws:
-    """The rows of each class, and how many of them a balanced sample takes.
+    """The rows of each class, and how many of them a sample takes.
 
-    A sample holds the smallest class and, of each other, at most 1/`ratio` times as many rows.
+    A class that `amounts` does not list is always taken whole.
 
-    >>> Draws(np.array([0, 0, 0, 0, 0, 1, 1]), ratio=0.5).sizes
+    >>> Draws(np.array([0, 0, 0, 0, 0, 1, 1]), {0: 4}).sizes
     [4, 2]
     """
 
-    def __init__(self, y: Ints, ratio: float, usable: Mask | bool = True) -> None:
+    def __init__(self, y: Ints, amounts: Amounts, usable: Mask | bool = True) -> None:
+        self.amounts = amounts
         self.pools = [np.flatnonzero((y == label) & usable) for label in range(y.max() + 1)]
-        most = whole_rows(min(len(pool) for pool in self.pools if len(pool)) / ratio)
-        self.sizes = [min(len(pool), most) for pool in self.pools]
+        self.sizes = [amounts.get(label, len(pool)) for label, pool in enumerate(self.pools)]
 
     def undersample(self, rng: np.random.Generator, replacement: bool = False) -> Ints:
         """A draw from each class that is too large, and the other classes whole."""
@@ -29,5 +29,9 @@ class Draws:
         return np.concatenate(parts)
 
     def bootstrap(self, rng: np.random.Generator) -> Ints:
-        """A draw with replacement from every class, the smallest too."""
-        return np.concatenate(list(map(rng.choice, self.pools, self.sizes)))
+        """A draw with replacement from every listed class, even one that is not too large."""
+        parts = [
+            rng.choice(pool, self.amounts[label]) if label in self.amounts else pool
+            for label, pool in enumerate(self.pools)
+        ]
+        return np.concatenate(parts)

@@ -12,7 +12,8 @@ from imbrun.methods.parameters import parameters
 class EasyEnsemble(BalancedEnsemble):
     """AdaBoost on each of several balanced random undersamples, averaged (Liu, Wu & Zhou 2009).
 
-    The model and its defaults are those of imbalanced-learn's `EasyEnsembleClassifier`.
+    The model is that of imbalanced-learn's `EasyEnsembleClassifier`, and so are the defaults for
+    two classes. With each further class, the default AdaBoost's stumps grow one level deeper.
 
     >>> model = EasyEnsemble(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
     >>> model.predict([[1], [8]]).tolist()

@@ -10,38 +10,38 @@ from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.boosting.loop import Reweighting
 from imbrun.methods.ensembles.draws import Draws
 from imbrun.methods.members import as_row_counts
-from imbrun.methods.parameters import (
-    Positive,
-    Seed,
-    Share,
-    generator,
-    parameters,
-)
+from imbrun.methods.parameters import Positive, Seed, generator, parameters
+from imbrun.methods.samplers.amounts import Amounts, Undersampling
 from imbrun.methods.trees.cart import CART
 
 
 @parameters
-class RUSBoost(Reweighting, ShareScores):
+class RUSBoost(Undersampling, Reweighting, ShareScores):
     """AdaBoost with each member fitted on a balanced random undersample (Seiffert et al. 2010).
 
-    The model and its defaults are those of imbalanced-learn's `RUSBoostClassifier`: members are
-    stumps, votes are SAMME's, errors are measured on all rows, and a member no better than chance
-    on them ends the boosting. That often comes within a few rounds, so it is recorded as a
-    fallback. A lower `learning_rate` or a deeper tree puts it off.
+    The model is that of imbalanced-learn's `RUSBoostClassifier`: votes are SAMME's, errors are
+    measured on all rows, and a member no better than chance on them ends the boosting, which is
+    recorded as a fallback. Its stumps at a `learning_rate` of 1 mostly end so within a few rounds,
+    and cannot tell many classes apart. So the defaults here are full CART trees and a rate of 0.1.
 
     >>> model = RUSBoost(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
     >>> model.predict([[1], [8]]).tolist()
     ['a', 'b']
     """
 
-    learning_rate: Positive = 1.0
-    ratio: Share = 1.0
+    learning_rate: Positive = 0.1
     replacement: bool = False
 
+    def check_together(self) -> None:
+        """Refuse two amounts, and a classifier that cannot be boosted."""
+        Undersampling.check_together(self)
+        Reweighting.check_together(self)
+
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
-        inner = CART(max_depth=1) if self.estimator is None else self.estimator
+        inner = CART() if self.estimator is None else self.estimator
+        amounts = self._rows_to_keep(self.classes_, y[weights > 0])
         self.booster_ = AdaBoost(
-            estimator=Undersampled(estimator=inner, ratio=self.ratio, replacement=self.replacement),
+            estimator=Undersampled(estimator=inner, amounts=amounts, replacement=self.replacement),
             n_estimators=self.n_estimators,
             learning_rate=self.learning_rate,
             random_state=self.random_state,
@@ -61,13 +61,13 @@ class Undersampled(BaseEstimator):
     """A member. The booster copies it for each round, so it fits `estimator` itself."""
 
     estimator: Any
-    ratio: float
+    amounts: Amounts
     replacement: bool
     random_state: Seed = None
 
     def fit(self, X: Floats, y: Ints, sample_weight: Floats) -> Self:
         """Learn from a balanced sample of the rows that have weight."""
-        draws = Draws(y, self.ratio, usable=sample_weight > 0)
+        draws = Draws(y, self.amounts, usable=sample_weight > 0)
         rows = draws.undersample(generator(self.random_state), self.replacement)
         self.estimator.fit(X[rows], y[rows], sample_weight=as_row_counts(sample_weight[rows]))
         return self

@@ -8,10 +8,8 @@ from imbrun.arrays import Floats, Ints
 from imbrun.methods.ensembles.base import BalancedEnsemble
 from imbrun.methods.ensembles.draws import Draws
 from imbrun.methods.parameters import Count, parameters
-from imbrun.methods.samplers.smote import apportion
+from imbrun.methods.samplers.amounts import SamplingStrategy
 from imbrun.methods.trees.cart import CART
-
-_LEAST_HARDNESS = 1e-12
 
 
 @parameters
@@ -20,7 +18,9 @@ class SelfPacedEnsemble(BalancedEnsemble):
 
     Round i of n puts the rows of each larger class into `k_bins` bins by the ensemble's error on
     them so far. A bin's part of the sample goes with 1 / (its mean error + α), where
-    α = tan(πi / 2n). Before the first member all errors are equal, so its sample is uniform.
+    α = tan(πi / 2(n − 1)) and i counts from 0. Before the first member all errors are equal, so its
+    sample is uniform. As in the authors' code, every class is drawn with replacement, even the
+    smallest, and a bin gives one row more than the whole part of its share.
 
     >>> model = SelfPacedEnsemble(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
     >>> model.predict([[1], [8]]).tolist()
@@ -29,6 +29,7 @@ class SelfPacedEnsemble(BalancedEnsemble):
 
     n_estimators: Count = 50
     k_bins: Count = 5
+    sampling_strategy: SamplingStrategy = "all"
 
     def _default_estimator(self) -> CART:
         return CART()
@@ -39,30 +40,23 @@ class SelfPacedEnsemble(BalancedEnsemble):
         for i in range(self.n_estimators):
             if i:
                 right += self._shares(self.estimators_[-1], X)[every_row, y]
-            errors, alpha = 1 - right / max(i, 1), math.tan(math.pi * i / (2 * self.n_estimators))
-            parts = [
-                pool[paced_draw(errors[pool], size, self.k_bins, alpha, rng)]
-                for pool, size in zip(draws.pools, draws.sizes, strict=True)
-            ]
+            errors = 1 - right / max(i, 1)
+            alpha = math.tan(math.pi / 2 * i / max(self.n_estimators - 1, 1))
+            parts = list(draws.pools)
+            for label, size in draws.amounts.items():
+                pool = draws.pools[label]
+                parts[label] = pool[paced_draw(errors[pool], size, self.k_bins, alpha, rng)]
             rows = np.concatenate(parts)
             self._add_member(X[rows], y[rows], rng)
 
 
 def paced_draw(errors: Floats, n: int, k: int, alpha: float, rng: np.random.Generator) -> Ints:
-    """`n` different rows, from `k` bins of equal width between the least and greatest error."""
-    if n == len(errors):
-        return np.arange(n)
-    scaled = (errors - errors.min()) / (np.ptp(errors) or 1)
+    """About `n` rows, from `k` bins of equal width between the least and greatest error."""
+    if n in (0, len(errors)) or not np.ptp(errors):
+        return rng.integers(len(errors), size=n)
+    scaled = (errors - errors.min()) / np.ptp(errors)
     bins = np.minimum((k * scaled).astype(np.int64), k - 1)
-    sizes = np.bincount(bins)
-    hardness = np.bincount(bins, errors) / np.maximum(sizes, 1)
-    weights = 1 / np.maximum(hardness + alpha, _LEAST_HARDNESS)
-    # What a small bin cannot supply is shared out again among the others.
-    quotas = np.zeros_like(sizes)
-    while short := n - int(quotas.sum()):
-        quotas = np.minimum(quotas + apportion(weights * (quotas < sizes), short), sizes)
-    parts = [
-        rng.choice(np.flatnonzero(bins == b), quotas[b], replace=False)
-        for b in np.flatnonzero(quotas)
-    ]
-    return np.concatenate(parts)
+    members = [np.flatnonzero(bins == number) for number in np.flatnonzero(np.bincount(bins))]
+    weights = 1 / (np.array([errors[rows].mean() for rows in members]) + alpha)
+    quotas = (n * weights / weights.sum()).astype(np.int64) + 1
+    return np.concatenate(list(map(rng.choice, members, quotas)))

@@ -12,9 +12,10 @@ from sklearn.svm import SVC
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.boosting.adaboost import AdaBoost
-from imbrun.methods.members import or_full_tree
+from imbrun.methods.members import USUAL_SPLIT
 from imbrun.methods.neighbours import nearest
 from imbrun.methods.trees.c45 import C45Classifier
+from imbrun.methods.trees.cart import CART
 from imbrun.methods.trees.random_forest import RandomForest
 
 Name = Literal[
@@ -42,7 +43,9 @@ def fit_candidate(name: Name, X: Floats, y: Ints, seed: int) -> Any:
         case "svm":
             return _fit_rescaled(SVC(random_state=seed), _standard(X), X, y)
         case "logistic_regression":
-            return _fit_rescaled(LogisticRegression(C=1e4, max_iter=1000), _standard(X), X, y)
+            # Heavy rows weaken the penalty, whose parameter scikit-learn 1.10 renames and inverts.
+            model = LogisticRegression(solver="lbfgs", max_iter=1000)
+            return _fit_rescaled(model, _standard(X), X, y, sample_weight=np.full(len(y), 1e4))
         case "mlp":
             network = MLPClassifier(
                 (X.shape[1] + 2) // 2, "logistic", solver="lbfgs", max_iter=500, random_state=seed
@@ -56,9 +59,7 @@ def fit_candidate(name: Name, X: Floats, y: Ints, seed: int) -> Any:
         case "random_forest":
             return RandomForest(random_state=seed).fit(X, y)
         case "cart":
-            tree = or_full_tree(None)
-            tree.random_state = seed
-            return tree.fit(X, y)
+            return CART(min_samples_split=USUAL_SPLIT, random_state=seed).fit(X, y)
     return CosineVote(X, y, NEIGHBOURS[name])
 
 
@@ -93,13 +94,13 @@ class Rescaled(NamedTuple):
         return self.model.predict(self.scale.apply(X))
 
 
-def _fit_rescaled(model: Any, scale: Scale, X: Floats, y: Ints) -> Rescaled:
+def _fit_rescaled(model: Any, scale: Scale, X: Floats, y: Ints, **options: Any) -> Rescaled:
     # The limits on iterations are part of the candidates, so reaching one is no news.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         config_context(skip_parameter_validation=True),
     ):
-        return Rescaled(scale, model.fit(scale.apply(X), y))
+        return Rescaled(scale, model.fit(scale.apply(X), y, **options))
 
 
 class CosineVote(NamedTuple):

@@ -13,6 +13,7 @@ from imbrun.methods.multiclass.imecoc import WeightedDecoding
 from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, task
 from imbrun.methods.multiclass.selection import deal_folds, select
 from imbrun.methods.parameters import Seed, draw_seed, parameters
+from imbrun.methods.trees.cart import CART
 
 
 @parameters
@@ -44,10 +45,11 @@ class DOVO(CodeMatrixClassifier):
             X_task, labels, seed = X[rows], labels[rows], draw_seed(rng)
             balanced = self.selection == "balanced_accuracy"
             winner = select(self.pool, X_task, labels, deal_folds(labels, rng), seed, balanced)
+            self.winners_.append(winner or "cart")
             if winner is None:
                 self.fallbacks_ = ["a task with too few rows to select on got CART"]
-            self.winners_.append(winner or "cart")
-            return fit_candidate(self.winners_[-1], X_task, labels, seed)
+                return CART(random_state=seed).fit(X_task, labels)
+            return fit_candidate(winner, X_task, labels, seed)
 
         return learn
 

@@ -29,11 +29,15 @@ class FuzzyImbECOC(CodeMatrixClassifier):
     (W3, W4) or additive over only the nearest rows (W5, W6): as many as the smaller side has, plus
     `gamma` of the difference. For the smaller side they are additive (odd) or exponential (even).
 
+    Each of those favours one side, or blurs a side of many classes. The toolbox's W6 can give every
+    row to the smaller. The default, `balanced`, is ours: W4, with the larger side's weights falling
+    as many times more slowly as it has more rows, so that both means reach equally far.
+
     >>> FuzzyImbECOC().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
     ['b']
     """
 
-    strategy: Literal["W1", "W2", "W3", "W4", "W5", "W6"] = "W6"
+    strategy: Literal["balanced", "W1", "W2", "W3", "W4", "W5", "W6"] = "balanced"
     gamma: Annotated[float, Field(ge=0, le=1)] = 0.1
     random_state: Seed = None
 
@@ -50,6 +54,8 @@ class FuzzyImbECOC(CodeMatrixClassifier):
         return learn
 
     def _weights(self, n_few: int, n_many: int) -> tuple[Floats, Floats]:
+        if self.strategy == "balanced":
+            return _exponential(n_few), _exponential(n_many, half_life=n_many / n_few)
         of_many, of_few = divmod(int(self.strategy[1]) - 1, 2)
         n_nearest = math.ceil(n_few + self.gamma * (n_many - n_few) - 1e-9)
         return (
@@ -68,8 +74,9 @@ def _additive(length: int) -> Floats:
     return np.arange(length, 0, -1) * (2 / (length * (length + 1)))
 
 
-def _exponential(length: int) -> Floats:
-    return 0.5 ** np.arange(1, min(length, _HALVINGS) + 1) / (1 - 0.5**length)
+def _exponential(length: int, half_life: float = 1.0) -> Floats:
+    weights = 0.5 ** (np.arange(min(length, int(_HALVINGS * half_life))) / half_life)
+    return weights / weights.sum()
 
 
 class IFROWANN(NamedTuple):

@@ -8,7 +8,7 @@ from imbrun.methods.multiclass import codes
 from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, task
 from imbrun.methods.parameters import Count, Seed, parameters
 from imbrun.methods.trees.cart import TwoOrMore
-from imbrun.methods.trees.hellinger import HDDT
+from imbrun.methods.trees.hellinger import HDDT, default_cutoff
 
 
 @parameters
@@ -29,7 +29,7 @@ class HDDTOVA(CodeMatrixClassifier):
         return codes.one_against_all(len(sizes))
 
     def _learner(self, X: Floats, y: Ints, rng: np.random.Generator) -> Learner:
-        members = Members(HDDT(bins=self.bins, cutoff=self.cutoff), X, 2)
+        members = Members(HDDT(bins=self.bins, cutoff=self.cutoff or default_cutoff(y)), X, 2)
         return lambda signs: members.fit(task(signs)[0], rng)
 
 

@@ -39,7 +39,7 @@ class ImECOC(WeightedDecoding):
         check_takes_weights(self.estimator)
 
     def _learner(self, X: Floats, y: Ints, rng: np.random.Generator) -> Learner:
-        members = Members(or_full_tree(self.estimator), X, 2)
+        members = Members(or_full_tree(self.estimator, y), X, 2)
 
         def learn(signs: Ints) -> object:
             labels, rows = task(signs)
@@ -64,7 +64,7 @@ class ImECOCSparse(ImECOC):
 
     Rows are weighted so that the two sides of a task, and the classes within a side, count the
     same. `column_weights_` maximise the margins of the training rows; the margin of 1, `C` and
-    the bound at 0 are reconstructed. The default `estimator` is CART with `min_samples_split=10`.
+    the bound at 0 are reconstructed. The default `estimator` is that of `AdaBoostM1`.
 
     >>> ImECOCSparse().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
     ['b']

@@ -1,12 +1,12 @@
 """Multi-IM: the two-class ensemble PRMs-IM on four codes."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.members import Members, or_full_tree, settled
+from imbrun.methods.members import USUAL_SPLIT, Members, settled
 from imbrun.methods.multiclass import codes
 from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, sides, task
 from imbrun.methods.parameters import InnerClassifier, Seed, parameters
@@ -27,8 +27,11 @@ class PRMsIM(NamedTuple):
         return settled(2 * for_plus / self.weights.sum() - 1)
 
     def predict(self, X: Floats) -> Ints:
+        """The label of each row."""
+        return self.label(self.leaning(X))
+
+    def label(self, leaning: Floats) -> Ints:
         """The label of the side with more weight; of equal ones, the smaller."""
-        leaning = self.leaning(X)
         return np.where(leaning == 0, self.label_of_few, leaning > 0)
 
 
@@ -63,13 +66,13 @@ class MultiIM(CodeMatrixClassifier):
     random_state: Seed = None
 
     def _learner(self, X: Floats, y: Ints, rng: np.random.Generator) -> Learner:
-        base = or_full_tree(self.estimator)
+        base = CART(min_samples_split=USUAL_SPLIT) if self.estimator is None else self.estimator
         members = Members(base, X, 2)
 
         def learn(signs: Ints) -> PRMsIM:
             _, few, many = sides(signs)
             n_rows = len(few) + len(many) // _n_parts(few, many)
-            if self.estimator is not None or n_rows >= base.min_samples_split:
+            if self.estimator is not None or n_rows >= USUAL_SPLIT:
                 return fit_prms_im(members, signs, rng)
             # Each tree would be one leaf, and the tie in it would give every row to one side.
             self.fallbacks_ = ["trees of fewer than 10 rows were grown in full"]
@@ -113,16 +116,23 @@ class MultiIMOVA(MultiIM):
 class MultiIMOAHO(MultiIM):
     """Multi-IM+OAHO, balanced ensembles for each class against smaller ones (Ghanem et al. 2010).
 
-    The ensembles are those of `MultiIMOVO`. The largest class whose ensemble claims a row scores 1,
-    or else the smallest class, and all others 0.
+    The ensembles are those of `MultiIMOVO`. Of the classes whose ensembles claim a row, the one
+    with the `strongest` vote scores 1, or else the smallest class, and all others 0. The authors
+    take the `first`, which is the largest; with many classes, one of them mostly claims it wrongly.
     """
+
+    claim: Literal["strongest", "first"] = "strongest"
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
         return codes.one_against_smaller(sizes)
 
     def _scores(self, X: Floats) -> Floats:
         order = np.append(self.code_.argmax(axis=0), self.code_[:, -1].argmin())
-        claims = np.column_stack([self._outputs(X) > 0, np.ones(len(X), dtype=bool)])
+        claims = np.zeros((len(X), len(order)))
+        for column, model in enumerate(self.estimators_):
+            leaning = model.leaning(X)
+            strength = leaning if self.claim == "strongest" else 1.0
+            claims[:, column] = np.where(model.label(leaning), strength, -1.0)
         return np.eye(len(order))[order[claims.argmax(axis=1)]]
 
 

@@ -1,32 +1,26 @@
 """What samplers share: input is checked here, so that a subclass holds only its method."""
 
-import math
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import OneToOneFeatureMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_consistent_length, column_or_1d
+from sklearn.utils.validation import validate_data
 
-from imbrun.arrays import Floats, Ints
+from imbrun.arrays import Floats, Ints, Labels
 from imbrun.methods.base import number_classes
 from imbrun.methods.inputs import training_set
-from imbrun.methods.parameters import (
-    Estimator,
-    NonNegative,
-    ParameterError,
-    Seed,
-    Share,
-    check_parameters,
-    generator,
-    parameters,
-)
+from imbrun.methods.parameters import Estimator, Seed, check_parameters, generator, parameters
+from imbrun.methods.samplers.amounts import Oversampling, by_class
 
 
 class Sampler(OneToOneFeatureMixin, Estimator):
     """A subclass writes `_resample`, on float rows and on classes numbered from 0."""
 
     takes_holes: ClassVar[bool] = False
+
+    classes_: Labels
     #: Each departure from the method that these rows forced, in a few words.
     fallbacks_: list[str]
 
@@ -38,11 +32,15 @@ class Sampler(OneToOneFeatureMixin, Estimator):
     def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any]:
         """The sampled rows and their classes, as the arrays, lists or pandas objects that came."""
         check_parameters(self)
-        rows, labels = training_set(self, X, y, self.takes_holes, [np.float64, np.float32])
-        classes, codes = number_classes(labels)
+        rows, labels = self._check_input(X, y)
+        self.classes_, codes = number_classes(labels)
         self.fallbacks_ = []
         rows, codes = self._resample(rows, codes)
-        return _like(X, rows), _like(y, classes[codes])
+        index = getattr(rows, "index", None)
+        return _like(X, rows, index), _like(y, self.classes_[codes], index)
+
+    def _check_input(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Labels]:
+        return training_set(self, X, y, self.takes_holes, [np.float64, np.float32])
 
     def _resample(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
         raise NotImplementedError
@@ -55,49 +53,52 @@ class Sampler(OneToOneFeatureMixin, Estimator):
         return tags
 
 
-def _like(given: ArrayLike, values: Any) -> Any:
+def _like(given: ArrayLike, values: Any, index: Any) -> Any:
     if hasattr(given, "iloc"):
         import pandas as pd
 
         if isinstance(given, pd.DataFrame):
-            return pd.DataFrame(values, columns=given.columns)
+            return pd.DataFrame(values, index, given.columns)
         if isinstance(given, pd.Series):
-            return pd.Series(values, name=given.name, dtype=given.dtype)
+            return pd.Series(values, index, name=given.name, dtype=given.dtype)
     return values.tolist() if isinstance(given, list) else values
 
 
-def whole_rows(amount: float) -> int:
-    """`amount` rounded down, but not for a rounding error: 0.29 × 100 is 29."""
-    return math.floor(amount + 1e-9)
+class BlindSampler(Sampler):
+    """Picks rows by their class alone, so the columns may hold anything, and keep their types.
+
+    `_resample` gets an array of any type, or the DataFrame that came. Both have `take`.
+    """
+
+    takes_holes = True
+
+    def _check_input(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Labels]:
+        if hasattr(X, "iloc") and np.ndim(X) == 2:
+            validate_data(self, X, y, skip_check_array=True)
+            check_consistent_length(X, y)
+            return X, column_or_1d(y, warn=True)
+        # NumPy would turn the numbers of a list that also holds text into text.
+        dtype = object if isinstance(X, list) else None
+        return training_set(self, X, y, holes=True, dtype=dtype)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        return tags
 
 
 @parameters
-class OverSampler(Sampler):
-    """Adds rows to each smaller class, after the given rows. A subclass writes `_new_rows`.
+class OverSampler(Oversampling, Sampler):
+    """Adds rows to each smaller class, after the given rows. A subclass writes `_new_rows`."""
 
-    Classes grow to the size of the largest, or to `ratio` times that size, or by `percentage`
-    times their own size (0.5 adds one row for every two).
-    """
-
-    ratio: Share | None = None
-    percentage: NonNegative | None = None
     random_state: Seed = None
 
-    def check_together(self) -> None:
-        """Refuse parameters that exclude each other."""
-        if self.ratio is not None and self.percentage is not None:
-            raise ParameterError("Give either 'ratio' or 'percentage', not both.")
-
     def _resample(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
-        rng = generator(self.random_state)
-        counts = np.bincount(y)
+        rng, amounts = generator(self.random_state), self._rows_to_add(self.classes_, y)
+        self.sampling_strategy_ = by_class(amounts, self.classes_)
         rows, labels = [X], [y]
-        for label in np.flatnonzero(counts < counts.max()).tolist():
-            if self.percentage is None:
-                n_new = whole_rows((self.ratio or 1) * counts.max()) - counts[label]
-            else:
-                n_new = whole_rows(self.percentage * counts[label])
-            if n_new > 0:
+        for label, n_new in amounts.items():
+            if n_new:
                 rows.append(self._new_rows(X, y, label, n_new, rng))
                 labels.append(np.full(n_new, label))
         return np.concatenate(rows, dtype=X.dtype), np.concatenate(labels)
@@ -114,7 +115,7 @@ class UnderSampler(Sampler):
 
     def _resample(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
         self.sample_indices_ = self._kept_rows(X, y)
-        return X[self.sample_indices_], y[self.sample_indices_]
+        return X.take(self.sample_indices_, axis=0), y[self.sample_indices_]
 
     def _kept_rows(self, X: Floats, y: Ints) -> Ints:
         raise NotImplementedError

@@ -7,7 +7,8 @@ import numpy as np
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import NotApplicableError, rarest
 from imbrun.methods.parameters import NonNegative, parameters
-from imbrun.methods.samplers.base import Sampler, whole_rows
+from imbrun.methods.samplers.amounts import whole_rows
+from imbrun.methods.samplers.base import Sampler
 from imbrun.methods.samplers.pseudo_negatives import best_along, best_in_turn, unit_rows
 
 

@@ -8,12 +8,13 @@ from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import rarest
 from imbrun.methods.distances import squared_distances
 from imbrun.methods.neighbours import nearest
-from imbrun.methods.parameters import Count, Share, parameters
-from imbrun.methods.samplers.base import UnderSampler, whole_rows
+from imbrun.methods.parameters import Count, parameters
+from imbrun.methods.samplers.amounts import Undersampling, by_class
+from imbrun.methods.samplers.base import UnderSampler
 
 
 @parameters
-class NearMiss(UnderSampler):
+class NearMiss(Undersampling, UnderSampler):
     """Keep the rows of each larger class that lie closest to the minority (Mani & Zhang 2003).
 
     Version 1 measures a row against its `n_neighbors` nearest minority rows, version 2 against
@@ -30,18 +31,17 @@ class NearMiss(UnderSampler):
     version: Literal[1, 2, 3] = 1
     n_neighbors: Count = 3
     n_neighbors_ver3: Count = 3
-    ratio: Share = 1.0
 
     def _kept_rows(self, X: Floats, y: Ints) -> Ints:
-        counts = np.bincount(y)
-        kept = y == rarest(counts)
-        minority, most = X[kept], whole_rows(counts.min() / self.ratio)
+        minority, sizes = X[y == rarest(np.bincount(y))], self._rows_to_keep(self.classes_, y)
+        self.sampling_strategy_ = by_class(sizes, self.classes_)
         if len(minority) < self.n_neighbors:
             self.fallbacks_.append("k was cut to fit a small class")
-        for label in np.unique(y[~kept]):
+        kept = ~np.isin(y, list(sizes))
+        for label, size in sizes.items():
             rows = np.flatnonzero(y == label)
-            kept[rows[self._best_first(X[rows], minority)[:most]]] = True
-        if (np.bincount(y[kept]) < np.minimum(counts, most)).any():
+            kept[rows[self._best_first(X[rows], minority)[:size]]] = True
+        if any(np.count_nonzero(y[kept] == label) < size for label, size in sizes.items()):
             self.fallbacks_.append("too few rows were near the minority to balance it")
         return np.flatnonzero(kept)
 

@@ -1,21 +1,27 @@
 """Random oversampling."""
 
+from typing import Any
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.parameters import parameters
-from imbrun.methods.samplers.base import OverSampler
+from imbrun.methods.samplers.base import BlindSampler, OverSampler
 
 
 @parameters
-class RandomOver(OverSampler):
+class RandomOver(BlindSampler, OverSampler):
     """Copies of rows of the smaller classes, drawn with replacement.
 
     >>> RandomOver().fit_resample([[1], [2], [3], [9]], [0, 0, 0, 1])
-    ([[1.0], [2.0], [3.0], [9.0], [9.0], [9.0]], [0, 0, 0, 1, 1, 1])
+    ([[1], [2], [3], [9], [9], [9]], [0, 0, 0, 1, 1, 1])
     """
 
-    takes_holes = True
+    def _resample(self, X: Any, y: Ints) -> tuple[Any, Ints]:
+        picked, labels = super()._resample(np.arange(len(y)), y)  # type: ignore[arg-type]
+        rows = X.take(picked, axis=0)
+        # Copies in a DataFrame must not share their index with the originals.
+        return rows.reset_index(drop=True) if hasattr(rows, "iloc") else rows, labels
 
     def _new_rows(
         self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator

@@ -1,6 +1,7 @@
 """COSNet: a cost-sensitive Hopfield network."""
 
 import math
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from imbrun.methods.base import MarginScores, class_counts, rarest
 from imbrun.methods.compiled import kernel
 from imbrun.methods.parameters import Count, NonNegative, Seed, generator, parameters
 from imbrun.methods.semi_supervised.graph import Graph
+from imbrun.methods.semi_supervised.propagation import random_field
 
 _STEEPEST = 1.57
 
@@ -19,8 +21,12 @@ class COSNet(MarginScores):
 
     The rarer labelled class is the positive one. Neurons take sin α or -cos α; α and the
     threshold maximise the F-value of the labelled nodes. `beta` weighs a penalty that keeps the
-    positive share of the unlabelled nodes near that of the labelled ones; results depend on it
-    strongly, and the default is the authors'.
+    positive share of the unlabelled nodes near that of the labelled ones.
+
+    Learning α and the threshold needs a `provisional` class for each unlabelled node. The authors
+    draw it at `random`. With few labels that hides the graph's structure, and the positives often
+    take every node. By default it is `propagated` from the labels, with both classes weighing the
+    same. The line is then fitted to all nodes, midway between them, and the network starts there.
 
     Reconstructed from the authors' code, without its branch for an inverted half-plane. They take
     a network as given, so the graph and the rule for unseen rows are ours.
@@ -36,6 +42,7 @@ class COSNet(MarginScores):
     reconstructed = True
 
     n_neighbors: Count = 10
+    provisional: Literal["propagated", "random"] = "propagated"
     beta: NonNegative = 1e-4
     max_sweeps: Count = 100
     random_state: Seed = None
@@ -47,14 +54,21 @@ class COSNet(MarginScores):
         W, free, positive = self.graph_.weights, y == UNLABELLED, y == self.positive_
         share = positive[~free].mean()
 
-        guessed = positive | (free & (rng.random(len(y)) < share))
+        propagated = self.provisional == "propagated"
+        if propagated:
+            field = random_field(W, np.column_stack([~free & ~positive, positive]).astype(float))
+            guessed = positive | (free & (field[:, 1] * (1 - share) > field[:, 0] * share))
+        else:
+            guessed = positive | (free & (rng.random(len(y)) < share))
+        trusted = ~free | propagated
         self.angle_, self.threshold_ = fit_line(
-            (W @ guessed.astype(float))[~free],
-            (W @ (~guessed).astype(float))[~free],
-            positive[~free],
+            (W @ guessed.astype(float))[trusted],
+            (W @ (~guessed).astype(float))[trusted],
+            guessed[trusted],
+            midway=propagated,
         )
         high, low = math.sin(self.angle_), -math.cos(self.angle_)
-        self.state_ = np.where(free, 0.0, np.where(positive, high, low))
+        self.state_ = np.where(trusted, np.where(guessed, high, low), 0.0)
         self._settle(np.flatnonzero(free), high, low, share, rng)
         negative = len(self.classes_) - 1 - self.positive_
         self.transduction_ = self.classes_[np.where(self.state_ == high, self.positive_, negative)]
@@ -86,22 +100,29 @@ class COSNet(MarginScores):
         return scores
 
 
-def fit_line(to_positive: Floats, to_negative: Floats, positive: Mask) -> tuple[float, float]:
-    """The angle and the threshold that best tell labelled nodes apart by their summed edges."""
+def fit_line(
+    to_positive: Floats, to_negative: Floats, positive: Mask, midway: bool = False
+) -> tuple[float, float]:
+    """The angle and the threshold that best tell nodes apart by their summed edges."""
     angles = np.arctan2(to_negative, to_positive)
-    angles[(to_positive == 0) | (angles >= _STEEPEST)] = np.inf
-    angle = _best_bound(angles, positive) if np.isfinite(angles).any() else math.pi / 4
+    if not midway:
+        angles[(to_positive == 0) | (angles >= _STEEPEST)] = np.inf
+    angle = _best_bound(angles, positive, midway) if np.isfinite(angles).any() else math.pi / 4
     angle = min(max(angle, 0.001), _STEEPEST)
-    offset = _best_bound(to_negative - to_positive * math.tan(angle), positive)
+    offset = _best_bound(to_negative - to_positive * math.tan(angle), positive, midway)
     return angle, -offset * math.cos(angle)
 
 
-def _best_bound(values: Floats, positive: Mask) -> float:
-    """The smallest finite v for which "positive if value ≤ v" has the best F-value."""
+def _best_bound(values: Floats, positive: Mask, midway: bool) -> float:
+    """The smallest finite v for which "positive if value ≤ v" has the best F-value.
+
+    With `midway`, the point between it and the next value.
+    """
     bounds, place = np.unique(values, return_inverse=True)
     hits, called = np.bincount(place, positive).cumsum(), np.bincount(place).cumsum()
     f_values = 2 * hits / (called + positive.sum())
-    return float(bounds[f_values[np.isfinite(bounds)].argmax()])
+    best = f_values[np.isfinite(bounds)].argmax()
+    return float(bounds[best : best + 2].mean() if midway else bounds[best])
 
 
 @kernel

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
-from scipy.sparse import csr_array, diags_array, eye_array
-from scipy.sparse.linalg import cg
+from scipy.sparse import csr_array
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
 from imbrun.methods.base import ShareScores, class_counts
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.semi_supervised.graph import Graph
+from imbrun.methods.semi_supervised.propagation import consistency, random_field
 
 
 @parameters
@@ -42,7 +42,7 @@ class INNO(ShareScores):
         self.commonest_ = class_counts(y, n_classes).argmax()
         grown = hand_out_labels(self.graph_.weights, y, n_classes, self.tolerance)
         known = (grown[:, None] == np.arange(n_classes)).astype(np.float64)
-        propagate = _random_field if self.propagation == "grf" else _consistency
+        propagate = random_field if self.propagation == "grf" else consistency
         self.label_scores_ = np.maximum(propagate(self.graph_.weights, known), 0)
         self.transduction_ = self.classes_[self._shares(self.label_scores_).argmax(axis=1)]
 
@@ -82,28 +82,3 @@ def hand_out_labels(W: csr_array, y: Ints, n_classes: int, tolerance: int) -> In
             counts[label] += 1
             reach_out(taken, label)
     return y
-
-
-def _random_field(W: csr_array, known: Floats) -> Floats:
-    """Each unlabelled node is the weighted mean of its neighbours (Zhu et al. 2003)."""
-    free = ~known.any(axis=1)
-    # The factor keeps a component without any label solvable.
-    degrees = (1 + 1e-9) * W.sum(axis=1)[free]
-    scale, W = degrees[:, None] ** -0.5, W[free]
-    scores = known.copy()
-    scores[free] = scale * _solve(W[:, free], degrees, scale * (W @ known))
-    return scores
-
-
-def _consistency(W: csr_array, known: Floats) -> Floats:
-    """Local and global consistency (Zhou et al. 2004), with α = 0.99."""
-    return _solve(W, np.maximum(W.sum(axis=1), 1e-300) / 0.99, known)
-
-
-def _solve(W: csr_array, degrees: Floats, targets: Floats) -> Floats:
-    """F in (I - D^-½ W D^-½) F = targets. Iterating avoids the fill-in of a direct solver."""
-    if not len(targets):
-        return targets
-    scale = diags_array(degrees**-0.5)
-    system = (eye_array(len(degrees)) - scale @ W @ scale).tocsr()
-    return np.column_stack([cg(system, target, rtol=1e-11)[0] for target in targets.T])

@@ -1,5 +1,7 @@
 """S2MAID: semi-supervised classification with mixed sampling for imbalanced data."""
 
+from typing import Literal
+
 import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
@@ -20,7 +22,8 @@ class S2MAID(LabelsSafely, ShareScores):
 
     Reconstructed in part. The paper undersamples the "unlabelled majority rows", whose class no
     method can know; we let the inner classifier guess it. The paper names neither that classifier
-    (see `SafeLabelling`) nor the size of the ensemble.
+    (see `SafeLabelling`) nor the size of the ensemble. By default its trees have a depth of 3 for
+    two classes, and one level more for each further class.
 
     >>> X = [[0], [1], [2], [3], [4], [10], [11], [12]]
     >>> model = S2MAID(random_state=0).fit(X, [0, 0, 0, -1, -1, -1, 1, 1])
@@ -33,13 +36,13 @@ class S2MAID(LabelsSafely, ShareScores):
     k_neighbors: Count = 5
     m_neighbors: Count = 10
     n_estimators: Count = 30
-    max_depth: Count | None = 3
+    max_depth: Count | Literal["auto"] | None = "auto"
 
     def _fit(self, X: Floats, y: Ints) -> None:
         rng = generator(self.random_state)
         unlabelled = y == UNLABELLED
         self.kept_ = np.ones(len(y), dtype=bool)
-        if unlabelled.any() and len(self.classes_) > 1:
+        if unlabelled.any():
             inner = self._first_model(X, y, rng)
             provisional = np.where(unlabelled, inner.predict(X), y)
             minority = provisional == rarest(class_counts(y, len(self.classes_)))
@@ -48,8 +51,9 @@ class S2MAID(LabelsSafely, ShareScores):
             y = label_safely(inner, X, y, self.n_folds, self.accuracy == "pooled", rng)
 
         sampler = SMOTEDensity(k_neighbors=self.k_neighbors, random_state=draw_seed(rng))
+        depth = len(self.classes_) + 1 if self.max_depth == "auto" else self.max_depth
         self.ensemble_ = AdaBoost(
-            estimator=CART(max_depth=self.max_depth),
+            estimator=CART(max_depth=depth),
             n_estimators=self.n_estimators,
             random_state=draw_seed(rng),
         ).fit(*sampler.fit_resample(X, y))

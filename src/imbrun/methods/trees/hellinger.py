@@ -9,11 +9,16 @@ from imbrun.methods.base import NotApplicableError, ShareScores
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.trees.cart import TwoOrMore
 from imbrun.methods.trees.grower import HELLINGER, HELLINGER_ALL, Limits, grow
-from imbrun.methods.trees.tree import RankedRows, Tree, rank_rows
+from imbrun.methods.trees.tree import RankedRows, Tree, rank_rows, rows_to_outvote
 
 _USUAL_CUTOFF = 10
 # The divisions double with each class.
 _MOST_CLASSES_TO_DIVIDE = 16
+
+
+def default_cutoff(y: Ints) -> int:
+    """The most rows of a node that is left whole, for a tree of the classes `y`."""
+    return min(_USUAL_CUTOFF, rows_to_outvote(y) - 1) if len(y) > _USUAL_CUTOFF else 1
 
 
 @parameters
@@ -27,7 +32,7 @@ class HellingerTree(ShareScores):
         self, ranked: RankedRows, y: Ints, n_classes: int, n_rows: int, weights: Floats, seed: int
     ) -> Tree:
         """A tree on the `n_rows` rows of weight 1. The others have weight 0."""
-        cutoff = self.cutoff or (_USUAL_CUTOFF if n_rows > _USUAL_CUTOFF else 1)
+        cutoff = self.cutoff or default_cutoff(y[weights > 0])
         limits = Limits(n_rows, int(cutoff) + 1, 1, 0.0, len(ranked.ranks), int(self.bins))
         return Tree(*grow(ranked, y, weights, n_classes, self._rule(n_classes), limits, seed))
 
@@ -46,7 +51,8 @@ class HDDT(HellingerTree):
     """A two-class tree that splits by Hellinger distance (Cieslak & Chawla 2008).
 
     A node tries the ends of `bins` equal steps through its values of each feature. One with at
-    most `cutoff` rows is a leaf: by default 10, or 1 if the whole tree has no more than 10.
+    most `cutoff` rows is a leaf: by default 10, but less than twice the smallest class, which a
+    leaf could otherwise outvote, and 1 if the whole tree has no more than 10 rows.
 
     >>> HDDT().fit([[0], [1], [2], [3], [4], [7]], [0, 0, 0, 1, 0, 1]).predict([[3]]).tolist()
     [1]

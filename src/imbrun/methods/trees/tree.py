@@ -43,6 +43,12 @@ def _dense_ranks(columns: Floats, order: Ints) -> tuple[Ints, Floats, Ints]:
     return ranks, values[:n_values], starts
 
 
+def rows_to_outvote(y: Ints) -> int:
+    """The size from which a leaf can hold the whole smallest class and still not predict it."""
+    sizes = np.bincount(y)
+    return 2 * int(sizes[sizes > 0].min())
+
+
 class Tree(NamedTuple):
     """Nodes as parallel arrays. The root is node 0, and children come after their parent."""
 
