@@ -1,25 +1,65 @@
 """The common checks of scikit-learn and imbalanced-learn, over every registered method."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pytest
 from imblearn.base import BaseSampler
 from imblearn.pipeline import make_pipeline
 from imblearn.utils.estimator_checks import estimator_checks_generator as sampler_checks
+from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from imbrun import methods
 from imbrun.methods.abilities import abilities
+from imbrun.methods.base import NotApplicableError
 from imbrun.methods.parameters import refusal
 from imbrun.methods.registry import REGISTRY
 
-MINUS_ONE = "it uses -1 as a class, which here means unlabelled"
-EQUIVALENCE = "check_sample_weight_equivalence_on_dense_data"
-SAMPLER = {
-    "check_samplers_fit": "amounts are `ratio` and `percentage`; there is no `sampling_strategy_`",
-    "check_samplers_one_label": "one class is returned as it is, so that no fold is lost",
-    "check_samplers_multiclass_ova": "classes are one column, never an indicator matrix",
-    "check_samplers_pandas_sparse": "rows are dense",
+
+class Expected(NamedTuple):
+    """The error with which a method fails a check, and why that is right."""
+
+    reason: str
+    error: type[Exception]
+    #: A pattern in the message.
+    message: str
+
+
+def _weights_differ(reason):
+    expected = Expected(reason, AssertionError, "is not equivalent to fitting with removed or")
+    return {"check_sample_weight_equivalence_on_dense_data": expected}
+
+
+MINUS_ONE = {
+    "check_classifiers_classes": Expected(
+        "its classes are -1 and 1, and -1 means unlabelled", ValueError, "-1 means unlabelled"
+    )
+}
+ANY_SAMPLER = {
+    "check_samplers_one_label": Expected(
+        "one class is returned as it is, so that no fold is lost",
+        AssertionError,
+        "can't balance when only one class",
+    ),
+    "check_samplers_multiclass_ova": Expected(
+        "classes are one column, never an indicator matrix", ValueError, "y should be a 1d array"
+    ),
+}
+SAMPLER = ANY_SAMPLER | {
+    "check_samplers_pandas_sparse": Expected("rows are dense", TypeError, "dense data is required")
+}
+NO_AMOUNTS = {
+    "check_samplers_fit": Expected(
+        "its rule decides how many rows stay", AssertionError, "No fitted attribute sampling_str"
+    )
+}
+FILLS_HOLES = {
+    "check_samplers_nan": Expected(
+        "it fills the holes that the check looks for", AssertionError, "^$"
+    )
 }
 TWO_FEATURES = dict.fromkeys(
     (
@@ -29,42 +69,44 @@ TWO_FEATURES = dict.fromkeys(
         "check_fit_idempotent",
         "check_fit_check_is_fitted",
         "check_n_features_in",
+        "check_samplers_fit",
     ),
-    "its rows have two features, and two numbers always correlate by 0 or ±1",
+    Expected(
+        "its rows have two features, and two numbers always correlate by 0 or ±1",
+        NotApplicableError,
+        "needs 3 features",
+    ),
 )
-#: Every check that a method does not pass, with the reason. One that passes fails the test.
+#: Every check that a method does not pass. One that passes, or fails otherwise, fails the test.
 EXCEPTIONS = {
-    "random_forest": {EQUIVALENCE: "bootstrap samples differ, as in scikit-learn's forest"},
-    **{
-        name: {EQUIVALENCE: "a balanced sample counts rows, and a weight of 2 is not two rows"}
-        for name in ("balanced_random_forest", "rusboost")
-    },
-    "mlp": {EQUIVALENCE: "without weights it trains in single precision, and differs by 1e-7"},
-    "adaboost": {EQUIVALENCE: "rounding picks among equal stumps, as in scikit-learn's AdaBoost"},
-    **{
-        name: {EQUIVALENCE: "its trees split from 10 rows, and a weight of 2 is not two rows"}
-        for name in ("adaboost_m1", "samme", "adac2_m1", "adaboost_nc", "piboost")
-    },
-    **{
-        name: {"check_classifiers_classes": MINUS_ONE}
-        for name in (
-            "s2maid",
-            "safe_labelling",
-            "inno",
-            "cosnet",
-            "evidence_svm",
-            "s3vm",
-            *REGISTRY["semi_supervised"],
-        )
-    },
-    **dict.fromkeys(REGISTRY["sampler"], SAMPLER),
-    **dict.fromkeys(("mmpcc", "maxr", "minr"), SAMPLER | TWO_FEATURES),
+    "random_forest": _weights_differ("bootstrap samples differ, as in scikit-learn's forest"),
     **dict.fromkeys(
-        ("fid", "ifid", "rifid"), SAMPLER | {"check_samplers_nan": "it fills the holes"}
+        ("balanced_random_forest", "rusboost"),
+        _weights_differ("a balanced sample counts rows, and a weight of 2 is not two rows"),
     ),
+    "mlp": _weights_differ("without weights it trains in single precision, and differs by 1e-7"),
+    **dict.fromkeys(
+        ("adaboost", "gradient_boosting"),
+        _weights_differ("rounding picks among equal cuts, as in scikit-learn's booster"),
+    ),
+    **dict.fromkeys(
+        ("adaboost_m1", "samme", "adac2_m1", "adaboost_nc", "piboost"),
+        _weights_differ("its trees leave small nodes whole, and a weight of 2 is not two rows"),
+    ),
+    **dict.fromkeys(
+        ("s2maid", "safe_labelling", "inno", "cosnet", "evidence_svm", "s3vm"), MINUS_ONE
+    ),
+    **dict.fromkeys(REGISTRY["semi_supervised"], MINUS_ONE),
+    **dict.fromkeys(REGISTRY["sampler"], SAMPLER),
+    **dict.fromkeys(("random_over", "random_under"), ANY_SAMPLER),
+    "us_density": SAMPLER | NO_AMOUNTS,
+    **dict.fromkeys(("mmpcc", "maxr", "minr"), SAMPLER | TWO_FEATURES),
+    **dict.fromkeys(("fid", "ifid", "rifid"), SAMPLER | FILLS_HOLES),
 }
 #: The checks fit hundreds of times.
 SMALL = {
+    "gradient_boosting": {"n_estimators": 5},
+    "rusboost": {"n_estimators": 5},
     "random_forest": {"n_estimators": 10},
     "balanced_random_forest": {"n_estimators": 10},
     "self_paced_ensemble": {"n_estimators": 5},
@@ -83,35 +125,47 @@ OURS = {
 
 
 def _with_sampler_tags(sampler):
-    """imbalanced-learn's checks read two tags that only its own base class has."""
-    template = BaseSampler.__sklearn_tags__
+    """A twin with two tags that only imbalanced-learn's base class can give."""
+    own = get_tags(sampler).input_tags
 
     class Tagged(type(sampler)):
         def __sklearn_tags__(self):
-            tags = template(self)
-            tags.input_tags.sparse = False
-            tags.input_tags.allow_nan = self.takes_holes
+            tags = BaseSampler.__sklearn_tags__(self)
+            for name in ("sparse", "allow_nan", "string"):
+                setattr(tags.input_tags, name, getattr(own, name))
             tags.sampler_tags.sample_indices = hasattr(self, "_kept_rows")
             return tags
 
-    return Tagged(**({"random_state": 0} if hasattr(sampler, "random_state") else {}))
+    return Tagged()
+
+
+def _sampler_checks(sampler):
+    """The twin lists the checks. The shipped class takes all but the one that reads those tags."""
+    seeded = clone(sampler)
+    if hasattr(seeded, "random_state"):
+        seeded.set_params(random_state=0)
+    for twin, check in sampler_checks(_with_sampler_tags(sampler)):
+        yield twin if check.func.__name__ == "check_samplers_sample_indices" else seeded, check
 
 
 def _checks():
     for name, estimator in OURS.items():
         pairs = list(estimator_checks_generator(estimator))
         if name in REGISTRY["sampler"]:
-            pairs += sampler_checks(_with_sampler_tags(estimator))
+            pairs += _sampler_checks(estimator)
         for instance, check in pairs:
-            reason = EXCEPTIONS.get(name, {}).get(check.func.__name__)
-            marks = [pytest.mark.xfail(reason=reason, raises=BaseException)] if reason else []
-            yield pytest.param(instance, check, id=f"{name}-{check.func.__name__}", marks=marks)
+            expected = EXCEPTIONS.get(name, {}).get(check.func.__name__)
+            yield pytest.param(instance, check, expected, id=f"{name}-{check.func.__name__}")
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(("estimator", "check"), list(_checks()))
-def test_common_checks(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize(("estimator", "check", "expected"), list(_checks()))
+def test_common_checks(estimator, check, expected):
+    if expected is None:
+        check(estimator)
+    else:
+        with pytest.raises(expected.error, match=expected.message):
+            check(estimator)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
