@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from imblearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
 
 from imbrun.methods import KNN
 from imbrun.methods.abilities import abilities
@@ -27,6 +28,13 @@ PLAIN = {
 CLASSIFIERS = [name for name in REGISTRY["classifier"] if name not in PLAIN]
 #: They cross-validate a pool for each task, which takes too long for more classes.
 MOST_CLASSES = {"dovo": 15, "decoc": 15}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _one_thread():
+    """As in a trial. More threads only slow these small problems down."""
+    with threadpool_limits(1):
+        yield
 
 
 def build(role, name):

@@ -25,7 +25,7 @@ def test_shared_row_weights_pass_from_one_separator_to_the_next(scripted):
     assert given[1] == pytest.approx([0.114515] * 3 + [0.052151] * 2 + [0.552151], abs=1e-6)
 
 
-def test_a_class_that_retires_early_does_not_get_the_rows_that_nobody_claims(blobs):
+def test_a_class_that_is_easy_to_part_does_not_get_the_rows_that_nobody_claims(blobs):
     (X, y), (rows, truth) = (blobs(80, 80, 20, apart=0.5, seed=seed) for seed in (0, 1))
     X[y == 2] += 50
     model = PIBoost(random_state=0).fit(X, y)
@@ -58,7 +58,7 @@ def test_no_other_step_has_less_loss(rate, inside, wrong):
 @pytest.mark.parametrize(("n_classes", "n_separators"), [(3, 3), (4, 7), (5, 15)])
 def test_pairs_join_unless_they_repeat_a_separator(blobs, n_classes, n_separators):
     X, y = blobs(*[12] * n_classes, apart=20)
-    model = PIBoost(separators="pairs", random_state=0).fit(X, y)
-    assert len(model.estimators_) == n_separators  # Each is flawless, and retires at once.
+    model = PIBoost(separators="pairs", n_estimators=1, random_state=0).fit(X, y)
+    assert len(model.estimators_) == n_separators
     assert model.decision_function(X).sum(axis=1) == pytest.approx(0, abs=1e-8)
     assert model.score(X, y) == 1

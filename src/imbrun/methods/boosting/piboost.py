@@ -23,11 +23,10 @@ class PIBoost(Reweighting, MarginScores):
     `separators="pairs"`, each two as well. A member that says "inside" adds its row of `margins_`
     to the scores, and otherwise subtracts it. The default `estimator` is that of `AdaBoostM1`.
 
-    A separator gets `n_estimators` rounds, or fewer if a member is flawless. By default it has row
-    weights of its own, and its steps are scaled to the same sum as every other's: else the easiest
-    would be the loudest, or the first to retire the faintest. That is reconstructed. With
-    `row_weights="shared"` all separators pass on one set of weights, as in the Multi_Imbalance
-    toolbox, and no step is scaled.
+    Every separator gets `n_estimators` rounds. By default it has row weights of its own, and its
+    steps are scaled to the same sum as every other's, or the easiest would drown the rest. That is
+    reconstructed. With `row_weights="shared"` all separators pass on one set of weights, as in the
+    Multi_Imbalance toolbox, and no step is scaled.
 
     >>> PIBoost().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
     ['b']
@@ -47,7 +46,7 @@ class PIBoost(Reweighting, MarginScores):
             rounds = list(_boost(members, separators * self.n_estimators, y, weights, rng))
         else:
             runs = (_boost(members, [s] * self.n_estimators, y, weights, rng) for s in separators)
-            rounds = _equally_loud([_until_flawless(run) for run in runs])
+            rounds = _equally_loud([list(run) for run in runs])
         self.estimators_ = [each.member for each in rounds]
         self.margins_ = np.reshape([each.margin() for each in rounds], (-1, n_classes))
 
@@ -62,7 +61,6 @@ class _Round(NamedTuple):
     separator: Mask
     member: Any
     step: float
-    flawless: bool
 
     def margin(self) -> Floats:
         """What the member's answer "inside" adds to each class's score."""
@@ -84,20 +82,11 @@ def _boost(
         member = members.fit(inside, rng, weights)
         wrong = member.predict(members.X) != inside
         totals, errors = np.array([weights, weights * wrong]) @ sides
-        flawless = errors.sum() < LEAST_ERROR
-        step = best_step(rates, totals, np.full(2, LEAST_ERROR) if flawless else errors)
-        yield _Round(separator, member, step, flawless)
-        if not flawless:  # Its step stands for an infinite one, which would leave no weights.
-            weights = weights * np.exp(np.where(wrong & (floor > 0), step, -step) * rates[inside])
-
-
-def _until_flawless(rounds: Iterator[_Round]) -> list[_Round]:
-    kept = []
-    for each in rounds:
-        kept.append(each)
-        if each.flawless:
-            break
-    return kept
+        if errors.sum() < LEAST_ERROR:
+            errors = np.full(2, LEAST_ERROR)
+        step = best_step(rates, totals, errors)
+        yield _Round(separator, member, step)
+        weights = weights * np.exp(np.where(wrong & (floor > 0), step, -step) * rates[inside])
 
 
 def _equally_loud(runs: list[list[_Round]]) -> list[_Round]:
