@@ -36,14 +36,15 @@ class Log:
     @contextmanager
     def running(self, step: Step, draw: Draw, wrapper: Step | None = None) -> Iterator[Any]:
         """Build a step's estimator, and note what it and its warnings have to say."""
-        seed = draw.seed(step.settings)
+        # No setting enters the seed, so methods that differ in one are paired.
+        seed = draw.seed(step.role)
         if step.has_plugin or (wrapper and wrapper.has_plugin):
             # A user's class may draw from the global generators.
             random.seed(seed)
             np.random.seed(seed)  # noqa: NPY002
         estimator = step.build(seed)
         if wrapper:
-            estimator = wrapper.build(draw.seed(wrapper.settings), estimator=estimator)
+            estimator = wrapper.build(draw.seed(wrapper.role), estimator=estimator)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             start = perf_counter()
