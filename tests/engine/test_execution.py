@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -53,6 +54,15 @@ def test_a_trial_has_one_native_thread(study, monkeypatch, own, jobs):
     probe = own(f"{pools}; raise RuntimeError({{pool['num_threads'] for pool in pools()}})")
     with pytest.warns(UserWarning, match=r"3 of 3 .*RuntimeError: \{1\}"):
         study(dataset="haberman", classifier=probe, jobs=jobs)
+
+
+@pytest.mark.parametrize("jobs", [0, 2])
+def test_a_library_that_asks_joblib_finds_one_core(study, own, jobs):
+    before = dict(os.environ)
+    probe = own("import joblib; raise RuntimeError(joblib.cpu_count(only_physical_cores=True))")
+    with pytest.warns(UserWarning, match=r"3 of 3 .*RuntimeError: 1\b"):
+        study(dataset="haberman", classifier=probe, jobs=jobs)
+    assert os.environ.get("LOKY_MAX_CPU_COUNT") == before.get("LOKY_MAX_CPU_COUNT")
 
 
 def test_her_parallel_numba_kernel_runs_on_one_thread_although_the_parent_has_used_it():

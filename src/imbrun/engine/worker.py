@@ -32,6 +32,8 @@ from imbrun.store import Outcome, Trial
 FORK, FRESH = "fork", "loky"
 _PR_SET_PDEATHSIG = 1
 _TICK_SECONDS = 0.25
+#: Caps joblib's count of cores. LightGBM takes that many threads, also inside a user's class.
+_CORES = "LOKY_MAX_CPU_COUNT"
 #: Python's default, which the parent may have raised.
 _GARBAGE_THRESHOLD = 700
 
@@ -44,8 +46,15 @@ def trials_of(work: Work, job: Job) -> Iterator[Trial]:
 @contextmanager
 def confined() -> Iterator[None]:
     """Where trials run: on one thread, and with nothing that they print among the tables."""
-    with threadpool_limits(1), parallel_config("sequential"), redirect_stdout(sys.stderr):
-        yield
+    before = os.environ.get(_CORES)
+    os.environ[_CORES] = "1"
+    try:
+        with threadpool_limits(1), parallel_config("sequential"), redirect_stdout(sys.stderr):
+            yield
+    finally:
+        del os.environ[_CORES]
+        if before is not None:
+            os.environ[_CORES] = before
 
 
 class Worker:

@@ -52,7 +52,7 @@ class Step:
     def build(self, seed: int, **inner: Any) -> Any:
         """The unfitted estimator. It takes `seed` unless the config fixed its `random_state`.
 
-        A tuned parameter has its first value.
+        A tuned parameter has its first value, and an `n_jobs` that the config leaves unset is 1.
         """
         entry = self.entry
         params = {name: _built(value, seed) for name, value in self.params.items()}
@@ -62,11 +62,16 @@ class Step:
             # A user's constructor may use what it gets, and need not bear an empty `estimator`.
             if params.get("random_state", entry.defaults().get("random_state", 0)) is None:
                 params["random_state"] = seed
+            if "n_jobs" in entry.defaults() and _lacks_n_jobs(entry.load(), params):
+                params["n_jobs"] = 1
             if self.role == "semi_supervised" and not inner:
                 params["estimator"] = Step("classifier", "naive_bayes").build(seed)
         estimator = entry.load()(**params | inner)
         if getattr(estimator, "random_state", 0) is None:
             estimator.random_state = seed
+        # A constructor such as XGBoost's has this parameter among its `**kwargs`.
+        if "n_jobs" in getattr(estimator, "__dict__", ()) and _lacks_n_jobs(type(estimator), params):
+            estimator.n_jobs = 1
         return estimator
 
     def parts(self) -> list["Step"]:
@@ -104,6 +109,13 @@ class Step:
     def __str__(self) -> str:
         listed = ", ".join(f"{name}={value}" for name, value in self.params.items())
         return f"{self.name}({listed})" if listed else self.name
+
+
+def _lacks_n_jobs(cls: Any, params: dict[str, Any]) -> bool:
+    """Whether a class with an `n_jobs` has yet to be told how many cores to take."""
+    # These libraries pass it to joblib, which trials confine, or warn that it is deprecated.
+    confined = getattr(cls.__init__, "__module__", "").startswith(("sklearn.", "imblearn."))
+    return params.get("n_jobs") is None and not confined
 
 
 def _values(value: Any) -> tuple[Any, ...]:
