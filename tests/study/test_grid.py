@@ -1,3 +1,10 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
+
 def places(plan, *axes):
     return [tuple(cell.axes.get(axis) for axis in axes) for cell in plan.cells]
 
@@ -68,3 +75,33 @@ def test_class_weights_go_by_the_names_in_the_data(plan):
         "dataset: {name: glass, positive: 1}\nclassifier: {name: svm, class_weight: {rest: 3}}"
     )
     assert found.cells[0].method.classifier.params["class_weight"] == {0: 3, 1: 1}
+
+
+def test_a_count_and_a_share_that_are_equal_as_numbers_are_two_settings(study):
+    def cart(max_features, **config):
+        step = {"name": "cart", "max_features": max_features}
+        return study(dataset="wine", classifier=step, metrics="mcc", **config)
+
+    one, every = cart(1)["mean"][0], cart(1.0)["mean"][0]
+    assert one != every
+    tables = [{"name": "both"}, {"name": "share", "where": {"max_features": 1.0}}]
+    figures = {"name": "line", "x": "max_features"}
+    swept = cart({"sweep": [1, 0.5, 1.0]}, tables=tables, figures=figures)
+    assert swept["max_features"].tolist() == ["1", 0.5, "1.0"]
+    assert swept["mean"][::2].tolist() == [one, every]
+    assert f"{every:.3f}" in Path("out/tables/share.md").read_text(encoding="utf-8")
+    assert f"{one:.3f}" not in Path("out/tables/share.md").read_text(encoding="utf-8")
+
+    cart({"tune": [1, 1.0]})
+    chosen = {json.loads(text)["max_features"] for text in pd.read_csv("out/trials.csv")["tuned"]}
+    assert chosen <= {"1", "1.0"}
+
+
+def test_a_count_is_not_taken_for_a_default_that_is_a_share(plan, register):
+    class Shares(DecisionTreeClassifier):
+        def __init__(self, max_features=1.0):
+            super().__init__(max_features=max_features)
+
+    register("classifier", Shares)
+    [cell] = plan("classifier: {name: spy, max_features: 1}").cells
+    assert repr(cell.method.classifier.build(0).max_features) == "1"

@@ -1,6 +1,6 @@
 """The methods of a config: its full grid of steps, or its named pipelines."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import product
 from math import prod
@@ -11,7 +11,7 @@ from imbrun.methods.registry import NONE, ROLES, Role
 from imbrun.study.config import Config
 from imbrun.study.document import Document, Place
 from imbrun.study.limits import check_size
-from imbrun.study.method import Method, Tune, Tuning
+from imbrun.study.method import Method, Tune, Tuning, number_twins
 from imbrun.study.record import RESERVED, Value
 from imbrun.study.steps import Choice, n_candidates, read_step
 from imbrun.study.values import from_percent
@@ -58,11 +58,26 @@ def expand_methods(document: Document, config: Config) -> list[Variant]:
     with document.at("methods" if config.methods else "classifier"):
         sizes = ([len(axis.choices) for axis in axes.values()] for axes in pipelines.values())
         check_size("methods", sum(map(prod, sizes)))
-        return [
+        variants = [
             variant
             for name, axes in pipelines.items()
             for variant in _variants(name, axes, varying, tuning)
         ]
+    _spell_out_twins(variants)
+    return variants
+
+
+def _spell_out_twins(variants: list[Variant]) -> None:
+    """Where a method is swept over both 1 and 1.0, make them two places on the axis, as text."""
+    swept = defaultdict(list)
+    for variant in variants:
+        for axis, value in variant.axes.items():
+            swept[variant.name, axis].append(value)
+    twins = {(axis, twin) for (_, axis), values in swept.items() for twin in number_twins(values)}
+    for variant in variants:
+        for axis, value in variant.axes.items():
+            if (axis, value) in twins:
+                variant.axes[axis] = str(value)
 
 
 def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axis:
@@ -75,7 +90,8 @@ def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axi
     for at, choices in enumerate(entries):
         for choice in choices:
             name = choice.long_name if uses[choice.name] > 1 else choice.name
-            if (key := (name, *choice.swept, *map(axis_value, choice.swept.values()))) in seen:
+            key = name, *choice.swept, *(str(axis_value(v)) for v in choice.swept.values())
+            if key in seen:
                 raise document.error(
                     (*place, at),
                     f"{choice.long_name} is listed twice, or with two values that are equal.",

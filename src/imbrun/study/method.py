@@ -1,6 +1,7 @@
 """A method is a step for each role, and a step is a name with parameters."""
 
 import json
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -104,7 +105,9 @@ class Step:
         """The step less the parameters that only repeat the default of one of our methods."""
         if self.plugin:
             return self
-        return replace(self, params={k: v for k, v in self.params.items() if v != defaults[k]})
+        # As `max_features`, 1 is one feature and 1.0 is all of them.
+        params = {k: v for k, v in self.params.items() if repr(v) != repr(defaults[k])}
+        return replace(self, params=params)
 
     def __str__(self) -> str:
         listed = ", ".join(f"{name}={value}" for name, value in self.params.items())
@@ -118,6 +121,16 @@ def _lacks_n_jobs(cls: Any, params: dict[str, Any]) -> bool:
     return params.get("n_jobs") is None and not confined
 
 
+def number_twins(values: Sequence[Any]) -> list[int]:
+    """The numbers that occur both as an int and as a float, which only their text tells apart.
+
+    >>> number_twins([1, 2, 0.5, 1.0, 3.0])
+    [1]
+    """
+    floats = {value for value in values if isinstance(value, float)}
+    return [value for value in values if isinstance(value, int) and value in floats]
+
+
 def _values(value: Any) -> tuple[Any, ...]:
     return value.values if isinstance(value, Tune) else (value,)
 
@@ -129,8 +142,9 @@ def _built(value: Any, seed: int) -> Any:
 
 def _options(name: str, value: Any) -> list[tuple[Any, dict[str, Any]]]:
     if isinstance(value, Tune):
+        twins = number_twins(value.values)
         return [
-            (option, {name: str(option) if isinstance(option, Step) else option})
+            (option, {name: str(option) if isinstance(option, Step) or option in twins else option})
             for listed in value.values
             for option, _ in _options(name, listed)
         ]
