@@ -26,7 +26,11 @@ def test_writing_out_a_default_changes_no_score(study):
 def test_a_setting_without_effect_changes_no_score_whether_swept_or_tuned(study, place):
     Path("mine.py").write_text(GUESSER)
     name, methods = "mine.py:Guesser", {}
-    for label, unused in {"fixed": 1, "swept": {"sweep": [2, 3]}, "tuned": {"tune": [4, 5]}}.items():
+    for label, unused in {
+        "fixed": 1,
+        "swept": {"sweep": [2, 3]},
+        "tuned": {"tune": [4, 5]},
+    }.items():
         step = {"name": name, "unused": unused}
         methods[label] = {
             "classifier": {"classifier": step},

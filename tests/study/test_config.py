@@ -39,7 +39,11 @@ from imbrun.study.plan import make_plan
         ("classifier:\n  - cart\n  - randomforest", 3, "Did you mean 'random_forest'?"),
         ("scaler: {name: minmax, feature_range: [1]}", 1, "too short"),
         ("classifier: smote", 1, "List it under 'sampler'"),
-        ("classifier: {name: cart, max_features: {sweep: [100%, 1.0]}}", 1, "values that are equal"),
+        (
+            "classifier: {name: cart, max_features: {sweep: [100%, 1.0]}}",
+            1,
+            "values that are equal",
+        ),
         ("classifier: [cart, cart]", 1, "listed twice"),
         ("classifier:\n  name: cart\n  depth: 3", 3, "Did you mean 'max_depth'?"),
         ("classifier:\n  name: cart\n  max_depth: 0", 3, "greater than or equal to 1"),

@@ -5,9 +5,10 @@ import pytest
 from imbrun.study.plan import make_plan
 
 GREEDY = """
-class Greedy:
+from sklearn.base import BaseEstimator
+class Greedy(BaseEstimator):
     def __init__(self, n_jobs=None): self.threads = n_jobs or 64
-    def fit(self, X, y): pass
+    def fit(self, X, y, sample_weight=None): pass
     def predict(self, X): pass
 class AllCores(Greedy):
     def __init__(self, n_jobs=-1): self.threads = n_jobs
@@ -22,8 +23,8 @@ class Keywords(Greedy):
 def test_a_class_has_one_thread_unless_the_config_gives_it_more(cls, given, threads):
     Path("mine.py").write_text(GREEDY)
     step = {"name": f"mine.py:{cls}", **given}
-    bagged = {"name": "sklearn.ensemble.BaggingClassifier", "estimator": step}
-    alone, inner = make_plan({"dataset": "wine", "classifier": [step, bagged]}).cells
+    outer = {"name": "easy_ensemble", "estimator": step}
+    alone, inner = make_plan({"dataset": "wine", "classifier": [step, outer]}).cells
     assert alone.method.classifier.build(0).threads == threads
     assert inner.method.classifier.build(0).estimator.threads == threads
 

@@ -71,7 +71,9 @@ class Step:
         if getattr(estimator, "random_state", 0) is None:
             estimator.random_state = seed
         # A constructor such as XGBoost's has this parameter among its `**kwargs`.
-        if "n_jobs" in getattr(estimator, "__dict__", ()) and _lacks_n_jobs(type(estimator), params):
+        if "n_jobs" in getattr(estimator, "__dict__", ()) and _lacks_n_jobs(
+            type(estimator), params
+        ):
             estimator.n_jobs = 1
         return estimator
 
@@ -106,7 +108,11 @@ class Step:
         if self.plugin:
             return self
         # As `max_features`, 1 is one feature and 1.0 is all of them.
-        params = {k: v for k, v in self.params.items() if repr(v) != repr(defaults[k])}
+        params = {
+            name: value
+            for name, value in self.params.items()
+            if type(value) is not type(defaults[name]) or value != defaults[name]
+        }
         return replace(self, params=params)
 
     def __str__(self) -> str:
