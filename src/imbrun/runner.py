@@ -1,9 +1,13 @@
 """A study from end to end: config, plan, trials, store, tables."""
 
 import os
+import random
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from imbrun.data.assemble import AS_ASKED
@@ -58,7 +62,7 @@ def run(
     """
     if jobs is not None and not (isinstance(jobs, int) and jobs >= -1):
         raise InputError(f"jobs must be a whole number of 0 or more, not {jobs!r}.")
-    with imports_restored():
+    with imports_restored(), _generators_restored():
         plan = make_plan(config, quick=quick)
         for name, dataset in plan.datasets.items():
             for note in getattr(dataset, "notes", ()):
@@ -70,6 +74,17 @@ def run(
     for remark in (*counted("Failed", report.results, lambda cell: cell.failed), *report.remarks):
         warnings.warn(remark, stacklevel=2)
     return pd.DataFrame(report.summary)
+
+
+@contextmanager
+def _generators_restored() -> Iterator[None]:
+    """Trials seed the global generators for a user's class, and her module may draw on import."""
+    states = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])  # noqa: NPY002
 
 
 def default_folder(plan: Plan) -> Path:
