@@ -1,3 +1,5 @@
+import errno
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -5,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from imbrun import InputError
 from imbrun.report.outputs import rebuild
 from imbrun.store import FORMAT
 
@@ -17,3 +20,23 @@ def test_a_store_of_every_format_opens_whole(root, version):
     then = pd.read_csv(root / f"tests/stores/format_{version}_trials.csv")
     assert set(then["status"]) == {"done", "not applicable", "failed"}
     pd.testing.assert_frame_equal(pd.read_csv("trials.csv")[then.columns], then)
+
+
+@pytest.mark.parametrize("wrong", ['"confusion": [[1], [', '"confusion": [["', '"confusoin": [['])
+def test_a_damaged_trial_without_a_checksum_is_left_out(root, wrong):
+    dump = (root / "tests/stores/format_1.sql").read_text(encoding="utf-8")
+    with closing(sqlite3.connect("store.sqlite")) as db:
+        db.executescript(dump.replace('"confusion": [[', wrong, 1))
+    assert "damaged, and left out: 1" in rebuild(Path()).remarks[-1]
+
+
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
+def test_a_drive_without_locks_is_named_as_the_cause(study, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    study(dataset="haberman", classifier="lda")
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "lockf", refuse)
+    for use in (lambda: study("new", dataset="haberman"), lambda: rebuild(Path("out"))):
+        with pytest.raises(InputError, match=f"without file locks .{os.strerror(code)}.*--out"):
+            use()

@@ -18,7 +18,7 @@ from imbrun.errors import InputError
 from imbrun.report.folder import claim
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report, write_outputs
-from imbrun.store import FILE_NAME, Identity, locked, open_store
+from imbrun.store import Identity, existing_store, locked, open_store
 from imbrun.study.describe import describe
 from imbrun.study.document import Source
 from imbrun.study.plan import Plan, make_plan
@@ -120,7 +120,7 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
 def preview(plan: Plan, folder: Path, observer: Observer) -> None:
     """Tell the observer what `run_plan` would begin with. Nothing is run or written."""
     identities, record = identified(plan)
-    with open_store(folder if (folder / FILE_NAME).is_file() else None) as store:
+    with existing_store(folder) as store:
         observer.begin(record, Schedule(plan, identities, store))
 
 

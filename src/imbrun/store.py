@@ -1,19 +1,29 @@
 """Finished trials in SQLite. Nothing is ever deleted, and only the parent process writes."""
 
+import errno
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, Literal, NamedTuple
+from zlib import crc32
+
+from pydantic import TypeAdapter, ValidationError
 
 from imbrun.errors import InputError
 
 FILE_NAME = "store.sqlite"
 FORMAT = 1
 _LOCK_NAME = ".lock"
+#: The first entry of a stored outcome: a checksum of the others, and of the trial's place.
+_CHECKSUM = b'{"crc": "%08x", '
+_CHECKSUM_LENGTH = len(_CHECKSUM % 0)
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -79,31 +89,68 @@ class Trial(NamedTuple):
     outcome: Outcome
 
 
+_TRIAL = TypeAdapter(tuple[int, int, Status])
+_OUTCOME = TypeAdapter(Outcome)
+
+
+def _checksum(place: Sequence[object], entries: bytes) -> bytes:
+    return _CHECKSUM % crc32(entries, crc32(repr(place).encode()))
+
+
+def _encoded(trial: Trial) -> str:
+    entries = json.dumps(vars(trial.outcome)).encode().removeprefix(b"{")
+    return (_checksum(trial[1:4], entries) + entries).decode()
+
+
+def _is_whole(place: Sequence[object], text: bytes) -> bool:
+    """Whether a trial's repeat, fold, status and outcome are as they were stored."""
+    if b'"crc"' in text[:_CHECKSUM_LENGTH]:
+        return text.startswith(_checksum(place, text[_CHECKSUM_LENGTH:]))
+    # Early stores have no checksums.
+    try:
+        status, outcome = _TRIAL.validate_python(place)[2], _OUTCOME.validate_json(text)
+    except ValidationError:
+        return False
+    counts = outcome.confusion or [[]]
+    is_square = all(len(row) == len(counts) for row in [*counts, outcome.labelled or []])
+    return status != "done" or is_square
+
+
 class Store:
     """The trials of one results folder, and a record of each run."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
+        #: How many trials of each cell were left out of what has been read, since they are damaged.
+        self.damaged: Counter[str] = Counter()
 
     def add(self, trials: Iterable[Trial]) -> None:
         """Keep these trials, all or none. Each replaces an earlier failure of itself."""
-        rows = [(*trial[:4], json.dumps(vars(trial.outcome))) for trial in trials]
+        rows = [(*trial[:4], _encoded(trial)) for trial in trials]
         with self._db:
             self._db.executemany("REPLACE INTO trials VALUES (?, ?, ?, ?, ?)", rows)
 
     def statuses(self, cell: str) -> dict[tuple[int, int], Status]:
         """How each stored trial of a cell ended, by repeat and fold."""
-        rows = self._db.execute("SELECT repeat, fold, status FROM trials WHERE cell = ?", (cell,))
-        return {(repeat, fold): status for repeat, fold, status in rows}
+        return {(repeat, fold): status for repeat, fold, status, _ in self._rows(cell)}
 
     def trials(self, cell: str, repeats: int) -> list[Trial]:
         """The stored trials of a cell's first `repeats` repeats, in order."""
+        return [
+            Trial(cell, repeat, fold, status, _OUTCOME.validate_json(text))
+            for repeat, fold, status, text in self._rows(cell)
+            if repeat < repeats
+        ]
+
+    def _rows(self, cell: str) -> list[tuple[int, int, Status, bytes]]:
         rows = self._db.execute(
-            "SELECT repeat, fold, status, outcome FROM trials"
-            " WHERE cell = ? AND repeat < ? ORDER BY repeat, fold",
-            (cell, repeats),
+            "SELECT repeat, fold, status, CAST(ifnull(outcome, '') AS BLOB) FROM trials"
+            " WHERE cell = ? ORDER BY repeat, fold",
+            (cell,),
         ).fetchall()
-        return [Trial(cell, r, f, status, Outcome(**json.loads(o))) for r, f, status, o in rows]
+        whole = [row for row in rows if _is_whole(row[:3], row[3])]
+        self.damaged[cell] = len(rows) - len(whole)
+        return whole
 
     def forerunner(self, dataset: str, identity: Identity) -> Identity | None:
         """The latest other cell with trials that has these settings, on this data or name."""
@@ -134,6 +181,7 @@ class Store:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of `folder`. The system frees the lock however this process ends."""
+    _check_locks(folder)
     with ExitStack() as stack:
         try:
             lock = stack.enter_context(closing(sqlite3.connect(folder / _LOCK_NAME, timeout=1)))
@@ -152,9 +200,12 @@ def locked(folder: Path) -> Iterator[None]:
 def open_store(folder: Path | None) -> Iterator[Store]:
     """The store in `folder`, made if there is none. Without a folder it is kept in memory."""
     path = folder / FILE_NAME if folder else ":memory:"
+    if folder:
+        _check_locks(folder)
     try:
         # SQLite's default journal, unlike its write-ahead log, also works on network drives.
         with closing(sqlite3.connect(path, timeout=60)) as connection:
+            connection.text_factory = lambda text: text.decode(errors="replace")
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
                 raise InputError(
@@ -166,6 +217,29 @@ def open_store(folder: Path | None) -> Iterator[Store]:
             yield Store(connection)
     except sqlite3.Error as error:
         raise _unusable(path, error) from error
+
+
+def existing_store(folder: Path) -> AbstractContextManager[Store]:
+    """The store in `folder` or, if it has none, an empty one in memory."""
+    return open_store(folder if (folder / FILE_NAME).is_file() else None)
+
+
+def _check_locks(folder: Path) -> None:
+    """Refuse a drive without file locks, which SQLite reports as a busy store or a failing disk."""
+    if sys.platform == "win32":
+        return
+    import fcntl
+
+    try:
+        with TemporaryFile(dir=folder) as file:
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        if error.errno in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
+            raise InputError(
+                f"{folder} is on a drive without file locks ({error.strerror}), and the store "
+                "needs them. Choose a folder on another drive with --out, or have this one "
+                "mounted with locks: the option flock on Lustre, local_lock=all on NFS."
+            ) from error
 
 
 def _unusable(path: object, error: sqlite3.Error) -> InputError:

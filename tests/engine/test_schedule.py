@@ -9,6 +9,7 @@ import pytest
 import imbrun
 from imbrun.engine import identity, pipeline
 from imbrun.engine.execution import Observer, Options
+from imbrun.report.outputs import rebuild
 from imbrun.runner import run_plan
 from imbrun.study.plan import make_plan
 
@@ -127,6 +128,41 @@ def test_edited_code_recomputes_exactly_what_it_can_affect(
 def test_failed_trials_are_tried_again(rerun):
     rerun(seed=1, fail={2: MemoryError()})
     assert rerun(seed=1) == (1, {"they failed before": 1})
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "outcome = substr(outcome, 1, 40)",
+        "outcome = NULL",
+        "outcome = '[]'",
+        "outcome = '{}'",
+        "outcome = CAST(x'ff' || outcome AS TEXT)",
+        "outcome = replace(outcome, '[[', '[[1')",
+        "status = 'not applicable'",
+        "status = CAST(x'ff' AS TEXT)",
+        "fold = 'x'",
+    ],
+)
+def test_a_damaged_trial_is_left_out_of_a_report_and_runs_again(rerun, damage):
+    before = Path("out/summary.csv").read_text()
+    with closing(sqlite3.connect("out/store.sqlite")) as db, db:
+        db.execute(f"UPDATE trials SET {damage} WHERE rowid = 2")
+    report = rebuild(Path("out"))
+    assert sum(result.done for result in report.results) == 5
+    assert "damaged, and left out: 1" in report.remarks[-1]
+    assert rerun() == (1, {"their stored values are damaged": 1})
+    assert Path("out/summary.csv").read_text() == before
+    assert rerun() == (0, {})
+
+
+def test_a_damaged_record_of_a_run_is_replaced_by_the_next(rerun):
+    with closing(sqlite3.connect("out/store.sqlite")) as db, db:
+        db.execute("UPDATE runs SET record = CAST(x'ff' || record AS TEXT)")
+    with pytest.raises(imbrun.InputError, match=r"damaged\. Run the study again"):
+        rebuild(Path("out"))
+    assert rerun() == (0, {})
+    assert rebuild(Path("out")).tables
 
 
 def test_an_interrupted_study_resumes(rerun):

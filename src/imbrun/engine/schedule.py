@@ -62,7 +62,8 @@ class Schedule:
         self, store: Store, cell: Cell, identity: Identity, n_trials: int
     ) -> set[tuple[int, int]]:
         stored = store.statuses(identity.key)
-        if not stored and (before := store.forerunner(cell.dataset, identity)):
+        n_damaged = store.damaged[identity.key]
+        if not (stored or n_damaged) and (before := store.forerunner(cell.dataset, identity)):
             changed = [
                 why
                 for part, why in _CHANGES.items()
@@ -71,6 +72,8 @@ class Schedule:
             self.reasons[" and ".join(changed)] += n_trials
         wanted = {draw: status for draw, status in stored.items() if draw[0] < cell.repeats}
         self.reasons += Counter("they failed before" for s in wanted.values() if s == "failed")
+        if n_lost := min(n_damaged, n_trials - len(wanted)):
+            self.reasons["their stored values are damaged"] += n_lost
         return {draw for draw, status in wanted.items() if status != "failed"}
 
     def _sample(self, cell: str) -> tuple[tuple[str, ...], float]:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TextIO
 
+from pydantic import ValidationError
+
 from imbrun.arrays import Floats
 from imbrun.errors import InputError
 from imbrun.report.cells import CellResult, summarise, trial_scores
@@ -35,7 +37,7 @@ from imbrun.report.significance_table import significance_table
 from imbrun.report.table import Table
 from imbrun.report.verdict import judge
 from imbrun.report.wins_table import wins_table
-from imbrun.store import FILE_NAME, Store, Trial, open_store
+from imbrun.store import Store, Trial, existing_store
 from imbrun.study.record import LEAK, STATISTICS, Record, Value, is_leaky, selects
 from imbrun.study.view_specs import TableSpec
 
@@ -78,12 +80,26 @@ class Report:
 
 def rebuild(folder: Path) -> Report:
     """Write the outputs of the last run in `folder` again, from its store alone."""
-    if (folder / FILE_NAME).is_file():
-        with open_store(folder) as store:
-            if record := store.last_run():
-                claim(folder)
-                return write_outputs(folder, store, Record.model_validate_json(record))
-    raise InputError(f"{folder} has no stored run. Make one with `imbrun run` or `imbrun tables`.")
+    with existing_store(folder) as store:
+        if not (stored := store.last_run()):
+            raise InputError(
+                f"{folder} has no stored run. Make one with `imbrun run` or `imbrun tables`."
+            )
+        try:
+            record = Record.model_validate_json(stored)
+        except ValidationError:
+            raise InputError(
+                f"The record of the last run in {folder} is damaged. Run the study again, which "
+                "reuses its trials."
+            ) from None
+        claim(folder)
+        report = write_outputs(folder, store, record)
+        if n_damaged := store.damaged.total():
+            report.remarks.append(
+                f"Stored trials that are damaged, and left out: {n_damaged:,}. The next run "
+                "repeats them."
+            )
+        return report
 
 
 def write_outputs(folder: Path, store: Store, record: Record) -> Report:
