@@ -119,6 +119,9 @@ class Manifest(BaseModel):
     reconstructed: list[str]
     #: The way from the results folder to where the config's paths start, if it names any file.
     config_folder: str | None = None
+    #: The way to the config file that the folder belongs to, and the shipped paper that it is.
+    config_file: str | None = None
+    paper: str | None = None
 
 
 class Record(Manifest):
