@@ -59,6 +59,8 @@ class Plan:
     published: list[Printed]
     #: Where the config's paths start, if it names any file.
     folder: Path | None
+    #: The config's file, unless it is a mapping.
+    path: Path | None
 
     def scheme(self, dataset: Dataset) -> Scheme:
         """How one repeat splits a data set."""
@@ -129,7 +131,9 @@ def make_plan(
     )
     views = tables, figures, published
     folder = document.folder if names_files else None
-    return Plan(config, quick, datasets, repeats, variants, cells, all_axes, *views, folder)
+    return Plan(
+        config, quick, datasets, repeats, variants, cells, all_axes, *views, folder, document.path
+    )
 
 
 def _load_datasets(
