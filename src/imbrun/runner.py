@@ -4,7 +4,7 @@ import os
 import random
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +15,12 @@ from imbrun.engine.execution import Observer, Options, TrialFailedError, execute
 from imbrun.engine.identity import identify
 from imbrun.engine.schedule import Schedule
 from imbrun.errors import InputError
-from imbrun.report.folder import claim
+from imbrun.ownership import check_owner, note_config
+from imbrun.report.destination import planned_destination
+from imbrun.report.folder import OutputFolder, writing
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report, write_outputs
-from imbrun.store import Identity, existing_store, locked, open_store
+from imbrun.store import Identity, Store, existing_store, locked, open_store
 from imbrun.study.describe import describe
 from imbrun.study.document import Source
 from imbrun.study.plan import Plan, make_plan
@@ -97,11 +99,14 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
     if plan.config.timeout and options.n_jobs == 0 and not options.cluster:
         raise InputError("'timeout' needs a worker process to stop. Give 1 job or more.")
     identities, record = identified(plan)
-    if plan.folder is not None:
-        way = os.path.relpath(plan.folder.resolve(), folder.resolve())
-        record.config_folder = Path(way).as_posix()
-    claim(folder)
-    with locked(folder), open_store(folder) as store:
+    note_config(record, plan, folder)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        stack.enter_context(locked(folder))
+        with existing_store(folder) as store:
+            _check_folder(folder, store, record)
+        store = stack.enter_context(open_store(folder))
         schedule = Schedule(plan, identities, store)
         cells = zip(plan.cells, identities, strict=True)
         store.begin_run(record.model_dump_json(), [(c.dataset, i) for c, i in cells if i])
@@ -120,8 +125,16 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
 def preview(plan: Plan, folder: Path, observer: Observer) -> None:
     """Tell the observer what `run_plan` would begin with. Nothing is run or written."""
     identities, record = identified(plan)
+    note_config(record, plan, folder)
     with existing_store(folder) as store:
+        _check_folder(folder, store, record)
         observer.begin(record, Schedule(plan, identities, store))
+
+
+def _check_folder(folder: Path, store: Store, record: Record) -> None:
+    """Refuse, before any trial runs, a folder where the outputs would replace someone else's."""
+    check_owner(folder, store, record)
+    OutputFolder(folder, store, planned_destination(folder, record).beside).check(record)
 
 
 def identified(plan: Plan) -> tuple[list[Identity | None], Record]:

@@ -1,4 +1,4 @@
-"""Finished trials in SQLite. Nothing is ever deleted, and only the parent process writes."""
+"""Finished trials in SQLite. No result is ever deleted, and only the parent process writes."""
 
 import errno
 import json
@@ -14,7 +14,7 @@ from tempfile import TemporaryFile
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from imbrun.errors import InputError
 
@@ -109,7 +109,8 @@ def _is_whole(place: Sequence[object], text: bytes) -> bool:
     # Early stores have no checksums.
     try:
         status, outcome = _TRIAL.validate_python(place)[2], _OUTCOME.validate_json(text)
-    except ValidationError:
+        Outcome(**json.loads(text))  # pydantic passes over a misspelt key.
+    except (ValueError, TypeError):
         return False
     counts = outcome.confusion or [[]]
     is_square = all(len(row) == len(counts) for row in [*counts, outcome.labelled or []])
@@ -152,6 +153,11 @@ class Store:
         self.damaged[cell] = len(rows) - len(whole)
         return whole
 
+    def failing_cells(self) -> set[str]:
+        """The cells that have a failed trial."""
+        rows = self._db.execute("SELECT DISTINCT cell FROM trials WHERE status = 'failed'")
+        return {cell for (cell,) in rows}
+
     def forerunner(self, dataset: str, identity: Identity) -> Identity | None:
         """The latest other cell with trials that has these settings, on this data or name."""
         row = self._db.execute(
@@ -176,6 +182,25 @@ class Store:
         """The record of the latest run."""
         row = self._db.execute("SELECT record FROM runs ORDER BY number DESC LIMIT 1").fetchone()
         return row[0] if row else None
+
+    def outputs(self) -> set[tuple[str, str]]:
+        """The name and digest of each version of each file that was written from this store."""
+        if not self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'outputs'").fetchone():
+            return set()
+        return set(self._db.execute("SELECT name, digest FROM outputs"))
+
+    def add_outputs(self, versions: Iterable[tuple[str, str]]) -> None:
+        """Note the names and digests of files that are about to be written."""
+        with self._db:
+            self._db.execute(
+                "CREATE TABLE IF NOT EXISTS outputs (name, digest, UNIQUE (name, digest))"
+            )
+            self._db.executemany("INSERT OR IGNORE INTO outputs VALUES (?, ?)", versions)
+
+    def forget_outputs(self, names: Iterable[str]) -> None:
+        """Give up the names of files that are no longer written."""
+        with self._db:
+            self._db.executemany("DELETE FROM outputs WHERE name = ?", [(name,) for name in names])
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import csv
 import json
 import math
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,12 +16,12 @@ from imbrun.engine.execution import Observer, Options, execute
 from imbrun.engine.schedule import Schedule
 from imbrun.errors import InputError, suggest
 from imbrun.metrics.scores import METRICS
+from imbrun.ownership import last_run
 from imbrun.report.cells import CellResult, summarise
+from imbrun.report.destination import PARTIAL_FOLDER, QUICK_FOLDER, summary_place
 from imbrun.report.folder import MANIFEST, SUMMARY
-from imbrun.report.formats import csv_cell
-from imbrun.report.outputs import axis_columns
 from imbrun.runner import identified
-from imbrun.store import FILE_NAME, open_store
+from imbrun.store import FILE_NAME, existing_store, open_store
 from imbrun.study.document import Document
 from imbrun.study.plan import Cell, Plan, make_plan
 from imbrun.study.record import Manifest, Value
@@ -95,7 +96,7 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
         for cell in plan.cells
         if cell.dataset in (sampling.datasets or plan.datasets)
         and isinstance(plan.datasets[cell.dataset], Dataset)
-        and any(line["mean"] for line in summary[_place(plan, cell)].values())
+        and any(line["mean"] for line in summary[summary_place(plan.axes, cell.axes)].values())
     ]
     if not usable:
         lacking = [why for why in plan.datasets.values() if isinstance(why, str)]
@@ -118,7 +119,7 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
         for cell, stored in zip(cells, record.cells, strict=True):
             trials = store.trials(str(stored.key), cell.repeats)
             result = summarise(cell.axes, len(trials), trials, record.metrics)
-            own = summary[_place(plan, cell)]
+            own = summary[summary_place(plan.axes, cell.axes)]
             checks += [
                 _check(result, metric.label, own[metric.label], exact=not differences)
                 for metric in record.metrics
@@ -147,8 +148,9 @@ def _read(folder: Path) -> tuple[Manifest, list[dict[str, str]]]:
 
 def _plan(folder: Path, manifest: Manifest) -> Plan:
     # Outputs that were written beside better ones lie one level below their store.
-    beside = folder.name in ("quick", "partial") and (folder.parent / FILE_NAME).is_file()
-    start = (folder.parent if beside else folder) / (manifest.config_folder or "")
+    beside = folder.name in (QUICK_FOLDER, PARTIAL_FOLDER) and (folder.parent / FILE_NAME).is_file()
+    home = folder.parent if beside else folder
+    start = home / (manifest.config_folder or _stored_config_folder(home))
     # These decide no cell. A verdict needs all of them, and printed figures a file.
     figures = [f for f in manifest.config.get("figures", []) if f.get("kind") != "published"]
     config = manifest.config | {"published": None, "verdict": None, "figures": figures}
@@ -159,9 +161,12 @@ def _plan(folder: Path, manifest: Manifest) -> Plan:
         raise InputError(str(error).replace(str(document.path), str(folder / MANIFEST))) from error
 
 
-def _place(plan: Plan, cell: Cell) -> tuple[str, ...]:
-    """The cell's axes as the summary writes them."""
-    return tuple(map(csv_cell, axis_columns(plan.axes, cell.axes).values()))
+def _stored_config_folder(folder: Path) -> str:
+    """The folder of a config on another drive, which only the store knows."""
+    with suppress(InputError), existing_store(folder) as store:
+        if last := last_run(store):
+            return last.config_folder or ""
+    return ""
 
 
 def _draw(plan: Plan, cells: list[Cell], sampling: Sampling) -> list[Cell]:

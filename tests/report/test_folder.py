@@ -69,6 +69,111 @@ def test_a_folder_with_someone_elses_summary_is_refused(study):
     assert Path("summary.csv").read_text() == "mine"
 
 
+@pytest.mark.parametrize("name", ["tables/g_mean.tex", "figures/line.pdf", "quick/summary.csv"])
+@pytest.mark.parametrize("has_store", [True, False])
+def test_her_file_is_not_replaced_by_an_output_that_she_adds_later(study, name, has_store):
+    study(dataset="haberman", metrics="mcc")
+    if not has_store:
+        Path("out/store.sqlite").unlink()
+    Path("out", name).parent.mkdir(exist_ok=True)
+    Path("out", name).write_text("mine")
+    before = outputs()
+    with pytest.raises(InputError, match=f"{Path(name).name} that imbrun did not write. Move it"):
+        study(
+            dataset="haberman",
+            figures={"name": "line", "x": "label_ratio"},
+            quick=name.startswith("quick"),
+        )
+    assert (Path("out", name).read_text(), outputs()) == ("mine", before)
+
+
+def test_the_name_of_a_table_that_has_gone_is_hers_again(study):
+    study(dataset="haberman")
+    study(dataset="haberman", metrics="mcc")
+    Path("out/tables/g_mean.tex").write_text("mine")
+    study(dataset="haberman", metrics="f_value")
+    with pytest.raises(InputError, match="did not write"):
+        study(dataset="haberman")
+    assert Path("out/tables/g_mean.tex").read_text() == "mine"
+
+
+def test_a_file_that_she_saves_while_the_trials_run_is_kept(study, own):
+    line = "os.makedirs('out/tables', exist_ok=True); Path('out/tables/mcc.md').write_text('mine')"
+    with pytest.raises(InputError, match="did not write"):
+        study(dataset="haberman", classifier=own(line))
+    Path("out/tables/mcc.md").rename("hers.md")
+    assert rebuild(Path("out")).summary[0]["trials"] == 3
+
+
+def test_her_edits_of_our_tables_are_kept(study):
+    study(dataset="haberman")
+    ours = Path("out/tables/mcc.tex").read_bytes()
+    Path("out/tables/g_mean.tex").write_text("no longer an output")
+    for edit in ("first", "second"):
+        Path("out/tables/mcc.tex").write_text(edit)
+        with pytest.warns(UserWarning, match=r"mcc\.tex was edited"):
+            study(dataset="haberman", metrics="mcc")
+    assert [Path(f"out/tables/mcc.edited-{n}.tex").read_text() for n in (1, 2)] == [
+        "first",
+        "second",
+    ]
+    assert Path("out/tables/mcc.tex").read_bytes() == ours
+    assert Path("out/tables/g_mean.tex").read_text() == "no longer an output"
+
+
+def test_outputs_from_another_machine_are_not_taken_for_edits(study):
+    study(dataset="haberman")
+    study("theirs", dataset="haberman", seed=1)
+    shutil.copytree("theirs", "out", ignore=shutil.ignore_patterns("*.sqlite"), dirs_exist_ok=True)
+    study(dataset="haberman")
+    assert not list(Path("out").rglob("*edited*"))
+
+
+def test_a_run_that_is_stopped_while_it_writes_still_knows_its_files(study, monkeypatch):
+    def stopping(path):
+        if path.name == "report.html":
+            raise KeyboardInterrupt
+        return replacing(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("imbrun.report.folder.replacing", stopping)
+        with pytest.raises(KeyboardInterrupt):
+            study(dataset="haberman")
+    study(dataset="haberman", metrics="mcc", seed=1)
+    assert {path.stem for path in Path("out/tables").iterdir()} == {"mcc"}
+
+
+@pytest.mark.filterwarnings("ignore:Failed in")
+@pytest.mark.parametrize(
+    ("others", "line", "change"),
+    [
+        ([], "1 / 0", {}),
+        ([], "1 / 0", {"dataset": "wine"}),
+        (["lda"], "1 / 0", {}),
+        (["lda"], "1 / (len(y) - 229)", {}),
+        (["lda"], "1 / 0", {"sampler": ["none", "smote"]}),
+    ],
+)
+def test_good_tables_stay_when_their_trials_fail_on_a_rerun(study, own, others, line, change):
+    config = {"dataset": "haberman", "protocol": {"folds": 4}, "classifier": [*others, own()]}
+    study(**config)
+    before = outputs()
+    own(line)
+    with pytest.warns(UserWarning, match="scores of trials that fail now, and stay"):
+        study(**config | change)
+    assert rebuild(Path("out")).folder == Path("out/partial")
+    assert outputs() == before
+    Path("out/summary.csv").unlink()
+    assert rebuild(Path("out")).folder == Path("out")
+
+
+def test_a_new_method_that_fails_does_not_hold_up_the_tables(study, own):
+    study(dataset="haberman", classifier="lda")
+    with pytest.warns(UserWarning, match="Failed in 3 of 3"):
+        study(dataset="haberman", classifier=["lda", own("1 / 0")])
+    assert "Mine" in Path("out/tables/mcc.md").read_text(encoding="utf-8")
+
+
 def test_someone_elses_page_is_kept_even_in_a_folder_of_ours(study):
     study(dataset="haberman")
     Path("out/report.html").write_text("<p>mine")

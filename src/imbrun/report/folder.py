@@ -1,73 +1,153 @@
-"""The files of a results folder: where they may go, and replacing them safely."""
+"""The files of a results folder: which of them are ours, and replacing those safely."""
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TextIO
+from hashlib import blake2b
+from itertools import count
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import TextIO
+
+from pydantic import ValidationError
 
 from imbrun.errors import InputError
-from imbrun.store import FILE_NAME
-from imbrun.study.record import Manifest
+from imbrun.store import Store
+from imbrun.study.record import Manifest, Record
 
 MANIFEST, SUMMARY, TRIALS = "manifest.json", "summary.csv", "trials.csv"
 TABLES, FIGURES, PAGE = "tables", "figures", "report.html"
 _SIGNATURE = b'<meta name="generator" content="imbrun'
 
 
-def claim(folder: Path) -> None:
-    """Make the folder. Refuse one where our outputs would replace files that are not ours."""
-    in_the_way = [
-        name for name in (MANIFEST, SUMMARY, TRIALS, TABLES, FIGURES) if (folder / name).exists()
-    ]
-    if (folder / FILE_NAME).exists() or _old_manifest(folder):
-        in_the_way = []
-    # A folder of ours from before there was a page may have the user's own by now.
-    if (folder / PAGE).exists() and _SIGNATURE not in content(folder / PAGE):
-        in_the_way.append(PAGE)
-    if in_the_way:
-        raise InputError(
-            f"{folder} has a {in_the_way[0]} that imbrun did not write. "
-            "Move it, or choose another folder with --out."
-        )
-    with _writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+class WrittenManifest(Manifest):
+    """A manifest with the tables and figures that were written beside it."""
+
+    files: list[str] = []  # noqa: RUF012
+    #: The seal of each figure.
+    drawn: dict[str, str] = {}  # noqa: RUF012
 
 
-def destination(folder: Path, new: Manifest) -> tuple[Path, str | None]:
-    """Where the outputs go: beside those in `folder` if they would say less, with the reason."""
-    old = _old_manifest(folder)
-    if not old:
-        return folder, None
-    if new.quick and not old["quick"]:
-        return folder / "quick", f"The tables in {folder} are from a full run and stay as they are."
-    had = {data["name"] for data in old["datasets"] if not data.get("unavailable")}
-    if lost := [data.name for data in new.datasets if data.unavailable and data.name in had]:
-        why = f"The tables in {folder} have {', '.join(lost)}, which this run lacks, and stay."
-        return folder / "partial", why
-    return folder, None
+def read_manifest(folder: Path) -> WrittenManifest | None:
+    """The manifest that imbrun left in a folder, if it did."""
+    try:
+        return WrittenManifest.model_validate_json(content(folder / MANIFEST))
+    except ValidationError:
+        return None
 
 
-def write_manifest(
-    folder: Path, manifest: Manifest, files: Iterable[str], drawn: dict[str, str]
-) -> None:
-    """Write the manifest, and remove the tables and figures that only the one before it lists."""
-    files = list(files)
-    stale = set(_old_manifest(folder).get("files", [])) - set(files)
-    with _writing(folder):
-        for path in [*folder.glob(f"{TABLES}/*"), *folder.glob(f"{FIGURES}/*")]:
-            if path.relative_to(folder).as_posix() in stale:
-                path.unlink()
-    values = manifest.model_dump(mode="json", include=set(Manifest.model_fields))
-    with replacing(folder / MANIFEST) as file:
-        json.dump(values | {"files": files, "drawn": drawn}, file, indent=2, ensure_ascii=False)
-        file.write("\n")
+def manifest_text(record: Record, drawn: dict[str, str]) -> str:
+    """The content of `manifest.json`. It is shared, so an absolute path stays in the store."""
+    values = record.model_dump(mode="json", include=set(Manifest.model_fields))
+    for key in ("config_folder", "config_file"):
+        if PureWindowsPath(values[key] or "").anchor:  # That of any system.
+            values[key] = None
+    values |= {"files": view_files(record), "drawn": drawn}
+    return json.dumps(values, indent=2, ensure_ascii=False) + "\n"
 
 
-def drawn_before(folder: Path) -> dict[str, str]:
-    """The seal of each figure that the last run left here."""
-    return _old_manifest(folder).get("drawn", {})
+def table_files(stem: str) -> dict[str, str]:
+    """The file of a table for each of its formats."""
+    return {ending: f"{TABLES}/{stem}.{ending}" for ending in ("md", "csv", "tex")}
+
+
+def figure_files(stem: str) -> dict[str, str]:
+    """The file of a figure for each of its formats."""
+    return {ending: f"{FIGURES}/{stem}.{ending}" for ending in ("png", "pdf")}
+
+
+def view_files(record: Record) -> list[str]:
+    """The files of a study's tables and figures."""
+    views = [table_files(table.file_stem) for table in record.tables]
+    views += [figure_files(figure.file_stem) for figure in record.figures]
+    return [name for files in views for name in files.values()]
+
+
+class OutputFolder:
+    """Where outputs go: the folder of a store, or the one inside it that `beside` names.
+
+    A file is ours if the store has noted it. A clone has no store, so the manifest counts too.
+    """
+
+    def __init__(self, root: Path, store: Store, beside: str = "") -> None:
+        self.path, self._store, self._beside = root / beside, store, beside
+        self._versions = store.outputs()
+        noted = [PurePosixPath(name) for name, _ in self._versions]
+        self._noted = {
+            str(name.relative_to(beside)) for name in noted if name.is_relative_to(beside)
+        }
+        self._ours = set(self._noted)
+        if manifest := read_manifest(self.path):
+            self._ours |= {MANIFEST, SUMMARY, TRIALS, *manifest.files}
+            if not self._is_as_written(MANIFEST):
+                self._noted = set()  # The outputs came from elsewhere, as with `git pull`.
+
+    def check(self, record: Record) -> None:
+        """Refuse a study whose outputs would replace a file that is not ours."""
+        for name in (MANIFEST, SUMMARY, TRIALS, PAGE, *view_files(record)):
+            if os.path.lexists(self.path / name) and not self._is_ours(name):
+                raise InputError(
+                    f"{self.path} has a {name} that imbrun did not write. "
+                    "Move it, or choose another folder with --out."
+                )
+
+    @contextmanager
+    def streaming(self, name: str) -> Iterator[TextIO]:
+        """Replace a file that is too large to hold."""
+        self._store.add_outputs([self._version(name, b"")])
+        with replacing(self.path / name) as file:
+            yield file
+
+    def write(self, files: dict[str, bytes]) -> list[str]:
+        """Write these files and remove our other tables and figures. Say where edits are kept."""
+        # Noted first, so that a run which is killed here still knows its own files.
+        self._store.add_outputs(self._version(name, new) for name, new in files.items())
+        remarks = []
+        for name, new in files.items():
+            if content(self.path / name) != new:
+                if self._is_edited(name):
+                    remarks.append(self._keep_edit(name))
+                with replacing(self.path / name) as file:
+                    file.buffer.write(new)
+        stale = {n for n in self._ours - set(files) if n.startswith((f"{TABLES}/", f"{FIGURES}/"))}
+        with writing(self.path):
+            for path in [*self.path.glob(f"{TABLES}/*"), *self.path.glob(f"{FIGURES}/*")]:
+                name = path.relative_to(self.path).as_posix()
+                if name in stale and not self._is_edited(name):
+                    path.unlink()
+        self._store.forget_outputs(map(self._stored_name, stale))
+        return remarks
+
+    def _is_ours(self, name: str) -> bool:
+        path = self.path / name
+        if name == PAGE:
+            return _SIGNATURE in content(path)
+        if name in self._ours:
+            return True
+        # Some drives take `MCC.md` for the `mcc.md` that we wrote.
+        namesakes = [self.path / own for own in self._ours if own.casefold() == name.casefold()]
+        return any(own.exists() and own.samefile(path) for own in namesakes)
+
+    def _is_edited(self, name: str) -> bool:
+        is_there = name in self._noted and (self.path / name).is_file()
+        return is_there and not self._is_as_written(name)
+
+    def _is_as_written(self, name: str) -> bool:
+        return self._version(name, content(self.path / name)) in self._versions
+
+    def _keep_edit(self, name: str) -> str:
+        path = self.path / name
+        copies = (path.with_suffix(f".edited-{number}{path.suffix}") for number in count(1))
+        copy = next(copy for copy in copies if not os.path.lexists(copy))
+        with writing(copy):
+            path.rename(copy)
+        return f"{path} was edited since imbrun wrote it. That version is kept as {copy.name}."
+
+    def _version(self, name: str, data: bytes) -> tuple[str, str]:
+        return self._stored_name(name), blake2b(data, digest_size=12).hexdigest()
+
+    def _stored_name(self, name: str) -> str:
+        return str(PurePosixPath(self._beside, name))
 
 
 def content(path: Path) -> bytes:
@@ -78,26 +158,11 @@ def content(path: Path) -> bytes:
         return b""
 
 
-def write(path: Path, new: bytes) -> None:
-    """Replace a file, unless it has these bytes already."""
-    if content(path) != new:
-        with replacing(path) as file:
-            file.buffer.write(new)
-
-
-def _old_manifest(folder: Path) -> dict[str, Any]:
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        return manifest if "imbrun" in manifest["versions"] else {}
-    except (OSError, ValueError, LookupError, TypeError):
-        return {}
-
-
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """A file that takes the place of `path` only when it is complete."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with _writing(path):
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("w", encoding="utf-8", newline="") as file:
@@ -108,7 +173,8 @@ def replacing(path: Path) -> Iterator[TextIO]:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to write `path` into an error with a remedy."""
     try:
         yield
     except OSError as error:

@@ -11,7 +11,7 @@ from imbrun.report.charts.chart import Chart
 from imbrun.report.charts.critical_difference import critical_difference_chart
 from imbrun.report.charts.distribution import distribution_chart
 from imbrun.report.charts.lines import line_chart
-from imbrun.report.folder import FIGURES, content, drawn_before, write
+from imbrun.report.folder import content, figure_files, read_manifest
 from imbrun.report.notes import QUICK
 from imbrun.report.published import Published
 from imbrun.study.record import Record, selects
@@ -25,11 +25,12 @@ _KINDS = {
 
 
 class Picture(NamedTuple):
-    """A figure as it lies in the folder."""
+    """A figure as it is to lie in the folder."""
 
     file_stem: str
     title: str
-    files: list[str]
+    #: The content of each file, by its name.
+    files: dict[str, bytes]
     png: bytes
     #: A digest of what it shows, the code that drew it and the files that came out.
     seal: str
@@ -39,30 +40,28 @@ class Picture(NamedTuple):
 def pictures(
     folder: Path, record: Record, results: list[CellResult], published: Published
 ) -> list[Picture]:
-    """Bring the study's figures up to date."""
+    """The study's figures, taken from the folder where those are up to date."""
     if not record.figures:
         return []
-    seals, code, found = drawn_before(folder), _drawing_code(), []
+    manifest, code, found = read_manifest(folder), _drawing_code(), []
+    seals = manifest.drawn if manifest else {}
     for spec in record.figures:
         chosen = [result for result in results if selects(spec.where, result.axes)]
         chart = _KINDS[spec.kind](record, spec, chosen, published)
         chart.title += " (quick run)" * record.quick
         chart.notes = [*[QUICK] * record.quick, *chart.notes, spec.note or ""]
-        names = {ending: f"{FIGURES}/{spec.file_stem}.{ending}" for ending in ("png", "pdf")}
+        names = figure_files(spec.file_stem)
         files, remark = {ending: content(folder / name) for ending, name in names.items()}, ""
         if seals.get(spec.file_stem) != _seal(code, chart, files):
             from imbrun.report.figures import render  # matplotlib takes half a second to load.
 
             drawn, legible = render(chart)
-            for ending, new in drawn.items():
-                write(folder / names[ending], new)
-                files[ending] = new
+            files |= drawn
             if not legible:
                 remark = f"The font lacks some characters of the figure {spec.name!r}."
         seal = _seal(code, chart, files)
-        found.append(
-            Picture(spec.file_stem, chart.title, [*names.values()], files["png"], seal, remark)
-        )
+        named = {name: files[ending] for ending, name in names.items()}
+        found.append(Picture(spec.file_stem, chart.title, named, files["png"], seal, remark))
     return found
 
 

@@ -14,16 +14,15 @@ from imbrun.arrays import Floats
 from imbrun.errors import InputError
 from imbrun.report.cells import CellResult, summarise, trial_scores
 from imbrun.report.data_table import data_table
+from imbrun.report.destination import axis_columns, destination, summary_place
 from imbrun.report.folder import (
+    MANIFEST,
     PAGE,
     SUMMARY,
-    TABLES,
     TRIALS,
-    claim,
-    destination,
-    replacing,
-    write,
-    write_manifest,
+    OutputFolder,
+    manifest_text,
+    table_files,
 )
 from imbrun.report.formats import csv_cell, csv_text, markdown, table_csv
 from imbrun.report.gallery import pictures
@@ -38,7 +37,7 @@ from imbrun.report.table import Table
 from imbrun.report.verdict import judge
 from imbrun.report.wins_table import wins_table
 from imbrun.store import Store, Trial, existing_store
-from imbrun.study.record import LEAK, STATISTICS, Record, Value, is_leaky, selects
+from imbrun.study.record import STATISTICS, Record, is_leaky, selects
 from imbrun.study.view_specs import TableSpec
 
 _FORMATS = {"md": markdown, "csv": table_csv, "tex": latex}
@@ -92,7 +91,6 @@ def rebuild(folder: Path) -> Report:
                 f"The record of the last run in {folder} is damaged. Run the study again, which "
                 "reuses its trials."
             ) from None
-        claim(folder)
         report = write_outputs(folder, store, record)
         if n_damaged := store.damaged.total():
             report.remarks.append(
@@ -104,33 +102,35 @@ def rebuild(folder: Path) -> Report:
 
 def write_outputs(folder: Path, store: Store, record: Record) -> Report:
     """Write the trials, the summary, the tables, the figures, the page and the manifest."""
-    folder, why_beside = destination(folder, record)
-    with replacing(folder / TRIALS) as file:
+    beside, why_beside = destination(folder, store, record)
+    output = OutputFolder(folder, store, beside)
+    output.check(record)
+    with output.streaming(TRIALS) as file:
         results = list(_read_cells(store, record, file))
 
     published = Published(record.published)
     summary = [row for result in results for row in _summary_rows(record, result, published)]
-    with replacing(folder / SUMMARY) as file:
-        file.write(csv_text([list(summary[0]), *(row.values() for row in summary)]))
-
     tables = [_table(record, spec, results, published) for spec in record.tables]
-    files = []
-    for table in tables:
-        for ending, as_text in _FORMATS.items():
-            files.append(f"{TABLES}/{table.file_stem}.{ending}")
-            write(folder / files[-1], as_text(table).encode())
-    figures = pictures(folder, record, results, published)
+    figures = pictures(output.path, record, results, published)
     verdict = judge(record, results, published)
-    write(folder / PAGE, page(record, results, verdict, tables, figures).encode())
-    files += [name for figure in figures for name in figure.files]
-    write_manifest(folder, record, files, {figure.file_stem: figure.seal for figure in figures})
+
+    files = {SUMMARY: csv_text([list(summary[0]), *(row.values() for row in summary)]).encode()}
+    for table in tables:
+        for ending, name in table_files(table.file_stem).items():
+            files[name] = _FORMATS[ending](table).encode()
+    for figure in figures:
+        files |= figure.files
+    files[PAGE] = page(record, results, verdict, tables, figures).encode()
+    seals = {figure.file_stem: figure.seal for figure in figures}
+    files[MANIFEST] = manifest_text(record, seals).encode()
 
     remarks = [why_beside] if why_beside else []
+    remarks += output.write(files)
     remarks += [figure.remark for figure in figures if figure.remark]
     if lost := published.unmatched():
         first = json.dumps(lost[0].axes, ensure_ascii=False)
         remarks.append(f"Published figures that match no cell: {len(lost)}. The first is {first}.")
-    return Report(folder, results, summary, tables, remarks, verdict.sentences)
+    return Report(output.path, results, summary, tables, remarks, verdict.sentences)
 
 
 def _read_cells(store: Store, record: Record, trials_file: TextIO) -> Iterator[CellResult]:
@@ -145,17 +145,10 @@ def _read_cells(store: Store, record: Record, trials_file: TextIO) -> Iterator[C
         repeats = data.repeats or record.repeats
         trials = store.trials(cell.key, repeats) if cell.key else []
         scores = trial_scores([trial for trial in trials if trial.status == "done"], record.metrics)
-        place = list(
-            map(csv_cell, [*axis_columns(record.axes, cell.axes).values(), is_leaky(cell.axes)])
-        )
+        place = [*summary_place(record.axes, cell.axes), csv_cell(is_leaky(cell.axes))]
         writer.writerows([*place, *row] for row in _trial_rows(trials, scores, metrics))
         planned = repeats * data.folds if cell.key else 0
         yield summarise(cell.axes, planned, trials, record.metrics, scores)
-
-
-def axis_columns(all_axes: list[str], axes: dict[str, Value]) -> dict[str, object]:
-    """A cell's place on each axis of its study, as the summary and the trials have it."""
-    return {axis: is_leaky(axes) if axis == LEAK else axes.get(axis) for axis in all_axes}
 
 
 def _trial_rows(
