@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import imbrun
-from imbrun.study.snapshot import imports_restored
+from imbrun.study.imports import imports_restored
 
 settings.register_profile(
     "quick",

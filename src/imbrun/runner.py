@@ -23,9 +23,9 @@ from imbrun.report.outputs import Report, write_outputs
 from imbrun.store import Identity, Store, existing_store, locked, open_store
 from imbrun.study.describe import describe
 from imbrun.study.document import Source
+from imbrun.study.imports import imports_restored
 from imbrun.study.plan import Plan, make_plan
 from imbrun.study.record import Record
-from imbrun.study.snapshot import imports_restored
 from imbrun.study.view_specs import file_name
 
 
@@ -110,6 +110,8 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
         schedule = Schedule(plan, identities, store)
         cells = zip(plan.cells, identities, strict=True)
         store.begin_run(record.model_dump_json(), [(c.dataset, i) for c, i in cells if i])
+        store.shelve(schedule.outdated)
+        store.add(schedule.revived)
         observer.begin(record, schedule)
         try:
             execute(schedule, store, options, observer)
@@ -119,7 +121,15 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
             place = ", ".join(f"{axis} {value}" for axis, value in axes.items())
             error.add_note(f"This was the first trial to fail: {place}, {repeat=}, {fold=}.")
             raise
-        return write_outputs(folder, store, record)
+        report = write_outputs(folder, store, record)
+        ran_her_code = any(task.method.snapshots for task in schedule.work.tasks.values())
+        if ran_her_code and (outdated := Schedule(plan, identities, store).outdated):
+            report.remarks.append(
+                f"{len(outdated):,} trials loaded a module of yours that is not as it is here now: "
+                "it was edited during the run, or a worker has another copy. The next run repeats "
+                "them."
+            )
+        return report
 
 
 def preview(plan: Plan, folder: Path, observer: Observer) -> None:

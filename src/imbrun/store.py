@@ -2,6 +2,7 @@
 
 import errno
 import json
+import math
 import sqlite3
 import sys
 from collections import Counter
@@ -77,6 +78,8 @@ class Outcome:
     #: The value that inner cross-validation chose for each tuned parameter.
     tuned: dict[str, Any] = field(default_factory=dict)
     traceback: str | None = None
+    #: For each class of the user's, the files that it loaded and that its cell's identity lacks.
+    loaded: dict[str, list[tuple[str, str, str]]] = field(default_factory=dict)
 
 
 class Trial(NamedTuple):
@@ -135,7 +138,7 @@ class Store:
         """How each stored trial of a cell ended, by repeat and fold."""
         return {(repeat, fold): status for repeat, fold, status, _ in self._rows(cell)}
 
-    def trials(self, cell: str, repeats: int) -> list[Trial]:
+    def trials(self, cell: str, repeats: float = math.inf) -> list[Trial]:
         """The stored trials of a cell's first `repeats` repeats, in order."""
         return [
             Trial(cell, repeat, fold, status, _OUTCOME.validate_json(text))
@@ -152,6 +155,25 @@ class Store:
         whole = [row for row in rows if _is_whole(row[:3], row[3])]
         self.damaged[cell] = len(rows) - len(whole)
         return whole
+
+    def shelve(self, trials: list[Trial]) -> None:
+        """Take trials out of their cells, and keep them by the files that they loaded."""
+        self.add(
+            trial._replace(cell=f"{trial.cell}/{crc32(repr(trial.outcome.loaded).encode())}")
+            for trial in trials
+        )
+        with self._db:
+            self._db.executemany(
+                "DELETE FROM trials WHERE cell = ? AND repeat = ? AND fold = ?",
+                [trial[:3] for trial in trials],
+            )
+
+    def shelved(self, cell: str) -> list[Trial]:
+        """The trials that were ever taken out of a cell."""
+        shelves = self._db.execute(
+            "SELECT DISTINCT cell FROM trials WHERE cell GLOB ?", (f"{cell}/*",)
+        ).fetchall()
+        return [trial._replace(cell=cell) for (shelf,) in shelves for trial in self.trials(shelf)]
 
     def failing_cells(self) -> set[str]:
         """The cells that have a failed trial."""

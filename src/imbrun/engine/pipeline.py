@@ -21,6 +21,7 @@ from imbrun.engine.encoding import Encoding
 from imbrun.methods.abilities import abilities
 from imbrun.methods.base import NotApplicableError, class_scores
 from imbrun.protocol.seeds import Draw
+from imbrun.study.imports import show
 from imbrun.study.method import Method, Step
 
 _MEDIAN = Step("imputer", "median")
@@ -42,6 +43,8 @@ class Log:
             # A user's class may draw from the global generators.
             random.seed(seed)
             np.random.seed(seed)  # noqa: NPY002
+        if snapshots := step.snapshots | (wrapper.snapshots if wrapper else {}):
+            show(snapshots.values())
         estimator = step.build(seed)
         if wrapper:
             estimator = wrapper.build(draw.seed(wrapper.role), estimator=estimator)

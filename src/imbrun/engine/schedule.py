@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby, zip_longest
 from typing import NamedTuple, cast
 
 from imbrun.data.dataset import Dataset
 from imbrun.engine.fold import feature_settings
 from imbrun.engine.work import Job, Task, Ticket, Work
-from imbrun.store import Identity, Store
+from imbrun.store import Identity, Status, Store, Trial
+from imbrun.study.loaded import LoadedFile
 from imbrun.study.method import settings_of
 from imbrun.study.plan import Cell, Plan
 
@@ -35,6 +37,10 @@ class Schedule:
         self.n_reused = self.n_trials = 0
         #: Why trials that were run before are run again, with their number.
         self.reasons: Counter[str] = Counter()
+        #: Stored trials that loaded a file which has changed, and shelved ones that are true again.
+        self.outdated: list[Trial] = []
+        self.revived: list[Trial] = []
+        self._is_unchanged = cache(lambda file, files: LoadedFile(*file).is_unchanged(files.root))
         # Cells that differ only in their names share their trials, as many as the longest needs.
         cells: dict[Identity, Cell] = {}
         for cell, identity in zip(plan.cells, identities, strict=True):
@@ -70,11 +76,38 @@ class Schedule:
                 if getattr(before, part) != getattr(identity, part)
             ]
             self.reasons[" and ".join(changed)] += n_trials
+        if cell.method.snapshots:
+            self._check_loaded(store, cell, identity.key, stored)
         wanted = {draw: status for draw, status in stored.items() if draw[0] < cell.repeats}
         self.reasons += Counter("they failed before" for s in wanted.values() if s == "failed")
         if n_lost := min(n_damaged, n_trials - len(wanted)):
             self.reasons["their stored values are damaged"] += n_lost
         return {draw for draw, status in wanted.items() if status != "failed"}
+
+    def _check_loaded(
+        self, store: Store, cell: Cell, key: str, stored: dict[tuple[int, int], Status]
+    ) -> None:
+        """Leave in `stored` the trials that ran with the user's files as they are now."""
+        snapshots = cell.method.snapshots
+
+        def is_current(trial: Trial) -> bool:
+            loaded = trial.outcome.loaded.items()
+            return all(
+                self._is_unchanged(f, snapshots[name]) for name, files in loaded for f in files
+            )
+
+        outdated = [t for t in store.trials(key) if t.status != "failed" and not is_current(t)]
+        self.outdated += outdated
+        for trial in outdated:
+            del stored[trial.repeat, trial.fold]
+        for trial in filter(is_current, store.shelved(key)):
+            if stored.get((trial.repeat, trial.fold), "failed") == "failed":
+                stored[trial.repeat, trial.fold] = trial.status
+                self.revived.append(trial)
+        again = [
+            t for t in outdated if t.repeat < cell.repeats and (t.repeat, t.fold) not in stored
+        ]
+        self.reasons += Counter("a module that the method loaded has changed" for _ in again)
 
     def _sample(self, cell: str) -> tuple[tuple[str, ...], float]:
         """Cells that agree in this share their sample."""

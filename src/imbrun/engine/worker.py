@@ -26,6 +26,7 @@ from imbrun.engine.trial import run_job
 from imbrun.engine.warm_up import warm_up
 from imbrun.engine.work import Job, Work
 from imbrun.store import Outcome, Trial
+from imbrun.study.loaded import loaded_by
 
 #: A forked worker starts at once, with the libraries, kernels and data of its parent. Only on
 #: Linux is that safe. Elsewhere it starts as joblib's do, which needs no guard in a user's script.
@@ -39,8 +40,13 @@ _GARBAGE_THRESHOLD = 700
 
 
 def trials_of(work: Work, job: Job) -> Iterator[Trial]:
-    """Run a job in this process."""
-    return (run_leaky_job if work.tasks[job[0].cell].leaky else run_job)(work, job)
+    """Run a job in this process, and note with each trial the user's files that it loaded."""
+    run = run_leaky_job if work.tasks[job[0].cell].leaky else run_job
+    for trial in run(work, job):
+        for name, snapshot in work.tasks[trial.cell].method.snapshots.items():
+            if files := loaded_by(snapshot):
+                trial.outcome.loaded[name] = list(files)
+        yield trial
 
 
 @contextmanager

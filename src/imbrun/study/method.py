@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from imbrun.methods.registry import NONE, REGISTRY, ROLES, Entry, Role
 from imbrun.study.plugins import Plugin
+from imbrun.study.snapshot import Snapshot
 
 THRESHOLD = "threshold"
 
@@ -86,6 +87,12 @@ class Step:
     def has_plugin(self) -> bool:
         """Whether any part is a user's."""
         return any(part.plugin for part in self.parts())
+
+    @cached_property
+    def snapshots(self) -> dict[str, Snapshot]:
+        """The files of each part that may run a user's code, by that part's name."""
+        found = {part.name: part.plugin.snapshot() for part in self.parts() if part.plugin}
+        return {name: snapshot for name, snapshot in found.items() if snapshot}
 
     @cached_property
     def is_tuned(self) -> bool:
@@ -192,6 +199,11 @@ class Method(NamedTuple):
     def has_plugin(self) -> bool:
         """Whether any step is, or holds, a user's."""
         return any(step.has_plugin for step in self.steps)
+
+    @property
+    def snapshots(self) -> dict[str, Snapshot]:
+        """Those of all its steps."""
+        return {name: files for step in self.steps for name, files in step.snapshots.items()}
 
     def candidates(self) -> list[tuple["Method", dict[str, Any]]]:
         """Each combination of its steps' candidates, the classifier changing fastest."""

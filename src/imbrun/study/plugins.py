@@ -14,7 +14,8 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from imbrun.errors import InputError, suggest
-from imbrun.study.snapshot import Snapshot, locate, run_snapshot
+from imbrun.study.imports import run_snapshot
+from imbrun.study.snapshot import OUR_LIBRARIES, Snapshot, locate
 
 
 class Plugin(NamedTuple):
@@ -43,6 +44,12 @@ class Plugin(NamedTuple):
             return _package_hash(self.source.partition(".")[0])
         first, *others = self.source.files
         return [first.code, sorted((file.module, file.code) for file in others)]
+
+    def snapshot(self) -> Snapshot | None:
+        """Its files. An installed class has an empty snapshot, since it too may load a user's."""
+        if isinstance(self.source, Snapshot):
+            return self.source
+        return None if self.libraries() <= OUR_LIBRARIES else Snapshot((), self.libraries())
 
     def libraries(self) -> frozenset[str]:
         """The installed packages that it is known to import."""

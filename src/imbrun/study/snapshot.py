@@ -4,16 +4,14 @@ Trials import this copy and not the disk's. So the code that runs is the code th
 whatever is edited meanwhile, and a worker on another machine needs none of the files.
 """
 
+import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
+from functools import cache
 from importlib.abc import MetaPathFinder, SourceLoader
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_loader
 from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple, Self
 
 from imbrun.study.code import read_code
@@ -21,8 +19,8 @@ from imbrun.study.code import read_code
 #: What imbrun itself runs on. Wherever they lie, these are not a user's files.
 OUR_LIBRARIES = frozenset({"imblearn", "imbrun", "joblib", "numpy", "pandas", "scipy", "sklearn"})
 _PACKAGE = "__init__.py"
-#: Modules that gave way to a namesake, by their snapshot, if any, and their name.
-_set_aside: dict[tuple["Snapshot | None", str], ModuleType] = {}
+_INSTALLED = ("site-packages", "dist-packages")
+_STANDARD_LIBRARY = Path(os.__file__).parent
 
 
 class File(NamedTuple):
@@ -45,10 +43,7 @@ class Snapshot(MetaPathFinder, SourceLoader):  # type: ignore[misc]
     @classmethod
     def take(cls, path: Path) -> Self:
         """Read a file, and all that it imports which is not installed."""
-        root = path.parent
-        while (root / _PACKAGE).is_file():
-            root = root.parent
-        name = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+        root, name = root_and_name(path)
         if path.parent == root and (not name.isidentifier() or _is_library(name)):
             name = f"{name.replace('.', '_')}_py"
         waiting, imported = [(name, path)], set()
@@ -66,6 +61,11 @@ class Snapshot(MetaPathFinder, SourceLoader):  # type: ignore[misc]
                     waiting.append((parent, path.parents[is_package] / _PACKAGE))
         return cls(tuple(files.values()), frozenset(imported - {*files, *sys.stdlib_module_names}))
 
+    @property
+    def root(self) -> Path:
+        """The folder in which its first module, or that module's package, lies."""
+        return root_and_name(Path(self.files[0].path))[0] if self.files else Path.cwd()
+
     def find_spec(self, fullname: str, path: object, target: object = None) -> ModuleSpec | None:
         """Offer the import system those modules that are here."""
         is_here = any(file.module == fullname for file in self.files)
@@ -79,6 +79,24 @@ class Snapshot(MetaPathFinder, SourceLoader):  # type: ignore[misc]
         """A module's source as it was, or any other file as it is."""
         sources = {file.path: file.source for file in self.files}
         return sources[path] if path in sources else Path(path).read_bytes()
+
+
+def root_and_name(path: Path) -> tuple[Path, str]:
+    """The folder from which a file is imported, and its module's name there."""
+    root = path.parent
+    while (root / _PACKAGE).is_file():
+        root = root.parent
+    return root, ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+
+
+@cache
+def is_users(folder: str) -> bool:
+    """Whether the modules in a folder are a user's own: not Python's, ours or installed."""
+    path = Path(folder).absolute()
+    if set(_INSTALLED) & set(path.parts) or path.is_relative_to(_STANDARD_LIBRARY):
+        return False
+    root, name = root_and_name(path / _PACKAGE)
+    return name.partition(".")[0] not in OUR_LIBRARIES and not _is_installed(root)
 
 
 def locate(module: str, folder: Path) -> Path | None:
@@ -102,40 +120,9 @@ def _roots(name: str) -> list[Path]:
 
 
 def _is_installed(root: Path) -> bool:
-    return root.name in ("site-packages", "dist-packages") or any(root.glob("*.dist-info"))
+    return root.name in _INSTALLED or any(root.glob("*.dist-info"))
 
 
 def _is_library(name: str) -> bool:
     known = name in sys.stdlib_module_names or name in OUR_LIBRARIES
     return known or any(map(_is_installed, _roots(name)))
-
-
-def run_snapshot(snapshot: Snapshot) -> ModuleType:
-    """The first module. From now on these modules' names mean this copy, and no earlier one."""
-    if sys.meta_path[0] != snapshot:  # It stays there, for imports inside functions.
-        sys.meta_path[:] = [snapshot, *(other for other in sys.meta_path if other != snapshot)]
-        for file in snapshot.files:
-            _swap(file.module, snapshot)
-    return import_module(snapshot.files[0].module)
-
-
-@contextmanager
-def imports_restored() -> Iterator[None]:
-    """Afterwards the caller has her own modules back, and imports from the disk again."""
-    try:
-        yield
-    finally:
-        for snapshot in [finder for finder in sys.meta_path if isinstance(finder, Snapshot)]:
-            sys.meta_path.remove(snapshot)
-            for file in snapshot.files:
-                _swap(file.module, None)
-        _set_aside.clear()
-
-
-def _swap(name: str, owner: Snapshot | None) -> None:
-    """Set aside the module of this name, and bring back that of `owner` if it has one."""
-    if module := sys.modules.pop(name, None):
-        loader = getattr(module, "__loader__", None)
-        _set_aside[loader if isinstance(loader, Snapshot) else None, name] = module
-    if (owner, name) in _set_aside:
-        sys.modules[name] = _set_aside[owner, name]
