@@ -12,10 +12,13 @@ from pathlib import Path
 
 import psutil
 import pytest
+from distributed import Client
 
 import imbrun
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they use Linux's signals")
+
+WITHOUT_IMBRUN = "import sys; sys.modules['imbrun'] = None"
 
 
 def stored():
@@ -126,29 +129,102 @@ def test_a_second_run_on_a_folder_is_refused_and_the_first_goes_on(config):
     assert Path("out/summary.csv").read_text() == config
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_numbers(config):
-    dask = "-m", "dask"
-    scheduling = "scheduler", "--host=127.0.0.1", "--port=0", "--dashboard-address=127.0.0.1:0"
-    working = "worker", "--host=127.0.0.1", "--nthreads=1", "--no-dashboard", "--no-nanny"
-    found = "--scheduler-file=scheduler.json"
-    with started(*dask, *scheduling, found):
+@contextmanager
+def dask(*arguments, first="pass"):
+    """A scheduler or a worker on the loopback address, which runs the code `first` first."""
+    code = f"{first}; from dask.cli import run_cli; run_cli()"
+    common = "--host=127.0.0.1", "--scheduler-file=scheduler.json"
+    with subprocess.Popen(
+        [sys.executable, "-c", code, *arguments, *common], stderr=subprocess.DEVNULL
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def scheduler(first="pass"):
+    """The process, and its address."""
+    with dask("scheduler", "--port=0", "--dashboard-address=127.0.0.1:0", first=first) as process:
         wait_for(lambda: Path("scheduler.json").exists() and Path("scheduler.json").read_text())
-        address = json.loads(Path("scheduler.json").read_text())["address"]
-        with (
-            started(*dask, *working, found) as doomed,
-            started(*dask, *working, found) as survivor,
-            running("--cluster", address) as process,
-        ):
-            # The workers have no file of hers to fall back on.
-            wait_for(Path("out/store.sqlite").exists)
-            Path("mine.py").unlink()
-            helpers = wait_for(lambda: stored() and psutil.Process(doomed.pid).children())
-            doomed.kill()
-            assert stored() < 320
-            Path("broken").unlink()
-            errors = process.communicate(timeout=180)[1]
-            assert process.returncode == 0, errors
-            wait_for(lambda: are_gone(helpers))
-            children = psutil.Process(survivor.pid).children
-            wait_for(lambda: not any("popen_loky" in " ".join(c.cmdline()) for c in children()))
+        yield process, json.loads(Path("scheduler.json").read_text())["address"]
+
+
+def dask_worker(first="pass"):
+    options = "--nthreads=1", "--no-dashboard", "--dashboard-address=127.0.0.1:0", "--no-nanny"
+    return dask("worker", *options, first=first)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_numbers(config):
+    with (
+        scheduler(first=WITHOUT_IMBRUN) as (_, address),
+        dask_worker() as doomed,
+        dask_worker() as survivor,
+        running("--cluster", address) as process,
+    ):
+        # The workers have no file of hers to fall back on.
+        wait_for(Path("out/store.sqlite").exists)
+        Path("mine.py").unlink()
+        helpers = wait_for(lambda: stored() and psutil.Process(doomed.pid).children())
+        doomed.kill()
+        assert stored() < 320
+        Path("broken").unlink()
+        errors = process.communicate(timeout=180)[1]
+        assert process.returncode == 0, errors
+        wait_for(lambda: are_gone(helpers))
+        children = psutil.Process(survivor.pid).children
+        wait_for(lambda: not any("popen_loky" in " ".join(c.cmdline()) for c in children()))
     assert Path("out/summary.csv").read_text() == config
+
+
+@pytest.fixture
+def killing(own):
+    """A study whose third fold kills the process whose id is in `broken`, or else its worker."""
+    line = (
+        "if BROKEN.exists() and len(y) == 230: victim = BROKEN.read_text(); BROKEN.unlink(); "
+        "time.sleep(0.3); os.kill(int(victim or os.getppid()), 9); time.sleep(99)"
+    )
+    Path("c.yaml").write_text(f"dataset: haberman\nprotocol: {{folds: 4}}\nclassifier: {own(line)}")
+    Path("broken").touch()
+    return lambda address: imbrun.run("c.yaml", out="out", cluster=address)
+
+
+def test_a_fold_that_dask_gives_up_fails_by_name_and_the_run_goes_on(killing):
+    impatient = "import dask; dask.config.set({'distributed.scheduler.allowed-failures': 0})"
+    with (
+        scheduler(first=impatient) as (_, address),
+        dask_worker(),
+        dask_worker(),
+        Client(address, set_as_default=False) as client,
+    ):
+        client.wait_for_workers(2)
+        with pytest.warns(UserWarning, match="Dask gave it up after losing 1 of its workers"):
+            summary = killing(address)
+    assert summary["trials"][0] + summary["failed"][0] == 4
+    assert imbrun.run("c.yaml", out="out", jobs=0)["trials"][0] == 4
+
+
+def test_each_fault_of_a_cluster_ends_the_run_with_one_line(killing, monkeypatch, capfd, caplog):
+    patch = "import imbrun.engine.cluster as c; c."
+    faults = {
+        WITHOUT_IMBRUN: "cannot run the study: ModuleNotFoundError: .*imbrun",
+        f"{patch}fingerprint = id": "another version of imbrun",
+        f"{patch}run_job_here = lambda *_: (_ for _ in [])": "reported TypeError: .*serialize",
+        "pass": "lost its scheduler or all its workers",
+    }
+    with scheduler() as (scheduling, address):
+        with Client(address, set_as_default=False) as client:
+            for fault, cause in faults.items():
+                with dask_worker(fault), pytest.raises(imbrun.InputError, match=cause) as caught:
+                    killing(address)
+                assert "\n" not in str(caught.value)
+                wait_for(lambda: not client.nthreads())
+        kept = stored()
+        Path("broken").write_text(str(scheduling.pid))
+        monkeypatch.setattr("imbrun.engine.cluster._CONNECT_SECONDS", 2)
+        with dask_worker(), pytest.raises(imbrun.InputError, match="lost its scheduler"):
+            killing(address)
+    assert "Traceback" not in capfd.readouterr().err + caplog.text
+    assert stored() >= kept > 0
+    assert imbrun.run("c.yaml", out="out", jobs=0)["trials"][0] == 4

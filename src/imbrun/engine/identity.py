@@ -53,7 +53,7 @@ def identify(plan: Plan, cell: Cell) -> Identity | None:
 
 def fingerprint(work: Work) -> str:
     """A hash that is the same on two machines only if they have the same code for this work."""
-    engine = [source_hash(module) for module in ("imbrun.engine.leaky", *_TUNING)]
+    engine = [source_hash(module) for module in ("imbrun.engine.worker", *_TUNING)]
     return _hash([engine, [_step_hash(step) for step in work.steps()], _libraries()])
 
 

@@ -41,7 +41,8 @@ def show(snapshots: Iterable[Snapshot]) -> None:
     if wanted == _visible:
         return
     _set_aside()
-    for owner in wanted[::-1] or [None]:
+    owners: list[Snapshot | None] = [*reversed(wanted)] or [None]
+    for owner in owners:
         for file in owner.files if owner else ():
             namesake = sys.modules.pop(file.module, None)
             if namesake and file.module in _libraries:
