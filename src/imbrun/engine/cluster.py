@@ -15,6 +15,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from itertools import chain, islice
+from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -33,6 +34,8 @@ _MOST_SENDINGS = 10
 _RESUMES = "Finished trials are stored; the same command resumes."
 #: On a Dask worker, each study's work and idle processes. They end when Dask drops its bytes.
 _studies: WeakKeyDictionary[BytesIO, tuple[Work, list[Worker]]] = WeakKeyDictionary()
+#: The fingerprint parses source, which Python 3.11 cannot do on two threads at once.
+_unpacking = Lock()
 
 
 def on_cluster(
@@ -154,14 +157,15 @@ def _task(expected: str) -> Callable[[BytesIO, bytes], list[Trial] | str]:
 
 def run_job_here(pickled_work: BytesIO, pickled_job: bytes, expected: str) -> list[Trial] | str:
     """On a Dask worker: the job's trials, or why it cannot be trusted with them."""
-    if pickled_work not in _studies:
-        work = pickle.loads(pickled_work.getvalue())
-        if fingerprint(work) != expected:
-            return (
-                "has another version of imbrun or of a library, so its numbers would differ. "
-                "Install the same on every machine."
-            )
-        _studies.setdefault(pickled_work, (work, []))
+    with _unpacking:
+        if pickled_work not in _studies:
+            work = pickle.loads(pickled_work.getvalue())
+            if fingerprint(work) != expected:
+                return (
+                    "has another version of imbrun or of a library, so its numbers would differ. "
+                    "Install the same on every machine."
+                )
+            _studies[pickled_work] = work, []
     work, idle = _studies[pickled_work]
     multiprocessing.current_process().daemon = False  # Or it could start no process.
     worker = Worker(work, FRESH)
