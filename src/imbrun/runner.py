@@ -4,7 +4,7 @@ import os
 import random
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -100,13 +100,12 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
         raise InputError("'timeout' needs a worker process to stop. Give 1 job or more.")
     identities, record = identified(plan)
     note_config(record, plan, folder)
+    with existing_store(folder) as store:
+        _check_folder(folder, store, record)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        stack.enter_context(locked(folder))
-        with existing_store(folder) as store:
-            _check_folder(folder, store, record)
-        store = stack.enter_context(open_store(folder))
+    with locked(folder), open_store(folder) as store:
+        check_owner(folder, store, record)  # Another run may have ended while this one waited.
         schedule = Schedule(plan, identities, store)
         cells = zip(plan.cells, identities, strict=True)
         store.begin_run(record.model_dump_json(), [(c.dataset, i) for c, i in cells if i])

@@ -66,7 +66,7 @@ def test_a_folder_with_someone_elses_summary_is_refused(study):
     Path("summary.csv").write_text("mine")
     with pytest.raises(InputError, match="imbrun did not write"):
         study(".", dataset="haberman")
-    assert Path("summary.csv").read_text() == "mine"
+    assert [path.read_text() for path in Path().iterdir()] == ["mine"]
 
 
 @pytest.mark.parametrize("name", ["tables/g_mean.tex", "figures/line.pdf", "quick/summary.csv"])
