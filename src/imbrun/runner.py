@@ -1,24 +1,30 @@
 """A study from end to end: config, plan, trials, store, tables."""
 
 import os
+import random
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from imbrun.engine.execution import Observer, Options, TrialFailedError, execute
 from imbrun.engine.identity import identify
 from imbrun.engine.schedule import Schedule
 from imbrun.errors import InputError
-from imbrun.report.folder import claim
+from imbrun.ownership import check_owner, note_config
+from imbrun.report.destination import planned_destination
+from imbrun.report.folder import OutputFolder, writing
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report, write_outputs
-from imbrun.store import FILE_NAME, Identity, locked, open_store
+from imbrun.store import Identity, Store, existing_store, locked, open_store
 from imbrun.study.describe import describe
 from imbrun.study.document import Source
+from imbrun.study.imports import imports_restored
 from imbrun.study.plan import Plan, make_plan
 from imbrun.study.record import Record
-from imbrun.study.snapshot import imports_restored
 from imbrun.study.view_specs import file_name
 
 
@@ -57,7 +63,7 @@ def run(
     """
     if jobs is not None and not (isinstance(jobs, int) and jobs >= -1):
         raise InputError(f"jobs must be a whole number of 0 or more, not {jobs!r}.")
-    with imports_restored():
+    with imports_restored(), _generators_restored():
         plan = make_plan(config, quick=quick)
         for name, dataset in plan.datasets.items():
             for note in getattr(dataset, "notes", ()):
@@ -71,6 +77,17 @@ def run(
     return pd.DataFrame(report.summary)
 
 
+@contextmanager
+def _generators_restored() -> Iterator[None]:
+    """Trials seed the global generators for a user's class, and her module may draw on import."""
+    states = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])  # noqa: NPY002
+
+
 def default_folder(plan: Plan) -> Path:
     """Where a study's results go unless the user says otherwise."""
     return Path("results", "quick" if plan.quick else "", file_name(plan.config.name))
@@ -81,14 +98,18 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
     if plan.config.timeout and options.n_jobs == 0 and not options.cluster:
         raise InputError("'timeout' needs a worker process to stop. Give 1 job or more.")
     identities, record = identified(plan)
-    if plan.folder is not None:
-        way = os.path.relpath(plan.folder.resolve(), folder.resolve())
-        record.config_folder = Path(way).as_posix()
-    claim(folder)
+    note_config(record, plan, folder)
+    with existing_store(folder) as store:
+        _check_folder(folder, store, record)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
     with locked(folder), open_store(folder) as store:
+        check_owner(folder, store, record)  # Another run may have ended while this one waited.
         schedule = Schedule(plan, identities, store)
         cells = zip(plan.cells, identities, strict=True)
         store.begin_run(record.model_dump_json(), [(c.dataset, i) for c, i in cells if i])
+        store.shelve(schedule.outdated)
+        store.add(schedule.revived)
         observer.begin(record, schedule)
         try:
             execute(schedule, store, options, observer)
@@ -98,14 +119,30 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
             place = ", ".join(f"{axis} {value}" for axis, value in axes.items())
             error.add_note(f"This was the first trial to fail: {place}, {repeat=}, {fold=}.")
             raise
-        return write_outputs(folder, store, record)
+        report = write_outputs(folder, store, record)
+        ran_her_code = any(task.method.snapshots for task in schedule.work.tasks.values())
+        if ran_her_code and (outdated := Schedule(plan, identities, store).outdated):
+            report.remarks.append(
+                f"{len(outdated):,} trials loaded a module of yours that is not as it is here now: "
+                "it was edited during the run, or a worker has another copy. The next run repeats "
+                "them."
+            )
+        return report
 
 
 def preview(plan: Plan, folder: Path, observer: Observer) -> None:
     """Tell the observer what `run_plan` would begin with. Nothing is run or written."""
     identities, record = identified(plan)
-    with open_store(folder if (folder / FILE_NAME).is_file() else None) as store:
+    note_config(record, plan, folder)
+    with existing_store(folder) as store:
+        _check_folder(folder, store, record)
         observer.begin(record, Schedule(plan, identities, store))
+
+
+def _check_folder(folder: Path, store: Store, record: Record) -> None:
+    """Refuse, before any trial runs, a folder where the outputs would replace someone else's."""
+    check_owner(folder, store, record)
+    OutputFolder(folder, store, planned_destination(folder, record).beside).check(record)
 
 
 def identified(plan: Plan) -> tuple[list[Identity | None], Record]:

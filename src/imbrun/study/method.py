@@ -1,6 +1,7 @@
 """A method is a step for each role, and a step is a name with parameters."""
 
 import json
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 from imbrun.methods.registry import NONE, REGISTRY, ROLES, Entry, Role
 from imbrun.study.plugins import Plugin
+from imbrun.study.snapshot import Snapshot
 
 THRESHOLD = "threshold"
 
@@ -52,7 +54,7 @@ class Step:
     def build(self, seed: int, **inner: Any) -> Any:
         """The unfitted estimator. It takes `seed` unless the config fixed its `random_state`.
 
-        A tuned parameter has its first value.
+        A tuned parameter has its first value, and an `n_jobs` that the config leaves unset is 1.
         """
         entry = self.entry
         params = {name: _built(value, seed) for name, value in self.params.items()}
@@ -62,11 +64,18 @@ class Step:
             # A user's constructor may use what it gets, and need not bear an empty `estimator`.
             if params.get("random_state", entry.defaults().get("random_state", 0)) is None:
                 params["random_state"] = seed
+            if "n_jobs" in entry.defaults() and _lacks_n_jobs(entry.load(), params):
+                params["n_jobs"] = 1
             if self.role == "semi_supervised" and not inner:
                 params["estimator"] = Step("classifier", "naive_bayes").build(seed)
         estimator = entry.load()(**params | inner)
         if getattr(estimator, "random_state", 0) is None:
             estimator.random_state = seed
+        # A constructor such as XGBoost's has this parameter among its `**kwargs`.
+        if "n_jobs" in getattr(estimator, "__dict__", ()) and _lacks_n_jobs(
+            type(estimator), params
+        ):
+            estimator.n_jobs = 1
         return estimator
 
     def parts(self) -> list["Step"]:
@@ -78,6 +87,12 @@ class Step:
     def has_plugin(self) -> bool:
         """Whether any part is a user's."""
         return any(part.plugin for part in self.parts())
+
+    @cached_property
+    def snapshots(self) -> dict[str, Snapshot]:
+        """The files of each part that may run a user's code, by that part's name."""
+        found = {part.name: part.plugin.snapshot() for part in self.parts() if part.plugin}
+        return {name: snapshot for name, snapshot in found.items() if snapshot}
 
     @cached_property
     def is_tuned(self) -> bool:
@@ -99,11 +114,34 @@ class Step:
         """The step less the parameters that only repeat the default of one of our methods."""
         if self.plugin:
             return self
-        return replace(self, params={k: v for k, v in self.params.items() if v != defaults[k]})
+        # As `max_features`, 1 is one feature and 1.0 is all of them.
+        params = {
+            name: value
+            for name, value in self.params.items()
+            if type(value) is not type(defaults[name]) or value != defaults[name]
+        }
+        return replace(self, params=params)
 
     def __str__(self) -> str:
         listed = ", ".join(f"{name}={value}" for name, value in self.params.items())
         return f"{self.name}({listed})" if listed else self.name
+
+
+def _lacks_n_jobs(cls: Any, params: dict[str, Any]) -> bool:
+    """Whether a class with an `n_jobs` has yet to be told how many cores to take."""
+    # These libraries pass it to joblib, which trials confine, or warn that it is deprecated.
+    confined = getattr(cls.__init__, "__module__", "").startswith(("sklearn.", "imblearn."))
+    return params.get("n_jobs") is None and not confined
+
+
+def number_twins(values: Sequence[Any]) -> list[int]:
+    """The numbers that occur both as an int and as a float, which only their text tells apart.
+
+    >>> number_twins([1, 2, 0.5, 1.0, 3.0])
+    [1]
+    """
+    floats = {value for value in values if isinstance(value, float)}
+    return [value for value in values if isinstance(value, int) and value in floats]
 
 
 def _values(value: Any) -> tuple[Any, ...]:
@@ -117,8 +155,9 @@ def _built(value: Any, seed: int) -> Any:
 
 def _options(name: str, value: Any) -> list[tuple[Any, dict[str, Any]]]:
     if isinstance(value, Tune):
+        twins = number_twins(value.values)
         return [
-            (option, {name: str(option) if isinstance(option, Step) else option})
+            (option, {name: str(option) if isinstance(option, Step) or option in twins else option})
             for listed in value.values
             for option, _ in _options(name, listed)
         ]
@@ -160,6 +199,11 @@ class Method(NamedTuple):
     def has_plugin(self) -> bool:
         """Whether any step is, or holds, a user's."""
         return any(step.has_plugin for step in self.steps)
+
+    @property
+    def snapshots(self) -> dict[str, Snapshot]:
+        """Those of all its steps."""
+        return {name: files for step in self.steps for name, files in step.snapshots.items()}
 
     def candidates(self) -> list[tuple["Method", dict[str, Any]]]:
         """Each combination of its steps' candidates, the classifier changing fastest."""
