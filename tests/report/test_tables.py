@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from scipy.stats import mannwhitneyu
 
 from imbrun import InputError
+from imbrun.methods import RandomOver
 from imbrun.report.cells import CellResult
 from imbrun.report.formats import markdown, table_csv
 from imbrun.report.latex import latex
@@ -249,3 +250,52 @@ def test_a_table_of_data_sets(study):
         "wine,value,178,13,3,48,71,1.47916666667",
         "haberman,value,306,3,2,81,225,2.77777777778",
     ]
+
+
+def test_seconds_count_a_slow_sampler_in_bold_ranks_and_marks(staged, sets):
+    def outcome(axes, _):
+        prepare, fit = {"Plain": (0.25, 0.5), "Sampled": (2, 0.125)}[axes["method"]]
+        return {"prepare_seconds": prepare, "fit_seconds": fit, "predict_seconds": 9}
+
+    tables = [{"name": "t", "metric": "seconds"}, {"name": "r", "kind": "ranks"}]
+    metrics = ["seconds", "fit_seconds"]
+    report = staged(outcome, ["Plain", "Sampled"], dataset=sets(6), metrics=metrics, tables=tables)
+    times, ranks = report.tables
+    assert [(e.value, e.best) for e in times.rows[0][1]] == [(0.75, True), (2.125, False)]
+    assert ranks.columns == [
+        "Seconds to scale, impute, sample, tune and fit",
+        "Seconds to tune and fit the classifier",
+    ]
+    assert ranks.lines()[1].cells == ["Sampled", "2.00 ↓", "1.00 ↑"]
+
+
+@pytest.mark.parametrize(
+    ("more", "samples"),
+    [
+        ({"classifier": ["lda", "naive_bayes"]}, 1),
+        ({"protocol": {"folds": 3, "preprocess_before_split": True}}, 1),
+        # Three inner folds, whose samples both candidates share, and the final one.
+        (
+            {
+                "classifier": {"name": "knn", "n_neighbors": {"tune": [1, 3]}},
+                "tuning": {"folds": 3},
+            },
+            4,
+        ),
+    ],
+)
+def test_each_trial_counts_every_sample_that_it_needs_once(
+    study, register, monkeypatch, more, samples
+):
+    clock = [0.0]
+
+    class Slow(RandomOver):
+        def fit_resample(self, X, y):
+            clock[0] += 1
+            return X, y
+
+    register("sampler", Slow)
+    for module in ("pipeline", "trial"):
+        monkeypatch.setattr(f"imbrun.engine.{module}.perf_counter", lambda: clock[0])
+    study(dataset="haberman", sampler="spy", metrics="seconds", **more)
+    assert set(pd.read_csv("out/trials.csv")["seconds"]) == {samples}

@@ -63,8 +63,13 @@ class Metric(NamedTuple):
     two_classes: str
     more_classes: str
     formula: Callable[..., Floats] | None = None
-    #: Of a time the lowest is best, and no second run gives the same.
-    is_time: bool = False
+    #: The stored times of a trial that it adds up.
+    times: tuple[str, ...] = ()
+
+    @property
+    def is_time(self) -> bool:
+        """Whether it is a time, of which the lowest is best and no second run gives the same."""
+        return bool(self.times)
 
 
 SAME, _MEAN = "the same", "mean over classes"
@@ -100,9 +105,23 @@ METRICS = {
     ),
     "roc_auc": Metric("ROC area", "area under the ROC curve", _MEAN),
     "pr_auc": Metric("PR area", "average precision", _MEAN),
-    "fit_seconds": Metric("Fit time (s)", "seconds to fit the classifier", SAME, is_time=True),
+    "seconds": Metric(
+        "Seconds to scale, impute, sample, tune and fit",
+        "the whole method's time on one thread; a stage that trials share counts in full for each",
+        SAME,
+        times=("prepare_seconds", "fit_seconds"),
+    ),
+    "fit_seconds": Metric(
+        "Seconds to tune and fit the classifier",
+        "the time on one thread, without that to scale, impute and sample the classifier's rows",
+        SAME,
+        times=("fit_seconds",),
+    ),
     "predict_seconds": Metric(
-        "Predict time (s)", "seconds to predict the test rows", SAME, is_time=True
+        "Seconds for the classifier to predict",
+        "the time on one thread for all test rows, without that to scale and impute them",
+        SAME,
+        times=("predict_seconds",),
     ),
 }
 

@@ -63,9 +63,16 @@ def _from_counts(
     return {
         metric.label: score(metric.name, counts, **({"beta": metric.beta} if metric.beta else {}))
         if METRICS[metric.name].formula
-        else np.array([getattr(trial.outcome, metric.name) for trial in trials], dtype=float)
+        else _stored(metric.name, trials)
         for metric in metrics
     }
+
+
+def _stored(metric: str, trials: list[Trial]) -> Floats:
+    """An area or a time of each trial."""
+    parts = METRICS[metric].times or (metric,)
+    values = [[getattr(trial.outcome, part) for trial in trials] for part in parts]
+    return np.array(values, dtype=float).sum(axis=0)
 
 
 def summarise(
