@@ -22,11 +22,11 @@ def staged():
     """The report of a study that fits nothing.
 
     `outcome(axes, trial)` gives the ROC area of a cell's nth trial, fields of its `Outcome`, or
-    None for a failure. Methods are named by a text of letters or by a list.
+    None for a failure. Methods are named by a text of letters or by a list; None is the grid.
     """
 
     def stage(outcome, methods="AB", quick=False, **config):
-        named = methods if isinstance(methods, dict) else {name: {} for name in methods}
+        named = {name: {} for name in methods} if isinstance(methods, str | list) else methods
         base = {"dataset": "haberman", "classifier": "cart", "methods": named, "figures": []}
         base |= {"protocol": {"folds": 5}, "metrics": "roc_auc"}
         plan = make_plan(base | config, quick=quick)

@@ -50,3 +50,10 @@ def test_rivals_are_all_others_unless_named_and_where_limits_the_cells(staged, n
 def test_a_study_of_no_paper_has_no_verdict(staged):
     assert not staged(lambda *_: 0.5).verdict
     assert "Verdict" not in Path("out/report.html").read_text(encoding="utf-8")
+
+
+def test_a_baseline_with_its_own_classifier_outlasts_a_filter_on_the_classifier(staged, noisy):
+    methods = {"Ours": {"classifier": ["cart", "svm"]}, "Plain": {"classifier": "lda"}}
+    verdict = {"method": "Ours", "baseline": "Plain", "where": {"classifier": "svm"}}
+    [sentence] = staged(noisy(LEVELS), methods, verdict=verdict).verdict
+    assert "(Plain): it wins 0, ties 0 and loses 1 of 1" in sentence

@@ -10,7 +10,9 @@ from imbrun.arrays import Floats
 from imbrun.metrics.scores import METRICS, Counts, score
 from imbrun.store import Trial
 from imbrun.study.record import Value
+from imbrun.study.selection import selector
 from imbrun.study.values import MetricSpec
+from imbrun.study.view_specs import Selection
 
 
 @dataclass
@@ -36,6 +38,8 @@ class CellResult:
     tuned: dict[str, Counter[Value]] = field(default_factory=dict)
     #: The trials of repeats whose test rows have a single class, and so define no score.
     undefined: int = 0
+    #: The trials that gave one class to all their test rows, of which there were several.
+    one_class: int = 0
     #: The mean number of labelled training rows of each class.
     labelled: list[float] = field(default_factory=list)
 
@@ -47,6 +51,12 @@ class CellResult:
     def score(self, metric: str) -> tuple[float, float]:
         """The mean and the standard deviation of a metric."""
         return self.scores.get(metric, (np.nan, np.nan))
+
+
+def selected(view: Selection, results: list[CellResult]) -> list[CellResult]:
+    """The cells of a table, a figure or a verdict."""
+    is_selected = selector(view.where, (result.axes for result in results))
+    return [result for result in results if is_selected(result.axes)]
 
 
 def trial_scores(trials: list[Trial], metrics: list[MetricSpec]) -> dict[str, Floats]:
@@ -101,6 +111,8 @@ def summarise(
         return result
     result.labelled = np.array([trial.outcome.labelled for trial in done]).mean(axis=0).tolist()
     confusions = np.array([trial.outcome.confusion for trial in done])
+    called = confusions.sum(axis=1)
+    result.one_class = int((((called > 0).sum(axis=1) == 1) & (called.sum(axis=1) > 1)).sum())
     # A fold without a class would score a perfect model 0 for it.
     result.pooled = not confusions.sum(axis=2).all()
     if result.pooled:

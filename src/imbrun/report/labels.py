@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from imbrun.report.cells import CellResult
 from imbrun.report.notes import CAVEAT, RECONSTRUCTED, metric_title
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
+from imbrun.study.step_names import STEPS
 from imbrun.study.view_specs import View
 
 #: A value on each of some axes; None where a cell is not on one.
@@ -44,14 +45,24 @@ class Labels:
             if value is not None
         )
 
+    def setting(self, axis: str, value: Value) -> str:
+        """A value inside a sentence, such as `sampler none`."""
+        if axis == "method":
+            return str(value)
+        return f"{axis_title(axis)} {self.label(axis, value)}"
+
     def title(self, placed: Sequence[str], results: list[CellResult]) -> str:
         """The view's own title, or else its metrics and what all its cells have in common."""
         parts = list(map(metric_title, self.metrics.values()))
         for axis in self._record.axes:
-            values = {result.axes.get(axis) for result in results} - {None}
+            values = {result.axes[axis] for result in results if axis in result.axes}
             plain = values == {_PLAIN.get(axis)} and axis not in self._view.where
             if len(values) == 1 and axis not in (*placed, LEAK) and not plain:
-                parts.append(self.phrase([axis], tuple(values)))
+                [value] = values
+                no_step = axis in STEPS and value == "none"
+                parts.append(
+                    self.setting(axis, value) if no_step else self.phrase([axis], (value,))
+                )
         leaks = {is_leaky(result.axes) for result in results}
         warning = "" if True not in leaks else " (partly leaky)" if False in leaks else " (leaky)"
         return (self._view.title or ", ".join(parts)) + warning

@@ -1,13 +1,15 @@
 """The sentences under a table: what was measured, and each reason to read a cell with care."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from itertools import product
 from statistics import median
 
 from imbrun.metrics.scores import METRICS, SAME
 from imbrun.report.cells import CellResult
 from imbrun.report.table import LEAK_MARK
 from imbrun.study.record import DataRecord, Printed, Record, Value, is_leaky, show
+from imbrun.study.step_names import STEPS
 from imbrun.study.values import MetricSpec
 from imbrun.words import MOST_LISTED, some
 
@@ -18,6 +20,7 @@ LEAKY = (
 )
 QUICK = "A quick run has fewer repeats and rows than the study. Do not cite its figures."
 _MOST_CHOICES = 5
+_MOST_NAMED = 3
 
 
 def metric_title(metric: MetricSpec) -> str:
@@ -48,17 +51,12 @@ def score_notes(
     tests: list[str],
 ) -> list[str]:
     """The notes for a table of these cells and published figures, with those on its tests."""
-    datasets, only_times = _datasets(record, results), all(metric.is_time for metric in metrics)
-    best = "lowest" if only_times else "best"
-    notes = [
-        f"{protocol_note(record, results, 'Mean ± standard deviation over')} The {best} is bold."
-    ]
-    notes.append(" ".join(definitions(metrics, datasets)))
-    notes += [] if only_times else pooling_notes(record, results)
+    datasets = _datasets(record, results)
+    notes = [" ".join(definitions(metrics, datasets)), *pooling_notes(record, results, metrics)]
     notes += tests + tuning_notes(results)
     notes += leak_notes(results, f"{LEAK_MARK} ")
     notes += _labelled(results)
-    notes += method_notes(record, names_on("method", results))
+    notes += method_notes(record, results)
     if any(result.scores and not result.complete for result in results):
         notes.append(f"{INCOMPLETE} Trials are missing; the figure is of the others.")
     return notes + trouble_notes(results) + data_notes(datasets, figures)
@@ -66,13 +64,43 @@ def score_notes(
 
 def trouble_notes(results: list[CellResult]) -> list[str]:
     """The trials that gave no score, or gave one in another way than was asked."""
-    unscored = [result for result in results if result.undefined]
     return [
-        *counted("No score", unscored, lambda r: Counter({"one class was tested": r.undefined})),
+        *one_class_notes(results),
+        *counted("No score", results, lambda r: +Counter({"one class was tested": r.undefined})),
         *counted("Failed", results, lambda result: result.failed),
         *counted("Not applicable", results, lambda result: result.not_applicable),
         *counted("Fallback", results, lambda result: result.fallbacks),
     ]
+
+
+def one_class_notes(results: list[CellResult]) -> list[str]:
+    """For each method, the trials that gave all test rows the same class."""
+    parts = []
+    for name, own in _by_steps(results).items():
+        if datasets := names_on("dataset", [result for result in own if result.one_class]):
+            done = sum(result.done for result in own if result.axes["dataset"] in datasets)
+            where = some(datasets) if len(datasets) <= _MOST_NAMED else f"{len(datasets)} data sets"
+            n_trials = sum(result.one_class for result in own)
+            parts.append(f"{n_trials:,} of {done:,} trials of {name} on {where}")
+    return [f"One class was predicted for all test rows in {'; '.join(parts)}."] if parts else []
+
+
+def _by_steps(results: list[CellResult]) -> dict[str, list[CellResult]]:
+    """The cells of each method and, if it has several choices for a step here, of each choice."""
+    groups = defaultdict(list)
+    for name, own in _by_name(results).items():
+        varying = [axis for axis in STEPS if len({result.axes.get(axis) for result in own}) > 1]
+        for result in own:
+            steps = ", ".join(f"{axis} {result.axes[axis]}" for axis in varying)
+            groups[f"{name} ({steps})" if steps else name].append(result)
+    return groups
+
+
+def _by_name(results: list[CellResult]) -> dict[str, list[CellResult]]:
+    groups = defaultdict(list)
+    for result in results:
+        groups[str(result.axes["method"])].append(result)
+    return groups
 
 
 def gap_notes(results: list[CellResult]) -> list[str]:
@@ -90,9 +118,10 @@ def figure_notes(record: Record, results: list[CellResult]) -> list[str]:
 def tuning_notes(results: list[CellResult]) -> list[str]:
     """The values that inner cross-validation chose for each method, over all these cells."""
     chosen: dict[tuple[str, str], Counter[Value]] = {}
-    for result in results:
-        for name, counts in result.tuned.items():
-            chosen.setdefault((str(result.axes["method"]), name), Counter()).update(counts)
+    for method, own in _by_steps(results).items():
+        for result in own:
+            for name, counts in result.tuned.items():
+                chosen.setdefault((method, name), Counter()).update(counts)
     parts = [f"{name} of {method}: {_choices(counts)}" for (method, name), counts in chosen.items()]
     return [f"Chosen by inner cross-validation. {some(parts, '; ')}."] * bool(parts)
 
@@ -108,14 +137,25 @@ def _choices(counts: Counter[Value]) -> str:
     return some(shares)
 
 
-def pooling_notes(record: Record, results: list[CellResult]) -> list[str]:
-    """What follows if some test sets of these cells lack a class."""
-    if not (pooled := names_on("dataset", [result for result in results if result.pooled])):
+def pooling_notes(
+    record: Record, results: list[CellResult], metrics: list[MetricSpec] | None = None
+) -> list[str]:
+    """What follows for these metrics, or the study's, if some test sets lack a class."""
+    pooled = names_on("dataset", [result for result in results if result.pooled])
+    scores = [metric for metric in metrics or record.metrics if not metric.is_time]
+    if not pooled or not scores:
         return []
-    consequence = "the counts of each repeat are pooled, which gives one score a repeat"
+    consequences = []
     if record.test_size is not None:
-        consequence = "their scores are of the other classes"
-    return [f"Some test sets of {some(pooled)} lack a class, so {consequence}."]
+        consequences.append("their scores are of the other classes")
+    else:
+        if any(METRICS[metric.name].formula for metric in scores):
+            consequences.append(
+                "the counts of each repeat are pooled, which gives one score a repeat"
+            )
+        if not all(METRICS[metric.name].formula for metric in scores):
+            consequences.append("an area is of the folds and classes that define it")
+    return [f"Some test sets of {some(pooled)} lack a class, so {', and '.join(consequences)}."]
 
 
 def leak_notes(results: list[CellResult], mark: str) -> list[str]:
@@ -169,24 +209,25 @@ def protocol_note(record: Record, results: list[CellResult], opening: str) -> st
 
 def _labelled(results: list[CellResult]) -> list[str]:
     """How many labels a ratio left: with small classes, more than the ratio suggests."""
-    counts: dict[str, dict[str, str]] = {}
+    counts: dict[str, dict[Value, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
     for result in results:
-        if result.labelled and result.axes["label_ratio"] != 1:
+        if result.complete and result.labelled and result.axes["label_ratio"] != 1:
             ratio = show(result.axes["label_ratio"], percent=True)
             text = "/".join(f"{round(count, 1):g}" for count in result.labelled)
             if len(result.labelled) > MOST_LISTED:
                 text = f"{sum(result.labelled):.0f} in all"
-            counts.setdefault(ratio, {}).setdefault(str(result.axes["dataset"]), text)
+            # Outliers add to them, and so does a sampler in a leaky cell.
+            counts[ratio][result.axes["dataset"]][text] = None
     return [
         f"Labelled training rows by class at {ratio}: "
-        f"{', '.join(f'{name} {text}' for name, text in by_name.items())}."
+        f"{', '.join(f'{name} ' + some(texts, ' or ') for name, texts in by_name.items())}."
         for ratio, by_name in counts.items()
     ]
 
 
-def method_notes(record: Record, names: list[str]) -> list[str]:
-    """The steps behind these methods' names, and the mark of a reconstruction."""
-    steps = {name: record.methods[name] for name in names}
+def method_notes(record: Record, results: list[CellResult]) -> list[str]:
+    """The steps behind the names of these cells' methods, and the mark of a reconstruction."""
+    steps = {name: record.methods[name] for name in names_on("method", results)}
     named = [f"{name} = {text}" for name, text in steps.items() if text != name]
     notes = [f"{'; '.join(named)}."] if named else []
     return notes + reconstruction_notes(record, steps)
@@ -209,8 +250,10 @@ def counted(
     notes = []
     for cause, n_trials in totals.most_common(MOST_LISTED):
         touched = [result for result in results if cause in counter(result)]
-        where = " on ".join(some(names_on(axis, touched)) for axis in ("method", "dataset"))
-        planned = sum(result.planned for result in touched)
+        methods, datasets = names_on("method", touched), names_on("dataset", touched)
+        where = f"{some(methods)} on {some(datasets)}"
+        named = set(product(methods, datasets))
+        planned = sum(r.planned for r in results if (r.axes["method"], r.axes["dataset"]) in named)
         notes.append(
             f"{heading} in {n_trials:,} of {planned:,} trials of {where}: {cause.rstrip('.')}."
         )

@@ -4,13 +4,15 @@ import math
 
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import Labels, Place, axis_title, nested
-from imbrun.report.notes import leak_notes, method_notes, names_on, protocol_note
+from imbrun.report.notes import leak_notes, method_notes, one_class_notes, protocol_note
 from imbrun.report.published import Published
 from imbrun.report.ranking import PAIR_TEST, Ranking, ranking_notes, rankings, without_twins
+from imbrun.report.reference import Reference
 from imbrun.report.statistics import friedman
 from imbrun.report.table import BETTER, LEAK_MARK, WORSE, Entry, Table, embolden
 from imbrun.study.record import Record
 from imbrun.study.view_specs import TableSpec
+from imbrun.words import some
 
 _FRIEDMAN = "Friedman's test, in Iman and Davenport's form, of whether any methods differ"
 
@@ -29,7 +31,8 @@ class _Ranked:
             *twin_notes,
             protocol_note(record, results, "A data set's score is the mean over"),
             *leak_notes(results, f"{LEAK_MARK} "),
-            *method_notes(record, names_on("method", results)),
+            *method_notes(record, results),
+            *one_class_notes(results),
         ]
 
     def place(self, place: Place) -> list[str]:
@@ -51,10 +54,20 @@ class _Ranked:
 def ranks_table(record: Record, spec: TableSpec, results: list[CellResult], _: Published) -> Table:
     """The mean rank of each method, with Friedman's test below each column."""
     ranked = _Ranked(record, spec, results)
-    references = {
-        tuple(map(r.axes.get, spec.rows)) for r in results if r.axes["method"] == spec.reference
-    }
-    columns = [_mean_ranks(ranking, references) for ranking in ranked.rankings.values()]
+    reference = Reference(record, spec, results)
+    untested: set[Place] = set()
+    columns, against_ranks = [], False
+    for ranking in ranked.rankings.values():
+        partners = _partners(ranking, reference)
+        column = _mean_ranks(ranking, partners)
+        columns.append(column)
+        if ranking.exists:
+            others = {m for m in ranking.methods if not reference.has(ranking.cells[m])}
+            untested |= others - partners.keys()
+        against_ranks |= any(
+            column[own].sign * (column[own].value - column[other].value) > 0
+            for own, other in partners.items()
+        )
     rows = [
         (
             list(map(ranked.labels.label, spec.rows, method)),
@@ -67,15 +80,16 @@ def ranks_table(record: Record, spec: TableSpec, results: list[CellResult], _: P
         rows.append(([name, *[""] * (len(spec.rows) - 1)], [entries[at] for entries in tests]))
     notes = [f"Mean rank over the data sets; 1 is best. Below is {_FRIEDMAN}."]
     if any(not math.isnan(entry.p) for column in columns for entry in column.values()):
-        notes.append(f"{BETTER} better and {WORSE} worse than {spec.reference} by {PAIR_TEST}.")
-    elif len(references) > 1:
-        notes.append(f"No test against {spec.reference}, which has several settings here.")
-    if any(
-        entry.sign * (entry.value - column[reference].value) > 0
-        for column in columns
-        for reference in references & column.keys()
-        for entry in column.values()
-    ):
+        notes.append(
+            f"{BETTER} better and {WORSE} worse than {reference.description} by {PAIR_TEST}."
+        )
+    if spec.reference and untested:
+        names = [ranked.labels.phrase(spec.rows, m) for m in ranked.methods if m in untested]
+        notes.append(
+            f"No test of {some(names, '; ')} where a ranking has no setting of {reference.name} "
+            "that fits, or has several."
+        )
+    if against_ranks:
         notes.append("That test weighs the size of each lead, so a mark can go against the ranks.")
     headers = [ranked.labels.phrase(spec.columns, place) for place in ranked.rankings]
     table = ranked.table("Mean ranks", spec.rows, headers, rows, notes)
@@ -83,18 +97,28 @@ def ranks_table(record: Record, spec: TableSpec, results: list[CellResult], _: P
     return table
 
 
-def _mean_ranks(ranking: Ranking, references: set[Place]) -> dict[Place, Entry]:
+def _partners(ranking: Ranking, reference: Reference) -> dict[Place, Place]:
+    """For each ranked method, the one setting of the reference to test it against, if any."""
+    ranked = {id(ranking.cells[method]): method for method in ranking.methods}
+    partners = {}
+    for method in ranking.methods:
+        found = reference.partners(ranking.cells[method])
+        if len(found) == 1 and id(found[0]) in ranked and not reference.has(ranking.cells[method]):
+            partners[method] = ranked[id(found[0])]
+    return partners
+
+
+def _mean_ranks(ranking: Ranking, partners: dict[Place, Place]) -> dict[Place, Entry]:
     entries = {method: Entry(mark="n/a") for method in (*ranking.methods, *ranking.left_out)}
     if not ranking.exists:
         return entries
     means = ranking.ranks.mean(axis=0).tolist()
     ranked = [Entry(mean, digits=2, leaky=ranking.leaky) for mean in means]
     embolden(ranked, lowest=True)
-    found = [at for at, method in enumerate(ranking.methods) if method in references]
-    for at, entry in enumerate(ranked):
-        if len(found) == 1 and at != found[0] and len(ranking.scores) > 1:
-            entry.p = float(ranking.p_values[at, found[0]])
-            entry.sign = ranking.sign(at, found[0])
+    for pair in partners.items() if len(ranking.scores) > 1 else ():
+        own, other = map(ranking.methods.index, pair)
+        ranked[own].p = float(ranking.p_values[own, other])
+        ranked[own].sign = ranking.sign(own, other)
     return entries | dict(zip(ranking.methods, ranked, strict=True))
 
 

@@ -35,6 +35,8 @@ class Ranking:
     left_out: list[Place]
     unscored: list[str]
     leaky: bool
+    #: A cell of each method, which shows its settings.
+    cells: dict[Place, CellResult]
 
     @property
     def exists(self) -> bool:
@@ -98,10 +100,10 @@ def rankings(
 
 def _ranking(cells: list[CellResult], who: Sequence[str], metric: str, sign: int) -> Ranking:
     means: dict[str, dict[Place, float]] = defaultdict(dict)
-    entrants: dict[Place, None] = {}
+    entrants: dict[Place, CellResult] = {}
     for cell in cells:
         method, row = tuple(map(cell.axes.get, who)), means[str(cell.axes["dataset"])]
-        entrants[method] = None
+        entrants.setdefault(method, cell)
         if cell.complete and metric in cell.scores:
             row[method] = sign * cell.score(metric)[0]
     rows = [row for row in means.values() if row]
@@ -112,6 +114,7 @@ def _ranking(cells: list[CellResult], who: Sequence[str], metric: str, sign: int
         left_out=[method for method in entrants if method not in methods],
         unscored=[name for name, row in means.items() if not row],
         leaky=any(is_leaky(cell.axes) for cell in cells),
+        cells=entrants,
     )
 
 

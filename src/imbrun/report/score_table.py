@@ -2,12 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from imbrun.report.cells import CellResult
 from imbrun.report.duels import TEST, Duel, Referee, obstacles
 from imbrun.report.labels import Labels, Place, axis_title, nested
-from imbrun.report.notes import INCOMPLETE, score_notes
+from imbrun.report.notes import INCOMPLETE, protocol_note, score_notes
 from imbrun.report.published import Published
+from imbrun.report.reference import Reference, problem, unpaired
 from imbrun.report.table import BETTER, WORSE, Entry, Table, embolden
 from imbrun.study.record import PROBLEM, Record, Value, is_leaky
 from imbrun.study.view_specs import TableSpec
@@ -20,14 +22,11 @@ def score_table(
 ) -> Table:
     """Mean ± standard deviation, the best in bold, and marks against the reference."""
     labels, referee = Labels(record, spec), Referee(record)
-    references: dict[Place, list[CellResult]] = defaultdict(list)
-    for result in results:
-        if result.axes["method"] == spec.reference:
-            references[_problem(result)].append(result)
+    reference = Reference(record, spec, results)
     rivals: dict[tuple[Place, str], list[Entry]] = defaultdict(list)
     entries, figures, duels = [], [], []
     for result in results:
-        problem = _problem(result)
+        partners = reference.partners(result)
         for label, metric in labels.metrics.items():
             axes = result.axes | {"metric": label}
             entry = Entry(*result.score(label), mark=_mark(result, label), leaky=is_leaky(axes))
@@ -36,10 +35,9 @@ def score_table(
                 entry.printed = figure.value
                 figures.append(figure)
             if not math.isnan(entry.value):
-                rivals[problem, label].append(entry)
-            tested = not (entry.mark or metric.is_time or axes["method"] == spec.reference)
-            if tested and references[problem]:
-                duels.append(duel := _against(referee, result, references[problem], label))
+                rivals[problem(result), label].append(entry)
+            if spec.reference and not (entry.mark or metric.is_time or reference.has(result)):
+                duels.append(duel := _against(referee, result, partners, label))
                 entry.p, entry.sign = duel.p, duel.sign
     for (_, label), group in rivals.items():
         if is_time := labels.metrics[label].is_time:
@@ -48,22 +46,41 @@ def score_table(
             embolden(complete, lowest=is_time)
     tests = obstacles(duels)
     if not all(duel.obstacle for duel in duels):
-        tests.insert(0, f"{BETTER} better and {WORSE} worse than {spec.reference} by {TEST}.")
+        tests.insert(
+            0, f"{BETTER} better and {WORSE} worse than {reference.description} by {TEST}."
+        )
+        if any(metric.is_time for metric in labels.metrics.values()):
+            tests.append("Times are not tested.")
     title = labels.title([*spec.rows, *spec.columns], results)
-    notes = score_notes(record, list(labels.metrics.values()), results, figures, tests)
+    metrics = list(labels.metrics.values())
+    notes = [
+        _legend(record, spec, results, [entry for _, entry in entries]),
+        *score_notes(record, metrics, results, figures, tests),
+    ]
     return arrange(spec, labels, title, entries, notes)
 
 
-def _problem(result: CellResult) -> Place:
-    return tuple(map(result.axes.get, PROBLEM))
+def _legend(
+    record: Record, spec: TableSpec, results: list[CellResult], entries: list[Entry]
+) -> str:
+    """What the figures are, and among which of them the bold one is the best."""
+    scored = [entry for entry in entries if not math.isnan(entry.value)]
+    single = scored and all(math.isnan(entry.spread) for entry in scored)
+    legend = protocol_note(
+        record, results, "Scores on" if single else "Mean ± standard deviation over"
+    )
+    if not any(entry.best for entry in entries):
+        return legend
+    best = "lowest" if all(metric.is_time for metric in spec.metric or []) else "best"
+    apart = [axis_title(a) for a in PROBLEM if len({r.axes.get(a) for r in results}) > 1]
+    among = f" for each {' and '.join(apart)}" if apart else ""
+    return f"{legend} The {best}{among} is bold."
 
 
-def _against(referee: Referee, cell: CellResult, references: list[CellResult], metric: str) -> Duel:
-    """The duel with that setting of the reference which has most in common with the cell."""
-    shared = [len(cell.axes.items() & other.axes.items()) for other in references]
-    if shared.count(max(shared)) > 1:
-        return Duel(str(cell.axes["dataset"]), obstacle="several settings of the reference fit")
-    return referee.duel((cell, references[shared.index(max(shared))]), metric)
+def _against(referee: Referee, cell: CellResult, partners: list[CellResult], metric: str) -> Duel:
+    if len(partners) == 1:
+        return referee.duel((cell, partners[0]), metric)
+    return unpaired(cell, partners)
 
 
 def _fit_digits(times: list[Entry]) -> None:
@@ -77,7 +94,7 @@ def arrange(
     spec: TableSpec,
     labels: Labels,
     title: str,
-    entries: list[tuple[dict[str, Value], Entry]],
+    entries: Sequence[tuple[Mapping[str, Value | None], Entry]],
     notes: list[str],
 ) -> Table:
     """Entries in the rows and columns that their axes give them."""

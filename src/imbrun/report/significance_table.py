@@ -7,7 +7,7 @@ import numpy as np
 from imbrun.report.cells import CellResult
 from imbrun.report.duels import Match, matches
 from imbrun.report.labels import Labels
-from imbrun.report.notes import INCOMPLETE, leak_notes, method_notes, pooling_notes
+from imbrun.report.notes import INCOMPLETE, leak_notes, method_notes, one_class_notes, pooling_notes
 from imbrun.report.published import Published
 from imbrun.report.score_table import arrange
 from imbrun.report.statistics import DECIMALS
@@ -47,7 +47,7 @@ def significance_table(
         "independent, although the methods share their splits, and is not corrected for the "
         "number of tests.",
         "In brackets is the first method's mean less the second's.",
-        *pooling_notes(record, results),
+        *pooling_notes(record, results, spec.metric),
     ]
     if any(entry.mark for _, entry in entries):
         notes.append(
@@ -55,7 +55,7 @@ def significance_table(
             "fewer than two scores."
         )
     notes += leak_notes(results, f"{LEAK_MARK} ")
-    notes += method_notes(record, [name for pair in spec.pairs for name in pair])
+    notes += method_notes(record, results) + one_class_notes(results)
     title = labels.title([*placed, "method"], results)
     return arrange(spec, labels, title if spec.title else f"p-values: {title}", entries, notes)
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from imbrun.report.cells import CellResult
+from imbrun.report.cells import CellResult, selected
 from imbrun.report.duels import TEST, Duel, Referee, by_method, matches, obstacles, tally
 from imbrun.report.labels import Labels, Place, axis_title, nested
-from imbrun.report.notes import metric_title, reconstruction_notes
+from imbrun.report.notes import metric_title, names_on, one_class_notes, reconstruction_notes
 from imbrun.report.published import Pair, Published
 from imbrun.report.ranking import without_twins
 from imbrun.report.statistics import DECIMALS
@@ -92,7 +92,7 @@ def _distances(pairs: list[Pair], within: float) -> tuple[int, int, int]:
 def _claim(
     verdict: Verdict, record: Record, spec: VerdictSpec, labels: Labels, results: list[CellResult]
 ) -> None:
-    chosen = [r for r in results if selects(spec.where, r.axes) and not is_leaky(r.axes)]
+    chosen = [result for result in selected(spec, results) if not is_leaky(result.axes)]
     chosen, twin_notes = without_twins(record, chosen)
     referee, cells, metrics = Referee(record), by_method(chosen), spec.metric or []
     baselines = [] if spec.baseline is None else [spec.baseline]
@@ -104,7 +104,7 @@ def _claim(
     if not any(totals.values()):
         verdict.sentences.append(f"No leak-free cell sets {spec.method} against another method.")
         return
-    if rivals := spec.rivals:
+    if rivals := [name for name in spec.rivals or [] if totals[name]] or spec.rivals:
         whom = f"its rival{'s' * (len(rivals) > 1)} ({some(rivals)})"
         verdict.sentences.append(
             _sentence(spec.method, whom, [d for r in rivals for d in totals[r]])
@@ -135,6 +135,9 @@ def _claim(
         f"{axis_title(axis)} {some([labels.label(axis, value) for value in values])}"
         for axis, values in spec.where.items()
     ]
+    exempt = names_on("method", [r for r in chosen if not selects(spec.where, r.axes)])
+    if exempt:
+        limits[-1] += f", and those of {some(exempt)} with other settings"
     notes = [
         f"A comparison is one data set, condition, setting and metric, without any leak, judged by "
         f"{TEST}. Those on one data set are not independent.",
@@ -142,6 +145,7 @@ def _claim(
         *obstacles(duel for own in totals.values() for duel in own),
         *twin_notes,
         *reconstruction_notes(record, duels),
+        *one_class_notes([cell for name in (spec.method, *duels) for cell in cells[name]]),
     ]
     columns = [*map(metric_title, metrics), *["all"] * (len(metrics) > 1)]
     title = f"Wins/ties/losses of {spec.method}"

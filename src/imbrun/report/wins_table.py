@@ -1,42 +1,59 @@
 """A table of wins, ties and losses against a reference method."""
 
-from itertools import product
+from collections import defaultdict
 
 from imbrun.report.cells import CellResult
-from imbrun.report.duels import TEST, Duel, Referee, by_method, matches, obstacles, tally
-from imbrun.report.labels import Labels
-from imbrun.report.notes import method_notes, names_on, protocol_note
+from imbrun.report.duels import TEST, Duel, Referee, obstacles, tally
+from imbrun.report.labels import Labels, Place
+from imbrun.report.notes import method_notes, names_on, one_class_notes, protocol_note
 from imbrun.report.published import Published
 from imbrun.report.ranking import without_twins
+from imbrun.report.reference import Reference, unpaired
 from imbrun.report.score_table import arrange
 from imbrun.report.table import Entry, Table
 from imbrun.study.record import Record
 from imbrun.study.view_specs import TableSpec
+from imbrun.words import some
 
 
 def wins_table(record: Record, spec: TableSpec, results: list[CellResult], _: Published) -> Table:
     """On how many data sets each method is significantly better, level, or worse."""
     results, twin_notes = without_twins(record, results)
-    labels, referee, cells = Labels(record, spec), Referee(record), by_method(results)
-    reference = cells.pop(str(spec.reference), [])
-    placed = [axis for axis in (*spec.rows, *spec.columns) if axis != "metric"]
-    entries = []
-    everything: list[Duel] = []
-    for own in cells.values():
-        for (place, found), metric in product(
-            matches(own, reference, placed).items(), labels.metrics
-        ):
-            duels = [referee.duel(match, metric) for match in found]
-            axes = {a: v for a, v in zip(placed, place, strict=True) if v is not None}
-            entries.append((axes | {"metric": metric}, Entry(tally=tally(duels))))
-            everything += duels
-    notes = [
-        f"The data sets on which a method wins, ties and loses against {spec.reference} by {TEST}.",
-        protocol_note(record, results, "The test pairs the scores of"),
-        *obstacles(everything),
-        *twin_notes,
-        *method_notes(record, names_on("method", results)),
+    labels, referee = Labels(record, spec), Referee(record)
+    reference = Reference(record, spec, results)
+    placed = [*spec.rows, *spec.columns]
+    duels: dict[Place, list[Duel]] = defaultdict(list)
+    meets_several: dict[str, None] = {}
+    for cell in (result for result in results if result.planned and not reference.has(result)):
+        partners = reference.partners(cell)
+        paired = len(names_on("method", partners)) == 1
+        if paired and len(partners) > 1:
+            meets_several[str(cell.axes["method"])] = None
+        for metric in labels.metrics:
+            axes = cell.axes | {"metric": metric}
+            if not paired:
+                duels[tuple(map(axes.get, placed))].append(unpaired(cell, partners))
+                continue
+            theirs = [a for a in placed if len({other.axes.get(a) for other in partners}) > 1]
+            for other in partners:
+                place = tuple((other.axes if a in theirs else axes).get(a) for a in placed)
+                duels[place].append(referee.duel((cell, other), metric))
+    entries = [
+        (dict(zip(placed, place, strict=True)), Entry(tally=tally(own)))
+        for place, own in duels.items()
     ]
+    notes = [
+        f"The data sets on which a method wins, ties and loses against {reference.description} "
+        f"by {TEST}.",
+        protocol_note(record, results, "The test pairs the scores of"),
+    ]
+    if meets_several:
+        notes.append(
+            f"Where several settings of the reference fit, the labels give the reference's "
+            f"setting, and not that of {some(meets_several)}."
+        )
+    notes += obstacles(duel for own in duels.values() for duel in own)
+    notes += twin_notes + method_notes(record, results) + one_class_notes(results)
     title = labels.title(placed, results)
-    title = title if spec.title else f"Wins/ties/losses against {spec.reference}: {title}"
+    title = title if spec.title else f"Wins/ties/losses against {reference.name}: {title}"
     return arrange(spec, labels, title, entries, notes)

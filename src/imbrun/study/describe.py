@@ -9,10 +9,12 @@ from llvmlite.binding import get_host_cpu_name
 from imbrun import __version__
 from imbrun.data.dataset import Dataset
 from imbrun.methods.abilities import abilities
-from imbrun.methods.registry import NONE, ROLES
-from imbrun.study.method import Method
+from imbrun.methods.registry import NONE, ROLES, Role
+from imbrun.study.grid import Variant
+from imbrun.study.method import THRESHOLD, Method
 from imbrun.study.plan import Plan
 from imbrun.study.record import CONDITIONS, CellRecord, DataRecord, Record
+from imbrun.study.step_names import Steps, pipeline
 from imbrun.study.views import resolve_verdict
 
 #: The libraries whose versions can change a number.
@@ -25,9 +27,12 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
     verdict = resolve_verdict(config, [cell.axes for cell in plan.cells])
     views = [*plan.tables, *plan.figures, *([verdict] if verdict else [])]
     metrics = [*config.metrics, *(metric for view in views for metric in view.metric or [])]
-    variants: dict[str, list[Method]] = {}
+    variants: dict[str, list[Variant]] = {}
     for variant in plan.variants:
-        variants.setdefault(variant.name, []).append(variant.method)
+        variants.setdefault(variant.name, []).append(variant)
+    # The usual scaler goes without saying, unless some method does without it.
+    usual = all(str(variant.method.scaler) == "minmax" for variant in plan.variants)
+    roles = [role for role in ROLES if role != "scaler" or not usual]
     return Record(
         name=config.name,
         quick=plan.quick,
@@ -46,8 +51,10 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         }
         | {library: version(library) for library in NUMERIC_LIBRARIES},
         datasets=[_data_record(plan, name, found) for name, found in plan.datasets.items()],
-        methods={name: _steps(methods) for name, methods in variants.items()},
-        reconstructed=[name for name, methods in variants.items() if _is_reconstructed(methods)],
+        methods={name: pipeline(_steps(own, roles)) for name, own in variants.items()},
+        reconstructed=[
+            name for name, own in variants.items() if _is_reconstructed([v.method for v in own])
+        ],
         axes=plan.axes,
         percent_axes=[*CONDITIONS, *sorted({a for v in plan.variants for a in v.percent_axes})],
         metrics=list({metric.label: metric for metric in metrics}.values()),
@@ -59,22 +66,31 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
     )
 
 
-def _steps(methods: list[Method]) -> str:
-    """The steps behind one name, with only what all its variants have in common."""
-    words: list[str] = []
-    for role in ROLES:
-        steps = [getattr(method, role) for method in methods]
-        names = {step.name if step else NONE for step in steps}
-        if len(names) > 1:
-            words.append(role)
-        elif steps[0]:
-            shared = ", ".join(
-                f"{name}={value}"
-                for name, value in steps[0].params.items()
-                if all(str(step.params.get(name)) == str(value) for step in steps)
-            )
-            words.append(names.pop() + f"({shared})" * bool(shared))
-    return "+".join(word for word in words if word != "minmax")
+def _steps(variants: list[Variant], roles: list[Role]) -> Steps:
+    """The choices for each step behind one name, by their place on the step's axis."""
+    steps: Steps = {}
+    for role in roles:
+        choices: dict[str, list[Method]] = {}
+        for variant in variants:
+            choices.setdefault(str(variant.axes.get(role, "")), []).append(variant.method)
+        steps[role] = {label: _step(role, label, own) for label, own in choices.items()}
+    return steps
+
+
+def _step(role: Role, label: str, methods: list[Method]) -> str:
+    """One choice, with the parameters that no sweep changes."""
+    if label.endswith(")"):  # It has them already, to tell it from another choice.
+        return label
+    if not (step := getattr(methods[0], role)):
+        return NONE
+    settings = []
+    for method in methods:
+        params = dict(getattr(method, role).params)
+        if role == "classifier" and method.threshold is not None:
+            params[THRESHOLD] = method.threshold
+        settings.append([f"{name}={value}" for name, value in params.items()])
+    shared = [text for text in settings[0] if all(text in own for own in settings)]
+    return f"{step.name}({', '.join(shared)})" if shared else str(step.name)
 
 
 def _is_reconstructed(methods: list[Method]) -> bool:

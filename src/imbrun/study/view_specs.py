@@ -1,9 +1,11 @@
 """The keys of a table, a figure and a verdict. `views` checks them against the study."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    BeforeValidator,
     Field,
     model_validator,
 )
@@ -11,7 +13,18 @@ from pydantic import (
 from imbrun.data.spec import Section, Several, Text
 from imbrun.study.values import Metrics, NotEmpty, share
 
+
+def _name_or_place(given: Any) -> Any:
+    if isinstance(given, str | int | float):
+        return str(given)
+    if isinstance(given, dict) and given and all(isinstance(axis, str) for axis in given):
+        return given
+    raise ValueError("name one method or step, or give its axis, as in {sampler: none}")
+
+
 AxisList = Annotated[Several[str], NotEmpty]
+#: A method or step by its name, or a value on each of some axes.
+ReferenceSpec = Annotated[str | dict[str, Any], BeforeValidator(_name_or_place)]
 
 
 #: How near to a published figure a score must be to count as reproduced, unless `verdict` says.
@@ -19,6 +32,8 @@ WITHIN = 0.05
 #: The kinds of table that rank methods, and all that sum up a comparison over the data sets.
 RANKING_KINDS = ("ranks", "friedman", "wilcoxon")
 ACROSS_DATA_SETS = (*RANKING_KINDS, "wins")
+#: The kinds that test against a reference.
+TESTED_KINDS = ("scores", "ranks", "wins")
 
 
 class Selection(Section):
@@ -52,7 +67,14 @@ class TableSpec(View):
     rows: AxisList = ["dataset"]
     columns: AxisList = ["method"]
     pairs: list[Annotated[list[Text], Field(min_length=2, max_length=2)]] = []
-    reference: Text | None = None
+    reference: ReferenceSpec | None = None
+
+    @property
+    def reference_place(self) -> dict[str, Any]:
+        """The axes that define the reference. In a store, a bare name is always a method's."""
+        if isinstance(self.reference, str):
+            return {"method": self.reference}
+        return self.reference or {}
 
     @model_validator(mode="before")
     @classmethod
@@ -65,7 +87,7 @@ class TableSpec(View):
     def _has_the_keys_of_its_kind(self) -> Self:
         if self.pairs and self.kind != "test":
             raise ValueError("only a table of the kind test takes 'pairs'")
-        if self.reference is not None and self.kind not in ("scores", "ranks", "wins"):
+        if self.reference is not None and self.kind not in TESTED_KINDS:
             raise ValueError("only tables of the kinds scores, ranks and wins take 'reference'")
         return self
 
@@ -95,6 +117,11 @@ class VerdictSpec(Selection):
     baseline: Text | None = None
     rivals: Several[Text] | None = None
     within: Annotated[float, share(zero=False, one=True)] = WITHIN
+
+
+def is_at(place: Mapping[str, object], axes: Mapping[str, object]) -> bool:
+    """Whether a cell lies on each of these axes, at these values."""
+    return place.items() <= axes.items()
 
 
 def file_name(name: str) -> str:

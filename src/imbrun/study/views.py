@@ -1,14 +1,18 @@
 """Tables and figures, checked against the study's axes and laid out so that no cells merge."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations, product
 from typing import Any, TypeVar
 
-from imbrun.errors import InputError, suggest
+from imbrun.errors import InputError
+from imbrun.methods.registry import ROLES
+from imbrun.study.axes import check_axes, level, levels
 from imbrun.study.config import Config
 from imbrun.study.document import Document
-from imbrun.study.grid import axis_value
 from imbrun.study.record import CONDITIONS, PROBLEM, Value, axes_of, selects, separating, show
+from imbrun.study.references import NO_REFERENCE, read_reference, table_reference
+from imbrun.study.selection import Axes as Axes
+from imbrun.study.selection import selector
 from imbrun.study.view_specs import (
     ACROSS_DATA_SETS,
     RANKING_KINDS,
@@ -19,10 +23,8 @@ from imbrun.study.view_specs import (
     View,
 )
 
-Axes = Mapping[str, Value]
 _Selected = TypeVar("_Selected", bound=Selection)
 
-_NO_REFERENCE = "none"
 #: With more data sets than this, a figure of distributions has a point for each, not a panel.
 _MOST_PANELS = 12
 #: With more conditions than this, the default diagram of ranks is of the first.
@@ -46,9 +48,9 @@ def resolve_views(
                 resolved[view.file_stem.casefold()] = lay_out(selected, config, cells)
         return list(resolved.values())
 
-    if config.reference not in (None, _NO_REFERENCE):
+    if config.reference is not None and config.reference != NO_REFERENCE:
         with document.at("reference"):
-            _level("method", config.reference, cells)
+            read_reference(config.reference, cells)
     tables, figures = config.tables, config.figures
     if tables is None:
         summaries, usual_figures = _default_summaries(config, cells)
@@ -68,13 +70,13 @@ def resolve_verdict(config: Config, cells: Sequence[Axes]) -> VerdictSpec | None
     if not config.verdict:
         return None
     verdict = _selected(config.verdict, config, cells, times=False)
-    chosen = [cell for cell in cells if selects(verdict.where, cell)]
+    chosen = _chosen(verdict, cells)
     named = [verdict.method, *filter(None, [verdict.baseline]), *(verdict.rivals or [])]
     for name in named:
-        _level("method", name, chosen)
+        level("method", name, chosen)
         if named.count(name) > 1:
             raise InputError(f"{name!r} has two parts in the verdict. Give it one.")
-    others = [name for name in _levels("method", chosen) if name not in named]
+    others = [name for name in levels("method", chosen) if name not in named]
     return verdict if verdict.rivals is not None else verdict.model_copy(update={"rivals": others})
 
 
@@ -108,16 +110,17 @@ def _default_summaries(
     """What sums up several data sets. Drawing is slow, so the diagram is of one metric."""
     scores = [metric for metric in config.metrics if not metric.is_time]
     problems = {tuple(map(cell.get, PROBLEM)) for cell in cells}
-    if not scores or len(_levels("dataset", cells)) < 2 or len(problems) == len(cells):
+    if not scores or len(levels("dataset", cells)) < 2 or len(problems) == len(cells):
         return [], []
     tables = [TableSpec(name="ranks", kind="ranks", metric=scores)]
-    if config.reference not in (None, _NO_REFERENCE) and len(_levels("method", cells)) > 1:
-        tables.append(TableSpec(name="wins", kind="wins", metric=scores))
+    wins = TableSpec(name="wins", kind="wins", metric=scores)
+    if config.reference is not None and table_reference(wins, wins.rows, config, cells, cells):
+        tables.append(wins)
     if len(cells) > _MOST_RANKED * len(problems):
         return tables, []
     where = {}
     if len({problem[1:] for problem in problems}) > _MOST_DIAGRAMS:
-        varying = [axis for axis in PROBLEM[1:] if len(_levels(axis, cells)) > 1]
+        varying = [axis for axis in PROBLEM[1:] if len(levels(axis, cells)) > 1]
         where = {axis: [cells[0][axis]] for axis in varying if axis in cells[0]}
     diagram = FigureSpec(name="ranks", kind="critical_difference", metric=scores[:1], where=where)
     return tables, [diagram]
@@ -128,10 +131,13 @@ def _selected(
 ) -> _Selected:
     """The view with its metrics, and with its `where` in the study's own values."""
     if view.where:
-        _check_axes(list(view.where), axes_of(cells))
-    where = {axis: [_level(axis, v, cells) for v in values] for axis, values in view.where.items()}
+        check_axes(list(view.where), axes_of(cells))
+    where = {axis: [level(axis, v, cells) for v in values] for axis, values in view.where.items()}
     if not any(selects(where, cell) for cell in cells):
         raise InputError("no cell meets all of 'where'. Remove a part of it.")
+    shown = levels("method", list(filter(selector(where, cells), cells)))
+    if lacking := [name for name in _named(view, cells) if name not in shown]:
+        where["method"] = [*shown, *lacking]
     metrics = view.metric or config.metrics
     if not times or getattr(view, "kind", None) in ("wins", "published"):
         metrics = [metric for metric in metrics if not metric.is_time]
@@ -140,49 +146,76 @@ def _selected(
     return view.model_copy(update={"where": where, "metric": metrics})
 
 
+def _named(view: Selection, cells: Sequence[Axes]) -> list[Value]:
+    """The methods that a view names outside its `where`, which must not hide them."""
+    names: list[object] = []
+    if isinstance(view, VerdictSpec):
+        names = [view.method, view.baseline, *(view.rivals or [])]
+    elif isinstance(view, TableSpec):
+        names = [name for pair in view.pairs for name in pair]
+        if view.reference != NO_REFERENCE and not _is_a_placed_step(view, cells):
+            names.append(view.reference_place.get("method"))
+    return [method for method in levels("method", cells) if method in names]
+
+
+def _is_a_placed_step(table: TableSpec, cells: Sequence[Axes]) -> bool:
+    """Whether the name of the reference is, like `cart`, that of a step which the table shows."""
+    placed = [*table.rows, *table.columns]
+    steps = [value for axis in placed if axis in ROLES for value in levels(axis, cells)]
+    return "method" not in placed and table.reference in steps
+
+
+def _chosen(view: Selection, cells: Sequence[Axes]) -> list[Axes]:
+    return list(filter(selector(view.where, cells), cells))
+
+
 def _lay_out_table(table: TableSpec, config: Config, cells: list[Axes]) -> TableSpec:
     placed = [*table.rows, *table.columns]
-    _check_axes(placed, [*axes_of(cells), "metric"])
-    chosen = [cell for cell in cells if selects(table.where, cell)]
-    update: dict[str, Any] = {"reference": _reference(table, config, chosen)}
+    check_axes(placed, [*axes_of(cells), "metric"])
+    chosen = _chosen(table, cells)
+    if table.kind == "test":
+        return _lay_out_test(table, chosen)
+    # The name of a method of the grid repeats its steps, and would leave such a table half empty.
+    by_steps = not config.methods and "method" not in placed and any(a in ROLES for a in placed)
+    places = list(map(_nameless, chosen)) if by_steps else chosen
     if table.kind in ACROSS_DATA_SETS:
-        if table.kind == "wins" and not update["reference"]:
-            raise InputError("a table of wins needs a 'reference' and another method.")
-        rows, columns = _across_data_sets(table, table.rows, table.columns, chosen)
+        rows, columns = _across_data_sets(table, table.rows, table.columns, places)
         if table.kind in RANKING_KINDS:
             _check_rankable(rows, chosen)
-        elif "method" not in (*rows, *columns):
-            rows.append("method")
-        return table.model_copy(update=update | {"rows": rows, "columns": columns})
-    if table.kind == "test":
-        methods = _levels("method", chosen)
-        pairs = [[_level("method", name, chosen) for name in pair] for pair in table.pairs]
-        update["pairs"] = pairs = pairs or list(map(list, combinations(methods, 2)))
-        if not pairs:
-            raise InputError("a test needs two methods.")
-        paired = [method for method in methods if any(method in pair for pair in pairs)]
-        update["where"] = table.where | {"method": paired}
-        chosen = [cell for cell in chosen if cell["method"] in paired]
-        # A test pools the data sets, unless they are placed.
-        further = ["method"] * ("method" not in placed)
-        further += separating([*placed, "dataset", "method"], chosen)
     else:
-        further = separating(placed, chosen)
-    return table.model_copy(
-        update=update | {"rows": [*table.rows, *further, *_metric(table, placed)]}
-    )
+        rows = [*table.rows, *separating(placed, places), *_metric(table, placed)]
+        columns = table.columns
+    table = table.model_copy(update={"rows": rows, "columns": columns})
+    reference = table_reference(table, placed, config, chosen, cells)
+    if table.kind == "wins" and not reference:
+        raise InputError(
+            "a table of wins needs a 'reference' and another method. The step none is written "
+            "with its axis, as in {sampler: none}."
+        )
+    if reference and list(reference) == ["method"]:
+        if table.kind == "wins" and "method" not in (*rows, *columns):
+            rows = [*rows, "method"]
+        return table.model_copy(update={"reference": reference["method"], "rows": rows})
+    return table.model_copy(update={"reference": reference})
 
 
-def _reference(table: TableSpec, config: Config, cells: list[Axes]) -> Value | None:
-    """The method that the others are tested against: as named, or else the first."""
-    methods = _levels("method", cells)
-    name = config.reference if table.reference is None else table.reference
-    if table.kind not in ("scores", "ranks", "wins") or name == _NO_REFERENCE:
-        return None
-    if table.reference is not None:
-        _level("method", name, cells)
-    found = methods[0] if name is None else name
-    return found if found in methods and len(methods) > 1 else None
+def _nameless(cell: Axes) -> Axes:
+    return {axis: value for axis, value in cell.items() if axis != "method"}
+
+
+def _lay_out_test(table: TableSpec, cells: list[Axes]) -> TableSpec:
+    placed, methods = [*table.rows, *table.columns], levels("method", cells)
+    pairs = [[level("method", name, cells) for name in pair] for pair in table.pairs]
+    pairs = pairs or list(map(list, combinations(methods, 2)))
+    if not pairs:
+        raise InputError("a test needs two methods.")
+    paired = [method for method in methods if any(method in pair for pair in pairs)]
+    rows = list(table.rows) if "method" in placed else [*table.rows, "method"]
+    # A test pools the data sets, unless they are placed.
+    rows += separating([*placed, "dataset", "method"], [c for c in cells if c["method"] in paired])
+    rows += _metric(table, placed)
+    where = table.where | {"method": paired}
+    return table.model_copy(update={"pairs": pairs, "where": where, "rows": rows})
 
 
 def _across_data_sets(
@@ -196,7 +229,7 @@ def _across_data_sets(
             f"methods are compared on one problem and metric, so {misplaced[0]!r} belongs under "
             f"'{'columns' if isinstance(view, TableSpec) else 'panels'}'."
         )
-    varying = [axis for axis in PROBLEM[1:] if len(_levels(axis, cells)) > 1]
+    varying = [axis for axis in PROBLEM[1:] if len(levels(axis, cells)) > 1]
     where = [*(axis for axis in varying if axis not in where), *where, *_metric(view, where)]
     return [*who, *separating(["dataset", *who, *where], cells)], where
 
@@ -207,15 +240,15 @@ def _check_rankable(who: list[str], cells: list[Axes]) -> None:
 
 
 def _lay_out_figure(figure: FigureSpec, config: Config, cells: list[Axes]) -> FigureSpec:
-    chosen = [cell for cell in cells if selects(figure.where, cell)]
+    chosen = _chosen(figure, cells)
     panels = figure.panels
     if panels is None:
-        few = figure.kind == "distribution" and len(_levels("dataset", chosen)) <= _MOST_PANELS
+        few = figure.kind == "distribution" and len(levels("dataset", chosen)) <= _MOST_PANELS
         panels = ["dataset"] * (figure.kind == "line" or few)
     x = [] if figure.x is None else [figure.x]
     placed = [*x, *figure.lines, *panels]
-    _check_axes(x, axes_of(cells))
-    _check_axes(placed, [*axes_of(cells), "metric"])
+    check_axes(x, axes_of(cells))
+    check_axes(placed, [*axes_of(cells), "metric"])
     if figure.kind == "critical_difference":
         lines, panels = _across_data_sets(figure, figure.lines, panels, chosen)
         _check_rankable(lines, chosen)
@@ -237,23 +270,3 @@ def _lay_out_figure(figure: FigureSpec, config: Config, cells: list[Axes]) -> Fi
 
 def _metric(view: View, placed: list[str]) -> list[str]:
     return ["metric"] if len(view.metric or []) > 1 and "metric" not in placed else []
-
-
-def _check_axes(axes: list[str], known: list[str]) -> None:
-    for axis in axes:
-        if axis not in known:
-            raise InputError(f"the study has no axis {axis!r}. {suggest(axis, known)}")
-        if axes.count(axis) > 1:
-            raise InputError(f"{axis!r} is placed twice, perhaps by a default. Set each direction.")
-
-
-def _levels(axis: str, cells: Sequence[Axes]) -> list[Value]:
-    return list(dict.fromkeys(cell[axis] for cell in cells if axis in cell))
-
-
-def _level(axis: str, written: object, cells: Sequence[Axes]) -> Value:
-    levels = _levels(axis, cells)
-    for value in (axis_value(written), str(written)):
-        if value in levels:
-            return value
-    raise InputError(f"{axis} is never {written!r}. {suggest(written, map(show, levels))}")

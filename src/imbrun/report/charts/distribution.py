@@ -105,7 +105,7 @@ def distribution_chart(
     notes = [
         "Boxes show the median and the quartiles; whiskers reach up to 1.5 boxes further.",
         protocol_note(record, results, point),
-        *pooling_notes(record, results),
+        *pooling_notes(record, results, spec.metric),
         *gap_notes(results),
         *figure_notes(record, results),
     ]

@@ -126,7 +126,7 @@ def line_chart(
         panels.append(_Panel(title, measure, ours, _printed(points[panel], styles, name)))
     notes = [
         protocol_note(record, results, "Means with a band of one standard error over"),
-        *pooling_notes(record, results),
+        *pooling_notes(record, results, spec.metric),
         *gap_notes(results),
         *figure_notes(record, results),
     ]
