@@ -19,7 +19,7 @@ from imbrun.data.spec import DataSpec, Section, Several, Text
 from imbrun.errors import InputError, suggest
 from imbrun.study.document import Document
 from imbrun.study.values import Metrics, MetricSpec, NotEmpty, share, under
-from imbrun.study.view_specs import FigureSpec, TableSpec, VerdictSpec
+from imbrun.study.view_specs import FigureSpec, ReferenceSpec, TableSpec, VerdictSpec
 
 
 def _sweep(value: Any) -> Any:
@@ -99,7 +99,7 @@ class Config(Section):
     metrics: Metrics = [MetricSpec(name=name) for name in ("f_value", "g_mean", "mcc")]
     tuning: Annotated[TuningSpec, under("metric")] = TuningSpec()
     published: str | None = None
-    reference: Text | None = None
+    reference: ReferenceSpec | None = None
     verdict: Annotated[VerdictSpec, under("method")] | None = None
     tables: Annotated[Several[TableSpec], NotEmpty] | None = None
     figures: Several[FigureSpec] | None = None
