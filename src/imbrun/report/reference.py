@@ -39,9 +39,12 @@ class Reference:
         self._settings = [a for a in record.axes if a not in (*PROBLEM, "method", *self._place)]
         self._own = [result for result in results if self.has(result)]
         self._others = [result for result in results if not self.has(result)]
-        self._by_problem: dict[Place, list[CellResult]] = defaultdict(list)
+        # By problem, axis and value, since a long sweep has too many pairs to try.
+        self._at: dict[Place, list[CellResult]] = defaultdict(list)
         for result in self._own:
-            self._by_problem[problem(result)].append(result)
+            self._at[problem(result)].append(result)
+            for axis in self._settings:
+                self._at[*problem(result), axis, result.axes.get(axis)].append(result)
         # Of the whole study, so that a `where` which hides a cell's partner gives it no other.
         self._choices: dict[tuple[Value, str], set[Value]] = defaultdict(set)
         for cell in record.cells if self._own else ():
@@ -54,7 +57,14 @@ class Reference:
 
     def partners(self, cell: CellResult) -> list[CellResult]:
         """The reference's cells with this cell's settings. There are several if it has too few."""
-        found = [other for other in self._by_problem[problem(cell)] if self._fits(cell, other)]
+        here = problem(cell)
+        found = self._at[here]
+        binding = [axis for axis in self._settings if found and self._must_agree(cell, axis)]
+        for axis in binding:
+            fitting = self._at[*here, axis, cell.axes[axis]], self._at[*here, axis, None]
+            if sum(map(len, fitting)) < len(found):
+                found = [*fitting[0], *fitting[1]]
+        found = [o for o in found if all(o.axes.get(a) in (cell.axes[a], None) for a in binding)]
         found = _sharing("method", cell, found)
         # Two named methods may differ in steps that no axis shows, so nothing chooses among them.
         if len(names_on("method", found)) == 1:
@@ -62,16 +72,14 @@ class Reference:
                 found = _sharing(axis, cell, found)
         return found
 
-    def _fits(self, *pair: CellResult) -> bool:
-        """Steps are compared with all else equal, and methods on the choices that both have."""
-        own, other = (cell.axes for cell in pair)
-        differing = [a for a in self._settings if a in own and a in other and own[a] != other[a]]
+    def _must_agree(self, cell: CellResult, axis: str) -> bool:
+        """Steps are compared with all else equal, and methods where both have several choices."""
+        if axis not in cell.axes:
+            return False
         if "method" not in self._place:
-            return not differing
-        return not any(
-            all(len(self._choices[cell.axes["method"], axis]) > 1 for cell in pair)
-            for axis in differing
-        )
+            return True
+        methods = cell.axes["method"], self._place["method"]
+        return all(len(self._choices[method, axis]) > 1 for method in methods)
 
     @property
     def name(self) -> str:

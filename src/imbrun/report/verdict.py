@@ -135,13 +135,13 @@ def _claim(
         f"{axis_title(axis)} {some([labels.label(axis, value) for value in values])}"
         for axis, values in spec.where.items()
     ]
-    exempt = names_on("method", [r for r in chosen if not selects(spec.where, r.axes)])
-    if exempt:
-        limits[-1] += f", and those of {some(exempt)} with other settings"
+    only = f"Only cells with {'; '.join(limits)}."
+    if exempt := names_on("method", [r for r in chosen if not selects(spec.where, r.axes)]):
+        only += f" With settings of its own: {some(exempt)}."
     notes = [
         f"A comparison is one data set, condition, setting and metric, without any leak, judged by "
         f"{TEST}. Those on one data set are not independent.",
-        *[f"Only cells with {'; '.join(limits)}."] * bool(limits),
+        *([only] if limits else []),
         *obstacles(duel for own in totals.values() for duel in own),
         *twin_notes,
         *reconstruction_notes(record, duels),
