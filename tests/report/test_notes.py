@@ -1,8 +1,11 @@
 """Each note is true of the table above it."""
 
+import re
 from pathlib import Path
 
 import pytest
+
+from imbrun.cli.terminal import show_report
 
 MIXED, MAJORITY = [[5, 1], [1, 2]], [[6, 0], [3, 0]]
 
@@ -103,3 +106,9 @@ def test_a_title_says_which_step_is_none(staged):
     spec = {"name": "t", "where": {"sampler": "none"}}
     report = staged(level, None, sampler=["none", "smote"], tables=spec)
     assert report.tables[0].title == "ROC area, sampler none"
+
+
+def test_the_terminal_names_the_reference_whenever_it_changes(staged, noisy, capsys):
+    tables = [{"name": str(at), "reference": name} for at, name in enumerate("ABA")]
+    show_report(staged(noisy({"A": 0.1, "B": 0.9}), tables=tables))
+    assert re.findall(r"worse than (\w)", capsys.readouterr().out) == ["A", "B", "A"]

@@ -299,3 +299,32 @@ def test_each_trial_counts_every_sample_that_it_needs_once(
         monkeypatch.setattr(f"imbrun.engine.{module}.perf_counter", lambda: clock[0])
     study(dataset="haberman", sampler="spy", metrics="seconds", **more)
     assert set(pd.read_csv("out/trials.csv")["seconds"]) == {samples}
+
+
+@pytest.mark.parametrize("cells", ["all", "shown"])
+@pytest.mark.parametrize(
+    ("naming", "labels"),
+    [
+        ({"where": {"classifier": "svm", "method": ["A", "Own"]}}, ["A", "Own"]),
+        ({"where": {"classifier": "svm"}, "reference": "Own"}, ["A", "Own"]),
+        ({"where": {"method": "A", "classifier": "svm"}, "reference": "Own"}, ["A", "Own"]),
+        ({"where": {"classifier": "svm"}, "kind": "test", "pairs": [["A", "Own"]]}, ["A vs Own"]),
+    ],
+)
+def test_a_method_that_a_table_names_is_shown_with_its_own_classifier(
+    staged, cells, naming, labels
+):
+    methods = {"A": {"sampler": "smote"}, "Own": {"classifier": "cart"}}
+    spec = {"name": "t", "rows": "method", "columns": "metric"} | naming
+    report = staged(lambda *_: 0.5, methods, classifier=["cart", "svm"], tables=spec, cells=cells)
+    [table] = report.tables
+    assert [row for row, _ in table.rows] == [[label] for label in labels]
+    assert "A = smote+svm; Own = cart." in table.notes
+
+
+def test_a_method_that_a_figure_names_is_drawn_with_its_own_classifier(staged, drawn):
+    where = {"classifier": "svm", "method": ["A", "Own"]}
+    figure = {"name": "f", "kind": "distribution", "where": where}
+    methods = {"A": {}, "Own": {"classifier": "cart"}}
+    staged(lambda *_: 0.5, methods, classifier=["cart", "svm"], figures=figure)
+    assert [label.get_text() for label in drawn[0].axes[0].get_yticklabels()] == ["A", "Own"]

@@ -41,9 +41,9 @@ def grid(*headers: str) -> Grid:
 
 
 def show_report(report: Report) -> None:
-    """Print the tables, each note once, and say where the files are."""
+    """Print the tables, each with the notes that the one before lacks, and say where they are."""
     out, err = console(), console(stderr=True)
-    said = set()
+    said: list[str] = []
     for table in report.tables:
         out.print()
         out.print(one_line(table.title), style="bold")
@@ -51,7 +51,7 @@ def show_report(report: Report) -> None:
         for note in table.notes:
             if note not in said:
                 out.print(one_line(note), style="dim", soft_wrap=not out.is_terminal)
-                said.add(note)
+        said = table.notes
     if report.verdict:
         out.print("\nVerdict", style="bold")
         for sentence in report.verdict:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from imbrun.report.cells import CellResult
+from imbrun.report.cells import CellResult, selected
 from imbrun.report.charts.against_print import against_print_chart
 from imbrun.report.charts.chart import Chart
 from imbrun.report.charts.critical_difference import critical_difference_chart
@@ -14,7 +14,7 @@ from imbrun.report.charts.lines import line_chart
 from imbrun.report.folder import content, figure_files, read_manifest
 from imbrun.report.notes import QUICK
 from imbrun.report.published import Published
-from imbrun.study.record import Record, selects
+from imbrun.study.record import Record
 
 _KINDS = {
     "line": line_chart,
@@ -46,8 +46,7 @@ def pictures(
     manifest, code, found = read_manifest(folder), _drawing_code(), []
     seals = manifest.drawn if manifest else {}
     for spec in record.figures:
-        chosen = [result for result in results if selects(spec.where, result.axes)]
-        chart = _KINDS[spec.kind](record, spec, chosen, published)
+        chart = _KINDS[spec.kind](record, spec, selected(spec, results), published)
         chart.title += " (quick run)" * record.quick
         chart.notes = [*[QUICK] * record.quick, *chart.notes, spec.note or ""]
         names = figure_files(spec.file_stem)

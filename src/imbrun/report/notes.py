@@ -9,7 +9,7 @@ from imbrun.metrics.scores import METRICS, SAME
 from imbrun.report.cells import CellResult
 from imbrun.report.table import LEAK_MARK
 from imbrun.study.record import DataRecord, Printed, Record, Value, is_leaky, show
-from imbrun.study.step_names import STEPS
+from imbrun.study.step_names import STEPS, pipeline
 from imbrun.study.values import MetricSpec
 from imbrun.words import MOST_LISTED, some
 
@@ -227,10 +227,21 @@ def _labelled(results: list[CellResult]) -> list[str]:
 
 def method_notes(record: Record, results: list[CellResult]) -> list[str]:
     """The steps behind the names of these cells' methods, and the mark of a reconstruction."""
-    steps = {name: record.methods[name] for name in names_on("method", results)}
+    steps = {name: _steps(record, name, own) for name, own in _by_name(results).items()}
     named = [f"{name} = {text}" for name, text in steps.items() if text != name]
     notes = [f"{'; '.join(named)}."] if named else []
     return notes + reconstruction_notes(record, steps)
+
+
+def _steps(record: Record, method: str, results: list[CellResult]) -> str:
+    """A method's steps, with only the choices that these cells of it have."""
+    if method not in record.steps:  # An older store has only the text.
+        return record.methods[method]
+    steps = {}
+    for role, choices in record.steps[method].items():
+        shown = {result.axes.get(role, "") for result in results}
+        steps[role] = {label: text for label, text in choices.items() if label in shown}
+    return pipeline(steps)
 
 
 def reconstruction_notes(record: Record, names: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from imbrun.arrays import Floats
 from imbrun.errors import InputError
-from imbrun.report.cells import CellResult, summarise, trial_scores
+from imbrun.report.cells import CellResult, selected, summarise, trial_scores
 from imbrun.report.data_table import data_table
 from imbrun.report.destination import axis_columns, destination, summary_place
 from imbrun.report.folder import (
@@ -37,7 +37,7 @@ from imbrun.report.table import Table
 from imbrun.report.verdict import judge
 from imbrun.report.wins_table import wins_table
 from imbrun.store import Store, Trial, existing_store
-from imbrun.study.record import STATISTICS, Record, is_leaky, selects
+from imbrun.study.record import STATISTICS, Record, is_leaky
 from imbrun.study.view_specs import TableSpec
 
 _FORMATS = {"md": markdown, "csv": table_csv, "tex": latex}
@@ -190,8 +190,7 @@ def _table(
     if spec.kind == "datasets":
         table = data_table(record, spec, published)
     else:
-        chosen = [result for result in results if selects(spec.where, result.axes)]
-        table = _KINDS[spec.kind](record, spec, chosen, published)
+        table = _KINDS[spec.kind](record, spec, selected(spec, results), published)
     table.notes += ["In brackets is ours less the printed figure."] * table.printed_in_a_column
     table.notes += [spec.note] if spec.note else []
     if not record.quick:

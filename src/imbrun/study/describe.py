@@ -34,6 +34,7 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
     # The usual scaler goes without saying, unless some method does without it.
     usual = all(str(variant.method.scaler) == "minmax" for variant in plan.variants)
     roles = [role for role in ROLES if role != "scaler" or not usual]
+    steps = {name: _steps(own, roles) for name, own in variants.items()}
     return Record(
         name=config.name,
         quick=plan.quick,
@@ -52,7 +53,8 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         }
         | {library: version(library) for library in NUMERIC_LIBRARIES},
         datasets=[_data_record(plan, name, found) for name, found in plan.datasets.items()],
-        methods={name: pipeline(_steps(own, roles)) for name, own in variants.items()},
+        methods={name: pipeline(own) for name, own in steps.items()},
+        steps=steps,
         reconstructed=[
             name for name, own in variants.items() if _is_reconstructed([v.method for v in own])
         ],

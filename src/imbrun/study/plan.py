@@ -22,8 +22,9 @@ from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import AXES, LEAK, Printed, Value, axes_of
+from imbrun.study.selection import Axes
 from imbrun.study.view_specs import FigureSpec, TableSpec
-from imbrun.study.views import Axes, is_shown, resolve_views
+from imbrun.study.views import resolve_views, shown_by
 
 #: A quick run has at most this many hold-outs, or folds in one round, and about these rows.
 QUICK_SPLITS, QUICK_ROWS, QUICK_CLASS_ROWS = 3, 400, 20
@@ -120,7 +121,8 @@ def make_plan(
     tables, figures = resolve_views(document, config, places)
     if config.cells == "shown":
         with document.at("cells"):
-            cells = [cell for cell in cells if is_shown(cell.axes, tables, figures)]
+            is_shown = shown_by(tables, figures, places)
+            cells = [cell for cell in cells if is_shown(cell.axes)]
             if not cells:
                 raise InputError("no table or figure shows a score, so nothing would run.")
     with document.at("published"):

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from imbrun.methods.registry import ROLES
+from imbrun.study.step_names import Steps
 from imbrun.study.values import MetricSpec
 from imbrun.study.view_specs import WITHIN, FigureSpec, TableSpec, VerdictSpec
 
@@ -136,6 +137,8 @@ class Record(Manifest):
     cells: list[CellRecord]
     published: list[Printed]
     verdict: VerdictSpec | None = None
+    #: The choices behind each method's name, of which a table may show only some.
+    steps: dict[str, Steps] = {}
 
     @property
     def within(self) -> float:

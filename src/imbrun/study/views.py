@@ -1,6 +1,6 @@
 """Tables and figures, checked against the study's axes and laid out so that no cells merge."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, product
 from typing import Any, TypeVar
 
@@ -11,8 +11,7 @@ from imbrun.study.config import Config
 from imbrun.study.document import Document
 from imbrun.study.record import CONDITIONS, PROBLEM, Value, axes_of, selects, separating, show
 from imbrun.study.references import NO_REFERENCE, read_reference, table_reference
-from imbrun.study.selection import Axes as Axes
-from imbrun.study.selection import selector
+from imbrun.study.selection import Axes, selector
 from imbrun.study.view_specs import (
     ACROSS_DATA_SETS,
     RANKING_KINDS,
@@ -60,7 +59,8 @@ def resolve_views(
     figures = resolve("figures", figures or [], _lay_out_figure)
     if config.verdict:
         with document.at("verdict"):
-            runs = [c for c in cells if config.cells == "all" or is_shown(c, tables, figures)]
+            is_shown = shown_by(tables, figures, cells)
+            runs = [cell for cell in cells if config.cells == "all" or is_shown(cell)]
             resolve_verdict(config, runs)
     return tables, figures
 
@@ -80,14 +80,16 @@ def resolve_verdict(config: Config, cells: Sequence[Axes]) -> VerdictSpec | None
     return verdict if verdict.rivals is not None else verdict.model_copy(update={"rivals": others})
 
 
-def is_shown(cell: Axes, tables: list[TableSpec], figures: list[FigureSpec]) -> bool:
-    """Whether any table or figure has a score of this cell, or needs it.
+def shown_by(
+    tables: list[TableSpec], figures: list[FigureSpec], cells: Sequence[Axes]
+) -> Callable[[Axes], bool]:
+    """The test of whether any table or figure has a score of a cell, or needs it.
 
     A figure of published scores draws what has run, and asks for nothing.
     """
-    views: list[View] = [table for table in tables if table.kind != "datasets"]
-    views += [f for f in figures if f.kind != "published" and (f.x is None or f.x in cell)]
-    return any(selects(view.where, cell) for view in views)
+    views = [(selector(t.where, cells), "method") for t in tables if t.kind != "datasets"]
+    views += [(selector(f.where, cells), f.x or "method") for f in figures if f.kind != "published"]
+    return lambda cell: any(axis in cell and is_selected(cell) for is_selected, axis in views)
 
 
 def _default_tables(config: Config) -> list[TableSpec]:
