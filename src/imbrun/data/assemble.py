@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from imbrun.arrays import MOST_CATEGORIES, UNLABELLED, Floats, Ints
-from imbrun.data.columns import Column, ColumnReader, ReadColumn
+from imbrun.data.columns import Column, ColumnReader
 from imbrun.data.columns.categories import tidy
 from imbrun.data.dataset import Dataset
 from imbrun.data.giveaways import IS_ID, without_giveaways
@@ -85,29 +85,30 @@ def _read_features(
 ) -> tuple[Floats, tuple[Column, ...]]:
     """The columns as one matrix, or an error with a line for each that cannot be read."""
 
-    def attempt(name: str) -> ReadColumn | TableError:
+    X = np.empty((len(reader.sheet), len(names)))
+
+    def read(j: int) -> tuple[Column | None, list[Note]] | TableError:
         try:
-            return reader.read(name)
+            column, values, remarks = reader.read(names[j])
         except TableError as error:
             return error
+        if values is None:
+            return None, [left_out(column.name, IS_ID)]
+        X[:, j] = values
+        return column, remarks + _remarks(column, values)
 
-    by_column, errors = np.empty((len(names), len(reader.sheet))), []
-    columns: list[Column] = []
     with ThreadPoolExecutor(2) as threads:  # Arrow lets them run side by side.
-        for found in (threads.map if len(reader.sheet) > 20_000 else map)(attempt, names):
-            if isinstance(found, TableError):
-                errors.append(found)
-            elif found.values is None:
-                notes.append(left_out(found.column.name, IS_ID))
-            else:
-                by_column[len(columns)] = found.values
-                columns.append(found.column)
-                notes += found.notes + _remarks(found.column, found.values)
+        found = list((threads.map if len(X) > 20_000 else map)(read, range(len(names))))
+    errors = [result for result in found if isinstance(result, TableError)]
     if errors:
         raise TableError.of_all(errors)
+    results = [result for result in found if not isinstance(result, TableError)]
+    notes += [note for _, remarks in results for note in remarks]
+    columns = tuple(column for column, _ in results if column)
     width = sum(min(len(column.categories) or 1, MOST_CATEGORIES + 1) for column in columns)
-    check_table(f"{reader.sheet.origin}: a column for each category", len(reader.sheet), width)
-    return np.ascontiguousarray(by_column[: len(columns)].T), tuple(columns)
+    check_table(f"{reader.sheet.origin}: a column for each category", len(X), width)
+    is_feature = [column is not None for column, _ in results]
+    return X if all(is_feature) else X.compress(is_feature, axis=1), columns
 
 
 def _remarks(column: Column, values: Floats) -> list[Note]:

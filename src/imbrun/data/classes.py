@@ -63,6 +63,6 @@ def _choose_positive(dataset: Dataset, positive: list[str]) -> Dataset:
         raise InputError("'positive' lists every class, which leaves no negative one.")
     return replace(
         dataset,
-        y=np.where(dataset.y == UNLABELLED, UNLABELLED, np.isin(dataset.y, chosen)),
+        y=np.array([*(at in chosen for at in range(len(classes))), UNLABELLED])[dataset.y],
         classes=(others[0] if len(others) == 1 else REST, "+".join(classes[at] for at in chosen)),
     )

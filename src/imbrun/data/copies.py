@@ -30,28 +30,25 @@ def with_copies(dataset: Dataset, *, by_row: bool) -> Dataset:
 
 
 def first_twins(X: Floats) -> Ints:
-    """For each row, the first row that equals it. Rows drop out as soon as they differ from all."""
-    rows = np.arange(len(X))
-    sets: Ints = np.zeros(len(X), np.int64)
-    for column in X.T:
-        if not len(rows):
-            break
-        codes = _codes(column[rows])
-        sets = _codes(sets * (codes.max() + 1) + codes)
-        is_shared = np.bincount(sets)[sets] > 1
-        rows, sets = rows[is_shared], sets[is_shared]
-    first = np.arange(len(X))
-    _, starts, places = np.unique(sets, return_index=True, return_inverse=True)
-    first[rows] = rows[starts][places]
+    """For each row, the first row that equals it. Only rows that share a hash are compared."""
+    odd = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | 1
+    # Whole numbers differ only in their high bytes, most of which a product would lose.
+    hashes = np.einsum("ij,j->i", X.view(np.dtype(np.uint64).newbyteorder()), odd)
+    ordered, first = np.sort(hashes), np.arange(len(X))
+    if len(shared := ordered[1:][ordered[1:] == ordered[:-1]]):
+        rows = np.flatnonzero(pd.Series(hashes).isin(shared))
+        whole = X[rows].view(f"V{X[0].nbytes}").ravel()
+        _, starts, places = np.unique(whole, return_index=True, return_inverse=True)
+        first[rows] = rows[starts][places]
     return first
 
 
 def _find_copies(X: Floats, y: Ints, categorical: Mask) -> Ints | None:
     """A number for each row, which its copies share; None if chance explains all equal rows."""
     first = first_twins(X)
-    has_twin, is_first = np.bincount(first)[first] > 1, first == np.arange(len(X))
-    if not has_twin.any():
+    if (is_first := first == np.arange(len(X))).all():
         return None
+    has_twin = np.bincount(first)[first] > 1
     # The twins that a row would have by chance, by all rows and by the different ones alone.
     n_different, has_measurement = is_first.sum(), False
     by_all, by_different = np.full(len(X), float(len(X))), np.full(len(X), float(n_different))
@@ -60,6 +57,8 @@ def _find_copies(X: Floats, y: Ints, categorical: Mask) -> Ints | None:
         by_all *= (np.bincount(codes) / len(X))[codes]
         by_different *= (np.bincount(codes[is_first]) / n_different)[codes]
         has_measurement |= not is_category and codes.max() >= max(n_different / 4, 20)
+        if (by_all[has_twin] < _CHANCE).all():
+            break
     is_copy = has_twin & (by_all < _CHANCE)
     # Copies make their own values common, which hides them in a table of few columns.
     for label in np.unique(y) if has_measurement else ():

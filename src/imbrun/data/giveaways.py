@@ -24,23 +24,25 @@ _ID_NAME = re.compile(
 _WORD_IN_ID = re.compile(r"(?i:pa|(?<![a-z])[ab]|ac|val|lip|flu|liqu|sol|cov|gr)id$|PAID$")
 #: The rows of each class that are looked at, and the share of them that a leak may get wrong.
 _ROWS, _WRONG = 400, 0.05
+#: In a table of more columns, whole numbers are counts, and are not tried as codes.
+_WIDE = 200
 
 
 def without_giveaways(dataset: Dataset, sheet: Sheet, spec: DataSpec) -> Dataset:
     """Leave out ids and copies of the target, and name other doubtful columns, unless kept."""
     X, y, kept = dataset.X, dataset.y, set(map(sheet.find, spec.keep))
     notes: dict[int, Note] = {}
-    for study in (dataset, chosen_classes(dataset, spec)):
-        if study is dataset or set(study.classes) != set(dataset.classes):
-            telling = _telling_columns(study.X, study.y, dataset.categorical)
-            is_easy = len(telling) > max(2, len(dataset.columns) / 2)
-            for j in telling:
-                name = dataset.columns[j].name
-                text = f"{name!r} alone tells the class of nearly every row, and may be a leak"
-                if _copies_target(study.X[:, j], study.y):
-                    notes[j] = left_out(name, "is a copy of the target")
-                elif not is_easy:
-                    notes.setdefault(j, Note("leak?", text, "drop", (name,)))
+    chosen = chosen_classes(dataset, spec)
+    for study in [dataset] if set(chosen.classes) == set(dataset.classes) else [dataset, chosen]:
+        telling = _telling_columns(study.X, study.y, dataset.categorical)
+        is_easy = len(telling) > max(2, len(dataset.columns) / 2)
+        for j in telling:
+            name = dataset.columns[j].name
+            text = f"{name!r} alone tells the class of nearly every row, and may be a leak"
+            if _copies_target(study.X[:, j], study.y):
+                notes[j] = left_out(name, "is a copy of the target")
+            elif not is_easy:
+                notes.setdefault(j, Note("leak?", text, "drop", (name,)))
     for j, column in enumerate(dataset.columns):
         name, is_number = column.name, column.kind == "number"
         if is_number and _is_id(name if sheet.has_header else None, X[:, j], y):
@@ -109,9 +111,12 @@ def _telling_columns(X: Floats, y: Ints, categorical: Mask) -> list[int]:
     is_telling = _lie_apart(parts)
     if any(np.isnan(part).any() for part in parts):
         is_telling |= _lie_apart([np.isnan(part).astype(float) for part in parts])
-    sample = np.nan_to_num(np.concatenate(parts), nan=-1)
-    are_codes = categorical | ((sample == sample.round()) & (abs(sample) < 1000)).all(axis=0)
-    is_telling[are_codes] |= _vote_right(sample[:, are_codes], np.array(list(map(len, parts))))
+    sample, are_codes = np.concatenate(parts), categorical.copy()
+    if X.shape[1] <= _WIDE:
+        are_codes |= ~(abs(sample - sample.clip(-1000, 1000).round()) > 0).any(axis=0)
+    if are_codes.any():
+        codes = np.nan_to_num(sample[:, are_codes], nan=-1001)
+        is_telling[are_codes] |= _vote_right(codes, np.array(list(map(len, parts))))
     return np.flatnonzero(is_telling).tolist()
 
 
@@ -139,5 +144,5 @@ def _vote_right(codes: Floats, sizes: Ints) -> Mask:
     shares = counts.reshape(-1, n_classes) / sizes
     second, best = np.sort(shares, axis=1)[:, -2:].T
     is_right = best - 1 / sizes[shares.argmax(axis=1)] > second
-    recalls = np.bincount(values % max(n_columns, 1), best * is_right, minlength=n_columns)
+    recalls = np.bincount(values % n_columns, best * is_right, minlength=n_columns)
     return recalls / n_classes >= 1 - _WRONG

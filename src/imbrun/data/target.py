@@ -33,9 +33,10 @@ def read_target(
     target = (given or named or free[-1:])[0]
     others = given[1:] if given else named[1:]
     if not given and not named:
-        others = [name for name in free[:-1] if _may_be_classes(sheet.columns[name])]
+        others = free[:-1]
         if sheet.declared.get(target) == "category":
             others = [name for name in others if sheet.declared.get(name) != "number"]
+        others = [name for name in others if _may_be_classes(sheet.columns[name])]
         others.sort(key=lambda name: not _TELLING.search(name))
 
     def refuse(cause: str, candidates: list[str]) -> TableError:

@@ -138,7 +138,8 @@ class ColumnReader:
     def _settled(self, column: Column, readings: dict[str, Floats]) -> ReadColumn:
         """The one right reading of numbers or dates. Each cell must be one, or missing."""
         convention = self._convention(column, readings)
-        values = np.add(readings[convention], 0.0, dtype=np.float64)  # One zero to hash.
+        values = np.require(readings[convention], requirements="W")
+        values += 0.0  # One zero to hash.
         if column.missing:
             sentinels = [parse_number(word, ".") for word in column.missing]
             values[np.isin(values, [number for number in sentinels if number is not None])] = np.nan

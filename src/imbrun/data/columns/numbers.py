@@ -28,7 +28,7 @@ def number_readings(cells: Cells) -> dict[str, Floats]:
     A cell that is no number is infinite. Only the marks that leave the fewest such are given.
     """
     if isinstance(cells, np.ndarray):
-        return {"": np.asarray(cells, float)}
+        return {"": cells.astype(float)}
     return _plain(cells) or _spelled_out(cells)
 
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from imbrun.data.limits import check_table
 from imbrun.data.readers.delimited import split_table
-from imbrun.data.readers.files import numbered_lines
+from imbrun.data.readers.files import line_start, numbered_lines
 from imbrun.data.sheet import Declared, Sheet, texts
 from imbrun.errors import InputError
 
@@ -95,12 +95,13 @@ def _attribute(where: str, line: str) -> _Attribute:
 
 def _read_plain(origin: str, text: str, attributes: list[_Attribute], first: int) -> Sheet | None:
     """Rows without quotes, comments or braces are CSV, which is far quicker to split."""
-    body = text.split("\n", first - 1)[-1]
-    if not any(mark in body for mark in "'\"%{") and not any("?" in a.values for a in attributes):
+    start = line_start(text, first)
+    if all(text.find(mark, start) < 0 for mark in "'\"%{") and all(
+        "?" not in a.values for a in attributes
+    ):
         with suppress(InputError):
-            columns, lines = split_table(origin, body, ",", len(attributes))
-            names = [attribute.name for attribute in attributes]
-            return Sheet.from_columns(origin, names, columns, lines + first - 1)
+            columns, lines = split_table(origin, text, ",", len(attributes), first)
+            return Sheet.from_columns(origin, [a.name for a in attributes], columns, lines)
     return None
 
 
@@ -136,15 +137,17 @@ def _entries(where: str, line: str, width: int) -> tuple[list[int] | range, list
     if not line.endswith("}"):
         raise InputError(f"{where}: the row has no closing brace. Mend or remove the line.")
     words = _cells(line[1:-1], _WEKA_CELL)
-    places = [int(word) if word.isdecimal() and len(word) < 10 else width for word in words[::2]]
-    if len(words) % 2 or max(places, default=0) >= width:
-        raise InputError(f"{where}: a sparse row is pairs of a column, from 0, and its value.")
-    return places, words[1::2]
+    with suppress(ValueError):
+        places = list(map(int, words[::2]))
+        if len(words) % 2 == 0 and min([0, *places]) == 0 and max([0, *places]) < width:
+            return places, words[1::2]
+    raise InputError(f"{where}: a sparse row is pairs of a column, from 0, and its value.")
 
 
 def _cells(line: str, cell: re.Pattern[str]) -> list[str]:
-    found = cell.findall(line)
-    return list(map(_unquote, found)) if re.search("['\"?]", line) else list(map(str.strip, found))
+    if cell is _WEKA_CELL and not re.search("['\"?]", line):
+        return line.replace(",", " ").split()
+    return list(map(_unquote, cell.findall(line)))
 
 
 def _unquote(cell: str) -> str:

@@ -1,6 +1,8 @@
 """CSV and its kin: cells between tabs, semicolons, bars, commas or spaces. Arrow splits them."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from pyarrow import csv
 
 from imbrun.arrays import Ints
 from imbrun.data import limits
+from imbrun.data.readers.files import line_start
 from imbrun.data.readers.header import SAMPLE_ROWS, Row, find_layout, usual_width
 from imbrun.data.sheet import Sheet, Texts
 from imbrun.errors import InputError
@@ -22,7 +25,7 @@ _QUOTED = r'"(?:[^"]|"")*+"'
 
 
 class _Split(NamedTuple):
-    """The rows that have a given width, and the others. Lines count from 0; none is blank."""
+    """The rows that have a given width, and the others. None is blank."""
 
     columns: list[Texts]
     lines: Ints
@@ -53,10 +56,10 @@ def split_table(
     origin: str, text: str, separator: str, width: int, first_line: int = 1
 ) -> tuple[list[Texts], Ints]:
     """The columns of the rows from a line on, and each row's line. All must have this width."""
-    body = text.split("\n", first_line - 1)[first_line - 1 :] or [""]
-    if len(text) * width > limits.CELLS and (len(text) > limits.CELLS or "\n\n" in text):
-        limits.check_table(origin, body[0].count("\n"), width)  # Counting takes time.
-    columns, lines, widths, open_quote = _split(body.pop(), separator, width)
+    # Counting takes time. A cell is at least a character, but an empty line is a whole row.
+    if len(text) > limits.CELLS or width > 200:
+        limits.check_table(origin, text.count("\n"), width)
+    columns, lines, widths, open_quote = _split(text, separator, width, first_line)
     faults = {
         line: f"{n_cells} cells, where the table has {width} columns. Mend or remove the line."
         for line, n_cells in widths.items()
@@ -64,72 +67,88 @@ def split_table(
     if open_quote is not None:
         faults[open_quote] = "a quote opens here and takes in the next rows. Close or remove it."
     if faults:
-        raise InputError(f"{origin}, line {first_line + min(faults)}: {faults[min(faults)]}")
-    return columns, first_line + lines
+        raise InputError(f"{origin}, line {min(faults)}: {faults[min(faults)]}")
+    return columns, lines
 
 
-def _split(text: str, separator: str, width: int) -> _Split:
-    has_quotes, names, skipped = '"' in text, list(map(str, range(width))), []
-
-    def skip(row: csv.InvalidRow) -> str:
-        skipped.append(row)
-        return "skip"
-
+def _split(text: str, separator: str, width: int, first_line: int = 1) -> _Split:
     text = _unpadded(text, separator)
-    content = text.encode() or b"\n"
-    # No row may be longer than a block, and an open quote can make one row of all the rest.
-    block = len(content) + 1 if has_quotes else max(2**22, 2**12 * width)
-    table = csv.read_csv(
-        pa.py_buffer(content),
-        csv.ReadOptions(column_names=names, use_threads=False, block_size=min(block, 2**30)),
-        csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=skip,
-        ),
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
+    start = line_start(text, first_line)
+    body = pa.py_buffer(text.encode())[len(text[:start].encode()) :]
+    has_quotes = '"' in text
+    table, skipped = _parse(body or pa.py_buffer(b"\n"), separator, width, has_quotes)
     columns, fits = table.columns, np.full(len(table) + len(skipped), True)
     fits[[row.number - 1 for row in skipped]] = False
-    heights, open_quote = np.ones(len(fits), np.int64), None
-    if has_quotes and text.count("\n") + (not text.endswith("\n")) > len(fits):
-        heights[fits] += sum(pc.count_substring(cells, "\n").to_numpy() for cells in columns)
-        heights[~fits] += np.array([row.text.count("\n") for row in skipped], np.int64)
-        open_quote = _open_quote(text, separator, width)
-    lines = np.cumsum(heights) - heights
-    if has_quotes or not text.isascii() or any(s in text for s in " \t" if s != separator):
+    lines, open_quote = np.arange(first_line, first_line + len(fits)), None
+    has_breaks = has_quotes and text.count("\n", start) + (not text.endswith("\n")) > len(fits)
+    if has_breaks:
+        breaks = np.zeros(len(fits), np.int64)
+        breaks[fits] = sum(pc.count_substring(cells, "\n").to_numpy() for cells in columns)
+        breaks[~fits] = [row.text.count("\n") for row in skipped]
+        lines += np.cumsum(breaks) - breaks
+        open_quote = _open_quote(text, start, separator, width)
+    spaces = " \t" if has_quotes else " \t".replace(separator, "")
+    if not text.isascii() or any(space in text for space in spaces) or has_breaks:
         columns = list(map(pc.utf8_trim_whitespace, columns))
     blank = np.full(len(table), True)
     for cells in columns:
         if blank.any():
             blank &= pc.binary_length(cells).to_numpy() == 0
     if blank.any():
-        columns = pa.table(columns, names).filter(~blank).columns
+        columns = pa.table(columns, table.column_names).filter(~blank).columns
     misfits = zip(lines[~fits].tolist(), skipped, strict=True)
     filled = {at: r.actual_columns for at, r in misfits if r.text.replace(separator, "").strip()}
     return _Split(columns, lines[fits][~blank], filled, open_quote)
+
+
+def _parse(
+    body: pa.Buffer, separator: str, width: int, has_quotes: bool
+) -> tuple[pa.Table, list[csv.InvalidRow]]:
+    """The rows of this width as text, and the others."""
+    names, skipped = list(map(str, range(width))), []
+
+    def skip(row: csv.InvalidRow) -> str:
+        skipped.append(row)
+        return "skip"
+
+    def parse(block_size: int, on_misfit: Callable[[csv.InvalidRow], str] | None) -> pa.Table:
+        reading = csv.ReadOptions(
+            column_names=names, block_size=block_size, use_threads=not on_misfit
+        )
+        parsing = csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=has_quotes,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_misfit,
+        )
+        as_text = csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+        )
+        return csv.read_csv(body, reading, parsing, as_text)
+
+    if len(body) > (block_size := max(2**21, 2**12 * width)):
+        with suppress(pa.ArrowInvalid):  # Threads are quicker, but cannot number a row at fault.
+            return parse(block_size, None), []
+    return parse(min(len(body) + 1, 2**30), skip), skipped
 
 
 def _unpadded(text: str, separator: str) -> str:
     """The text without the spaces that Arrow would take for cells, or that would hide a quote."""
     if separator == " " and re.search(r"  | \n|\n |\t|^ | $", text):
         return re.sub(rf"(?m)({_QUOTED})|^[ \t]+|[ \t]+$|(?<= )[ \t]+", r"\1", text.expandtabs(1))
-    if separator != " " and ' "' in text:
+    if separator != " " and " " in text and ' "' in text:
         return re.sub(rf"(?m)(?:^|(?<=[{separator}])) *({_QUOTED})", r"\1", text)
     return text
 
 
-def _open_quote(text: str, separator: str, width: int) -> int | None:
+def _open_quote(text: str, start: int, separator: str, width: int) -> int | None:
     """The line of a quote that is not closed at the end of a cell, or else holds whole rows."""
-    quoted = re.finditer(
-        rf'(?m)(?:^|(?<=[{separator}]))"((?:[^"]|"")*+)(" *(?=[{separator}]|$))?', text
-    )
-    long = [found for found in quoted if "\n" in found[1].rstrip()]
+    cell = re.compile(rf'(?m)(?:^|(?<=[{separator}]))"((?:[^"]|"")*+)(" *(?=[{separator}]|$))?')
+    long = [found for found in cell.finditer(text, start) if "\n" in found[1].rstrip()]
     for found in long:
         n_separators = len(re.findall(r"\n\s*", found[1])) * (width - 1)
         if not found[2] or (len(long) == 1 and found[1].count(separator) == n_separators > 1):
-            return text.count("\n", 0, found.start())
+            return 1 + text.count("\n", 0, found.start())
     return None
 
 
@@ -147,4 +166,4 @@ def _agreement(widths: list[int]) -> float:
 def _rows(text: str, separator: str, width: int) -> list[Row]:
     columns, lines, *_ = _split(text, separator, width)
     rows = zip(*(cells.to_pylist() for cells in columns), strict=True)
-    return [(line + 1, list(cells)) for line, cells in zip(lines.tolist(), rows, strict=True)]
+    return [(line, list(cells)) for line, cells in zip(lines.tolist(), rows, strict=True)]

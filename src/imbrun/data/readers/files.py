@@ -82,3 +82,11 @@ def read_text(path: Path) -> str:
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines, one by one: a reader may want only the first few of millions."""
     return enumerate((line[0].strip() for line in re.finditer(r".*\n|.+", text)), 1)
+
+
+def line_start(text: str, line: int) -> int:
+    """The number of characters before a line."""
+    start = 0
+    for _ in range(line - 1):
+        start = text.find("\n", start) + 1 or len(text)
+    return start

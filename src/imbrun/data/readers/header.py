@@ -11,7 +11,7 @@ from imbrun.data.columns.dates import looks_like_date
 from imbrun.data.sheet import UNNAMED, Cells, Sheet, as_text
 
 TARGET_NAMES = ("class", "target", "label")
-SAMPLE_ROWS = 200
+SAMPLE_ROWS = 100
 #: The number of a line in its file, and its trimmed cells.
 Row = tuple[int, list[str]]
 
