@@ -1,6 +1,7 @@
 """A column of dates and times as days since 1970, under each order that it can be read in."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -97,8 +98,9 @@ def _days(cells: list[str], formats: list[str]) -> Floats:
     days, given = np.full(len(cells), np.nan), np.array(cells, object)
     for fitting in formats:
         if (left := np.isnan(days)).any():
-            found = pd.to_datetime(given[left], format=fitting, errors="coerce", utc=True)
-            days[left] = (found - pd.Timestamp(0, tz="UTC", unit="s")) / pd.Timedelta(days=1)
+            with suppress(ValueError, re.error):  # A file may declare a senseless format.
+                found = pd.to_datetime(given[left], format=fitting, errors="coerce", utc=True)
+                days[left] = (found - pd.Timestamp(0, tz="UTC", unit="s")) / pd.Timedelta(days=1)
     return days
 
 
