@@ -1,6 +1,8 @@
 # papers/multi_imbalance.yaml with two larger data sets, on which DECOC takes most of the time.
 # multi_imbalance_large.csv holds figures that Bi & Zhang 2018 print.
-dataset: [wine, glass, dermatology, automobile, satimage, page_blocks]
+# Rows are split one by one, as in the paper, although some are copies of others.
+dataset:
+  [wine, {name: glass, group: none}, dermatology, automobile, satimage, {name: page_blocks, group: none}]
 protocol: {kind: kfold, folds: 5}
 scaler: none
 methods:
@@ -38,8 +40,8 @@ tables:
   - {name: tableA2, title: Table A2. G-mean, metric: g_mean, note: *differ, <<: *layout}
   - {name: f_value, title: Macro F, metric: f_value, <<: *layout}
   - {name: mcc, title: MCC, metric: mcc, <<: *layout}
-  - {name: fit_seconds, title: Seconds to fit, metric: fit_seconds, <<: *layout}
-  - {name: predict_seconds, title: Seconds to predict, metric: predict_seconds, <<: *layout}
+  - {name: fit_seconds, metric: fit_seconds, <<: *layout}
+  - {name: predict_seconds, metric: predict_seconds, <<: *layout}
 figures:
   - {name: printed, kind: published, metric: [accuracy, g_mean]}
   - {name: ranks, kind: critical_difference, metric: g_mean}

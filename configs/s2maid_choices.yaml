@@ -1,9 +1,9 @@
 # How much the choices in docs/papers/s2maid.md matter, on the splits of the S2MAID study.
 dataset:
-  - {name: ionosphere, positive: b}
-  - {name: segment, positive: 1}
-  - {name: glass, positive: 7}
-  - {name: yeast, positive: ME3}
+  - {name: ionosphere, positive: b, group: none}
+  - {name: segment, positive: 1, group: none}
+  - {name: glass, positive: 7, group: none}
+  - {name: yeast, positive: ME3, group: none}
 protocol: {kind: holdout, test_size: 50%, repeats: 100}
 label_ratio: 15%
 methods:

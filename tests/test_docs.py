@@ -33,6 +33,12 @@ def test_a_shipped_config_is_valid(path):
     assert make_plan(path, skip_unavailable=True).cells
 
 
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/papers/*.yaml")), ids=lambda p: p.stem)
+def test_a_paper_keeps_its_splits_by_row(path):
+    datasets = make_plan(path, skip_unavailable=True).datasets.values()
+    assert all(getattr(dataset, "copies", None) is None for dataset in datasets)
+
+
 @pytest.mark.parametrize("code", list(blocks("python")))
 def test_python_in_the_docs_runs(code, capsys):
     exec(code, {})

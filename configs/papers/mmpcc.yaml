@@ -1,9 +1,10 @@
 # "How to balance the bioinformatics data: pseudo-negative sampling", BMC Bioinformatics 2019.
 # mmpcc.csv holds the figures that its authors print. docs/papers/mmpcc.md explains each choice.
+# Rows are split one by one, as in the paper, although some are copies of others.
 dataset:
-  - {name: cmc, positive: 2}
+  - {name: cmc, positive: 2, group: none}
   - haberman
-  - solar_flare
+  - {name: solar_flare, group: none}
   - oil_spill
   - {name: pdna543, repeats: 1}
   - {name: pdna316, repeats: 1}

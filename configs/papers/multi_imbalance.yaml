@@ -1,7 +1,8 @@
 # The 18 methods of the Multi_Imbalance toolbox (Zhang et al. 2019), as Bi & Zhang 2018 compare them.
 # multi_imbalance.csv holds figures that Bi & Zhang print. docs/papers/multi_imbalance.md explains
 # each choice.
-dataset: [wine, glass, dermatology, automobile]
+# Rows are split one by one, as in the paper, although some are copies of others.
+dataset: [wine, {name: glass, group: none}, dermatology, automobile]
 protocol: {kind: kfold, folds: 5}
 scaler: none
 methods:
@@ -39,8 +40,8 @@ tables:
   - {name: tableA2, title: Table A2. G-mean, metric: g_mean, note: *differ, <<: *layout}
   - {name: f_value, title: Macro F, metric: f_value, <<: *layout}
   - {name: mcc, title: MCC, metric: mcc, <<: *layout}
-  - {name: fit_seconds, title: Seconds to fit, metric: fit_seconds, <<: *layout}
-  - {name: predict_seconds, title: Seconds to predict, metric: predict_seconds, <<: *layout}
+  - {name: fit_seconds, metric: fit_seconds, <<: *layout}
+  - {name: predict_seconds, metric: predict_seconds, <<: *layout}
 figures:
   - {name: printed, kind: published, metric: [accuracy, g_mean]}
   - {name: ranks, kind: critical_difference, metric: g_mean}

@@ -1,12 +1,13 @@
 # Zhao & Liu 2019, "Semi-supervised classification based mixed sampling for imbalanced data",
 # Open Physics 17(1), doi:10.1515/phys-2019-0103 (CC BY 4.0).
 # s2maid.csv holds the figures that they print. docs/papers/s2maid.md explains each choice.
+# Rows are split one by one, as in the paper, although some are copies of others.
 dataset:
-  - {name: ionosphere, positive: b}
+  - {name: ionosphere, positive: b, group: none}
   - {name: satimage, positive: 3}
-  - {name: segment, positive: 1}
-  - {name: glass, positive: 7}
-  - {name: yeast, positive: ME3}
+  - {name: segment, positive: 1, group: none}
+  - {name: glass, positive: 7, group: none}
+  - {name: yeast, positive: ME3, group: none}
 protocol: {kind: holdout, test_size: 50%, repeats: 100}
 label_ratio: [5%, 10%, 15%]
 scaler: minmax

@@ -1,11 +1,12 @@
 # "Robust semi-supervised classification for imbalanced and incomplete data".
 # ssc_rifid.csv holds the figures that its authors print. docs/papers/ssc_rifid.md explains each choice.
+# Rows are split one by one, as in the paper, although some are copies of others.
 dataset:
   - wine
   - name: meu_mobile
     class_sizes: {1: 51, 2: 46, 3: 42, 4: 37, 5: 35}
     note: &subset approximate, since the paper's rows are unknown; ours match its total and extremes
-  - libras
+  - {name: libras, group: none}
   - dermatology
   - {name: mice_protein, group: none}
   - {name: epileptic, group: none, class_sizes: &sizes {1: 427, 2: 480, 3: 620, 4: 829, 5: 1365}, note: *subset}

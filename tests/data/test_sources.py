@@ -117,3 +117,10 @@ def test_the_real_workbook_equals_the_real_copy(server, read, shared, monkeypatc
     downloaded = read(name="meu_mobile")
     monkeypatch.setenv("IMBRUN_DATA", str(shared / "data"))
     np.testing.assert_allclose(downloaded.X, read(name="meu_mobile").X, rtol=1e-15)
+
+
+def test_the_keel_benchmark_is_its_hundred_imbalanced_sets():
+    counts = [sorted(entry.classes.values()) for entry in matching("keel/*")]
+    assert len(counts) == 100
+    assert min(more / fewer for fewer, more in counts) >= 1.5
+    assert [entry.rows for entry in matching("KEEL/crx")] == [653]

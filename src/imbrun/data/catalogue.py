@@ -37,6 +37,7 @@ class Entry:
     positive: list[str] = field(default_factory=list)
     #: Whether the user can make it as a folder of protein profiles.
     profiles: bool = False
+    by_name_only: bool = False
     note: str = ""
 
     @property
@@ -84,7 +85,8 @@ def _read(file_name: str) -> dict[str, Any]:
 def matching(pattern: str) -> list[Entry]:
     """The entry with this name, or those that a pattern such as `keel/glass*` matches."""
     entries = catalogue()
-    if found := [e for name, e in entries.items() if fnmatchcase(name.lower(), pattern.lower())]:
+    found = [e for name, e in entries.items() if fnmatchcase(name.lower(), pattern.lower())]
+    if found := [e for e in found if not e.by_name_only or e.name.lower() == pattern.lower()]:
         return found
     raise InputError(
         f"The catalogue has no data set {pattern!r}. {suggest(pattern, entries)} "

@@ -14,7 +14,7 @@ from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import REGISTRY, Role
 from imbrun.study.method import Step
 
-_COMPILING = "Compiling, which takes some seconds once for each installation."
+_COMPILING = "Compiling, which takes some seconds. Where it can be cached, this is done once."
 
 
 def warm_up(work: Work) -> None:
