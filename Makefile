@@ -31,13 +31,13 @@ verify: install  ## Some cheap cells of each paper against results/, and a slice
 	$(OFFLINE) tables --quick >/dev/null
 
 bench: install  ## Whole studies against a scikit-learn script
-	$(BIN)/python scripts/bench.py
+	$(BIN)/python scripts/benchmarks/bench.py
 
 bench-all: bench  ## Also each method, reader and command, and how a run grows
-	$(BIN)/python scripts/time_methods.py
-	$(BIN)/python scripts/time_readers.py
-	$(BIN)/python scripts/time_commands.py
-	$(BIN)/python scripts/bench_scale.py
+	$(BIN)/python scripts/benchmarks/time_methods.py
+	$(BIN)/python scripts/benchmarks/time_readers.py
+	$(BIN)/python scripts/benchmarks/time_commands.py
+	$(BIN)/python scripts/benchmarks/bench_scale.py
 
 ci: lint test verify
 	$(BIN)/python scripts/check_install.py

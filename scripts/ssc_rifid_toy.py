@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods import FID, IFID, RIFID, SelfTraining
-from imbrun.report.figures import COLOURS, STYLE, figure_files
+from imbrun.report.figures.render import COLOURS, STYLE, figure_files
 
 MAJORITY, MINORITY, OUTLIERS, DRAWS = 200, 36, 2, 100
 SAMPLERS = {"FID": FID, "IFID†": IFID, "RIFID": RIFID}

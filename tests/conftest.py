@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import imbrun
-from imbrun.study.imports import imports_restored
+from imbrun.study.user_code.imports import imports_restored
 
 settings.register_profile(
     "quick",
@@ -84,11 +84,11 @@ def study():
 @pytest.fixture
 def register(monkeypatch):
     """Enter a test's own estimator in the registry, as `spy` unless named."""
-    from imbrun.methods.registry import REGISTRY, Entry
+    from imbrun.methods.registry import REGISTRY, RegisteredClass
 
     def enter(role, cls, name="spy"):
         monkeypatch.setattr(imbrun, cls.__name__, cls, raising=False)
-        monkeypatch.setitem(REGISTRY[role], name, Entry(f"imbrun:{cls.__name__}"))
+        monkeypatch.setitem(REGISTRY[role], name, RegisteredClass(f"imbrun:{cls.__name__}"))
 
     return enter
 

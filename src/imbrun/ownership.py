@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from imbrun.errors import InputError
 from imbrun.papers import paper_configs
-from imbrun.report.folder import content, read_manifest
+from imbrun.report.writers.folder import content, read_manifest
 from imbrun.store import Store
 from imbrun.study.paths import reached, way
 from imbrun.study.plan import Plan

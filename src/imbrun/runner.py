@@ -10,22 +10,22 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from imbrun.engine.execution import Observer, Options, TrialFailedError, execute
+from imbrun.engine.dispatch.execution import Observer, Options, TrialFailedError, execute
+from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.identity import identify
-from imbrun.engine.schedule import Schedule
 from imbrun.errors import InputError
 from imbrun.ownership import check_owner, note_config
-from imbrun.report.destination import planned_destination
-from imbrun.report.folder import OutputFolder, writing
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report, write_outputs
+from imbrun.report.writers.destination import planned_destination
+from imbrun.report.writers.folder import OutputFolder, writing
 from imbrun.store import Identity, Store, existing_store, locked, open_store
 from imbrun.study.describe import describe
 from imbrun.study.document import Source
-from imbrun.study.imports import imports_restored
 from imbrun.study.plan import Plan, make_plan
 from imbrun.study.record import Record
-from imbrun.study.view_specs import file_name
+from imbrun.study.user_code.imports import imports_restored
+from imbrun.study.views.specs import file_name
 
 
 def run(

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from imbrun.data.dataset import Dataset
-from imbrun.engine.execution import Observer, Options, execute
-from imbrun.engine.schedule import Schedule
+from imbrun.engine.dispatch.execution import Observer, Options, execute
+from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.errors import InputError, suggest
 from imbrun.metrics.scores import METRICS
 from imbrun.ownership import last_run
 from imbrun.report.cells import CellResult, summarise
-from imbrun.report.destination import PARTIAL_FOLDER, QUICK_FOLDER, summary_place
-from imbrun.report.folder import MANIFEST, SUMMARY
+from imbrun.report.writers.destination import PARTIAL_FOLDER, QUICK_FOLDER, summary_place
+from imbrun.report.writers.folder import MANIFEST, SUMMARY
 from imbrun.runner import identified
 from imbrun.store import FILE_NAME, existing_store, open_store
 from imbrun.study.document import Document

@@ -206,7 +206,7 @@ def test_a_fold_that_dask_gives_up_fails_by_name_and_the_run_goes_on(killing):
 
 
 def test_each_fault_of_a_cluster_ends_the_run_with_one_line(killing, monkeypatch, capfd, caplog):
-    patch = "import imbrun.engine.cluster as c; c."
+    patch = "import imbrun.engine.dispatch.cluster as c; c."
     faults = {
         WITHOUT_IMBRUN: "cannot run the study: ModuleNotFoundError: .*imbrun",
         f"{patch}fingerprint = id": "another version of imbrun",
@@ -222,7 +222,7 @@ def test_each_fault_of_a_cluster_ends_the_run_with_one_line(killing, monkeypatch
                 wait_for(lambda: not client.nthreads())
         kept = stored()
         Path("broken").write_text(str(scheduling.pid))
-        monkeypatch.setattr("imbrun.engine.cluster._CONNECT_SECONDS", 2)
+        monkeypatch.setattr("imbrun.engine.dispatch.cluster._CONNECT_SECONDS", 2)
         with dask_worker(), pytest.raises(imbrun.InputError, match="lost its scheduler"):
             killing(address)
     assert "Traceback" not in capfd.readouterr().err + caplog.text

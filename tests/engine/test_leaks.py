@@ -7,14 +7,14 @@ import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from imbrun.engine import pipeline, trial
-from imbrun.engine.work import Task, Ticket, Work
+from imbrun.engine.work import Task, TrialId, Work
 from imbrun.methods.registry import REGISTRY
 from imbrun.protocol.damage import Damage, hide_labels
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import Scheme, split
 from imbrun.study.plan import make_plan
 
-DRAW, SCHEME = Draw(0, 0, 0), Scheme(1, 0.5)
+DRAW, SCHEME = Seeds(0, 0, 0), Scheme(1, 0.5)
 EVERY_STEP = [{role: name} for role, entries in REGISTRY.items() for name in entries]
 EVERY_STEP += [
     {"imputer": "rifid", "sampler": "rifid", "semi_supervised": "cem", "classifier": "c45"},
@@ -52,7 +52,7 @@ def predict(mixed, monkeypatch):
                 pipeline, "fit_predict", lambda *a: seen.append(fit_predict(*a)) or seen[-1]
             )
             task = Task(replace(data, X=X, y=y), SCHEME, Damage(0.05), 0.4, plan.cells[0].method)
-            [result] = trial.run_job(Work(0, {"cell": task}), [Ticket("cell", 0, 0)])
+            [result] = trial.run_job(Work(0, {"cell": task}), [TrialId("cell", 0, 0)])
         assert result.status == "done", result.outcome.reason
         return seen[-1], result.outcome
 

@@ -93,7 +93,7 @@ def test_too_few_complete_rows_are_not_applicable(study):
 
 
 def test_every_output_is_marked(study, monkeypatch):
-    from imbrun.report import figures
+    from imbrun.report.figures import render as figures
 
     drawn = []
     monkeypatch.setattr(figures, "figure_files", lambda figure: drawn.append(figure) or {})

@@ -14,14 +14,14 @@ import imbrun
 from imbrun.engine import pipeline
 from imbrun.engine.fold import Problem
 from imbrun.engine.tuning import choose
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import Scheme, split
 from imbrun.store import open_store
 from imbrun.study.method import Tuning
 from imbrun.study.plan import make_plan
 from imbrun.study.record import Record
 
-DRAW = Draw(0, 0, 0)
+DRAW = Seeds(0, 0, 0)
 
 
 def chosen(X, y, metric, **steps):
@@ -31,8 +31,8 @@ def chosen(X, y, metric, **steps):
 
 
 def inner_folds(y):
-    draws = (Draw(DRAW.seed("tuning"), 0, fold) for fold in range(4))
-    return [split(y, None, None, Scheme(4), draw) for draw in draws]
+    draws = (Seeds(DRAW.seed("tuning"), 0, fold) for fold in range(4))
+    return [split(y, None, None, Scheme(4), seeds) for seeds in draws]
 
 
 def outcomes():

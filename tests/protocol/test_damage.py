@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from imbrun.protocol.damage import Damage, damaged, hide_labels
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 
-DRAW = Draw(0, 0, 0)
+DRAW = Seeds(0, 0, 0)
 
 
 @pytest.fixture

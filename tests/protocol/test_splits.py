@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import Scheme, split
 
 SIZES = st.lists(st.integers(1, 40), min_size=2, max_size=5)
@@ -16,7 +16,7 @@ def classes(sizes):
 
 
 def folds_of(y, scheme, groups=None, seed=0, repeat=0):
-    return [split(y, groups, None, scheme, Draw(seed, repeat, f)) for f in range(scheme.folds)]
+    return [split(y, groups, None, scheme, Seeds(seed, repeat, f)) for f in range(scheme.folds)]
 
 
 @given(sizes=SIZES, k=st.integers(2, 10), seed=st.integers(0, 99))
@@ -88,7 +88,7 @@ def test_the_order_of_rows_says_nothing_about_their_class():
 
 
 def test_fixed_folds_are_followed():
-    _, test = split(classes([3, 3]), None, np.array([0, 1, 1, 0, 0, 1]), Scheme(2), Draw(0, 0, 1))
+    _, test = split(classes([3, 3]), None, np.array([0, 1, 1, 0, 0, 1]), Scheme(2), Seeds(0, 0, 1))
     assert sorted(test) == [1, 2, 5]
 
 
@@ -118,7 +118,7 @@ def test_copies_are_tested_once_and_together_and_stratified(sizes, k, seed):
         np.arange(sum(sizes)), np.random.default_rng(seed).integers(1, 4, sum(sizes))
     )
     y = classes(sizes)[copies]
-    parts = [split(y, None, None, Scheme(k), Draw(seed, 0, fold), copies) for fold in range(k)]
+    parts = [split(y, None, None, Scheme(k), Seeds(seed, 0, fold), copies) for fold in range(k)]
     assert sorted(np.concatenate([test for _, test in parts])) == list(range(len(y)))
     assert all(len(train) + len(test) == len(y) for train, test in parts)
     assert not any(set(copies[train]) & set(copies[test]) for train, test in parts)

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from imbrun.report import figures
+from imbrun.report.figures import render as figures
 from imbrun.report.outputs import write_outputs
 from imbrun.store import Outcome, Trial, open_store
 from imbrun.study.describe import describe

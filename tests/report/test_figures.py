@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from imbrun.report import gallery
+from imbrun.report.figures import cache as gallery
 from imbrun.report.outputs import rebuild
 
 CONFIG = {

@@ -10,10 +10,10 @@ from scipy.stats import mannwhitneyu
 from imbrun import InputError
 from imbrun.methods import RandomOver
 from imbrun.report.cells import CellResult
-from imbrun.report.formats import markdown, table_csv
-from imbrun.report.latex import latex
 from imbrun.report.published import Published
-from imbrun.report.score_table import score_table
+from imbrun.report.tables.scores import score_table
+from imbrun.report.writers.formats import markdown, table_csv
+from imbrun.report.writers.latex import latex
 from imbrun.study.describe import describe
 from imbrun.study.plan import make_plan
 

@@ -14,7 +14,7 @@ from imbrun import __version__
 from imbrun.errors import InputError
 
 if TYPE_CHECKING:
-    from imbrun.engine.execution import Options
+    from imbrun.engine.dispatch.execution import Options
     from imbrun.study.plan import Plan
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -122,7 +122,7 @@ def run(
     """Run the trials of a study that are not yet stored, and write its tables."""
     with _plain_errors():
         from imbrun.cli.screen import watching
-        from imbrun.engine.execution import Options
+        from imbrun.engine.dispatch.execution import Options
         from imbrun.runner import default_folder, preview
         from imbrun.study.plan import make_plan
 
@@ -154,7 +154,7 @@ def tables(
 
         configs = paper_configs(papers or [])
 
-        from imbrun.engine.execution import Options
+        from imbrun.engine.dispatch.execution import Options
         from imbrun.runner import default_folder
         from imbrun.study.plan import make_plan
 
@@ -182,8 +182,8 @@ def verify(
     with _plain_errors():
         from imbrun import verification
         from imbrun.cli.screen import watching
-        from imbrun.cli.verdict import show_verification
-        from imbrun.engine.execution import Options
+        from imbrun.cli.verification import show_verification
+        from imbrun.engine.dispatch.execution import Options
 
         sampling = verification.Sampling(cells, dataset or [], seed)
         with watching() as screen:
@@ -221,7 +221,7 @@ def _n_failed(plan: "Plan", folder: Path, options: "Options") -> int:
     """Run a plan under the user's eyes, and count its failed trials."""
     from imbrun.cli.screen import watching
     from imbrun.cli.terminal import show_report
-    from imbrun.engine.execution import TrialFailedError
+    from imbrun.engine.dispatch.execution import TrialFailedError
     from imbrun.runner import run_plan
 
     try:

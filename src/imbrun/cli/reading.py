@@ -4,13 +4,13 @@ import textwrap
 
 from rich.console import Console
 
-from imbrun.study.reading import Line, printable
+from imbrun.study.reading import ReadingLine, printable
 
 _STYLES = {"left out": "yellow", "guess": "yellow", "leak?": "red", "caveat": "yellow"}
 _TOPIC_WIDTH = 12
 
 
-def show_reading(console: Console, title: str, lines: list[Line]) -> None:
+def show_reading(console: Console, title: str, lines: list[ReadingLine]) -> None:
     """The title, and under it each line beside its topic. Only a terminal gets them wrapped."""
     width = console.width if console.is_terminal else 10**9
 

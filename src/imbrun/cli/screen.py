@@ -15,10 +15,10 @@ from rich.progress import (
 
 from imbrun.cli.reading import show_reading
 from imbrun.cli.terminal import console
-from imbrun.engine.execution import Observer
-from imbrun.engine.schedule import Schedule
-from imbrun.report.formats import one_line
+from imbrun.engine.dispatch.execution import Observer
+from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.report.notes import LEAKY
+from imbrun.report.writers.formats import one_line
 from imbrun.study.reading import headline, target_line
 from imbrun.study.record import Record
 

@@ -11,11 +11,11 @@ from rich.style import Style
 from rich.table import Table as Grid
 from rich.text import Text
 
-from imbrun.report.folder import PAGE
-from imbrun.report.formats import one_line
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report
-from imbrun.report.table import Line, Table
+from imbrun.report.tables.table import Table, TextRow
+from imbrun.report.writers.folder import PAGE
+from imbrun.report.writers.formats import one_line
 
 _GAP = 2
 _BOLD, _DIM = Style(bold=True), Style(dim=True)
@@ -71,7 +71,7 @@ def _segments(table: Table, width: int) -> Iterator[Segment]:
 
     Rich's own tables measure and wrap each cell, which takes seconds for a hundred data sets.
     """
-    header = Line(table.header(), frozenset(range(len(table.header()))), True)
+    header = TextRow(table.header(), frozenset(range(len(table.header()))), True)
     lines = [
         line._replace(cells=list(map(one_line, line.cells))) for line in (header, *table.lines())
     ]

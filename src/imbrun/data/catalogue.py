@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     """Where a data set comes from, and what it must look like when it arrives."""
 
     name: str
@@ -62,12 +62,14 @@ class Entry:
 
 
 @cache
-def catalogue() -> dict[str, Entry]:
+def catalogue() -> dict[str, CatalogueEntry]:
     """Every entry by its name."""
-    entries = {name: Entry(name, **fields) for name, fields in _read("catalogue.toml").items()}
+    entries = {
+        name: CatalogueEntry(name, **fields) for name, fields in _read("catalogue.toml").items()
+    }
     keel = _read("keel.toml")
     for name, (features, negative, positive) in keel["sets"].items():
-        entries[f"keel/{name}"] = Entry(
+        entries[f"keel/{name}"] = CatalogueEntry(
             f"keel/{name}",
             "installed",
             keel["citation"],
@@ -82,7 +84,7 @@ def _read(file_name: str) -> dict[str, Any]:
     return tomllib.loads(files("imbrun.data").joinpath(file_name).read_text(encoding="utf-8"))
 
 
-def matching(pattern: str) -> list[Entry]:
+def matching(pattern: str) -> list[CatalogueEntry]:
     """The entry with this name, or those that a pattern such as `keel/glass*` matches."""
     entries = catalogue()
     found = [e for name, e in entries.items() if fnmatchcase(name.lower(), pattern.lower())]

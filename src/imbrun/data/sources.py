@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from imbrun.data import downloads
-from imbrun.data.catalogue import Entry
+from imbrun.data.catalogue import CatalogueEntry
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.from_openml import openml_sheet
 from imbrun.data.readers import read_sheet
@@ -20,7 +20,7 @@ from imbrun.errors import InputError
 CLASS, GROUP = "class", "group"
 
 
-def entry_sheet(entry: Entry) -> Sheet:
+def entry_sheet(entry: CatalogueEntry) -> Sheet:
     """The table from the user's own copy, if the set is not installed, or else from its source."""
     if entry.source == "scikit-learn":
         return _bundled(entry)
@@ -40,13 +40,13 @@ def entry_sheet(entry: Entry) -> Sheet:
         ) from error
 
 
-def own_copy(entry: Entry, ending: str) -> Path | None:
+def own_copy(entry: CatalogueEntry, ending: str) -> Path | None:
     """The user's file or folder for this entry, if there is one."""
     folder = os.environ.get("IMBRUN_DATA")
     return path if folder and (path := Path(folder, entry.name + ending)).exists() else None
 
 
-def address(entry: Entry) -> str:
+def address(entry: CatalogueEntry) -> str:
     """Where a reader can find the data."""
     if entry.source == "openml":
         return f"https://www.openml.org/d/{entry.openml}"
@@ -65,7 +65,7 @@ def _installed_folder() -> Path:
     return Path(spec.origin).parent / "data" / "classification"
 
 
-def _bundled(entry: Entry) -> Sheet:
+def _bundled(entry: CatalogueEntry) -> Sheet:
     from sklearn import datasets
 
     bunch = getattr(datasets, f"load_{entry.name}")()
@@ -74,7 +74,7 @@ def _bundled(entry: Entry) -> Sheet:
     return Sheet.from_columns(entry.name, [*bunch.feature_names, CLASS], columns)
 
 
-def _download(entry: Entry) -> Sheet:
+def _download(entry: CatalogueEntry) -> Sheet:
     if entry.openml:
         return openml_sheet(entry.openml)[1]
     if entry.source == "own copy":
@@ -90,7 +90,7 @@ def _download(entry: Entry) -> Sheet:
         raise UnavailableError("the server sent something else") from error
 
 
-def _read(entry: Entry, paths: list[Path]) -> Sheet:
+def _read(entry: CatalogueEntry, paths: list[Path]) -> Sheet:
     origin = " and ".join(map(str, paths))
     if entry.separator is None:
         return read_sheet(paths[0])
@@ -101,7 +101,7 @@ def _read(entry: Entry, paths: list[Path]) -> Sheet:
     )
 
 
-def _tidy(entry: Entry, sheet: Sheet) -> Sheet:
+def _tidy(entry: CatalogueEntry, sheet: Sheet) -> Sheet:
     target = sheet.find(entry.target or next(iter(sheet.targets), "last"))
     group = sheet.find(entry.group) if entry.group else None
     unwanted = {target, group, *sheet.ignored, *map(sheet.find, entry.drop)}

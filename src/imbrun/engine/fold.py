@@ -7,8 +7,8 @@ from sklearn import config_context
 
 from imbrun.arrays import Floats, Ints, Mask
 from imbrun.engine import pipeline
-from imbrun.engine.pipeline import Features, Prediction, Sample
-from imbrun.protocol.seeds import Draw
+from imbrun.engine.pipeline import Prediction, PreparedRows, Sample
+from imbrun.protocol.seeds import Seeds
 from imbrun.study.method import Method, settings_of
 
 _Result = TypeVar("_Result")
@@ -22,12 +22,12 @@ class Problem(NamedTuple):
     categorical: Mask
     #: The group of each training row, which inner folds keep whole.
     groups: Ints | None
-    draw: Draw
+    seeds: Seeds
     #: A number for each training row that its copies share, which inner folds keep together.
     copies: Ints | None = None
 
 
-class Latest(Generic[_Result]):
+class LastResultCache(Generic[_Result]):
     """The result of a stage, or its error, for as long as the same settings ask for it."""
 
     def __init__(self) -> None:
@@ -50,24 +50,24 @@ class Latest(Generic[_Result]):
 class Fold:
     """Runs methods on one problem. Those in a row that agree in a stage share its result."""
 
-    def __init__(self, problem: Problem, features: Features | None = None) -> None:
+    def __init__(self, problem: Problem, features: PreparedRows | None = None) -> None:
         self.problem, self._given = problem, features
-        self._features, self._sample = Latest[Features](), Latest[Sample]()
+        self._features, self._sample = LastResultCache[PreparedRows](), LastResultCache[Sample]()
 
     def run(self, method: Method, visible: Ints) -> tuple[Sample, Prediction]:
         """Prepare, sample, fit and predict, knowing only the `visible` labels."""
-        X_train, X_test, categorical, _, draw, _ = self.problem
+        X_train, X_test, categorical, _, seeds, _ = self.problem
         key = feature_settings(method)
         features = self._given or self._features.get(
-            key, lambda: pipeline.prepare(X_train, X_test, categorical, method, draw)
+            key, lambda: pipeline.prepare(X_train, X_test, categorical, method, seeds)
         )
         rows = self._sample.get(
             (key, settings_of(method.sampler), visible.tobytes()),
-            lambda: pipeline.sample(features, visible, method.sampler, draw),
+            lambda: pipeline.sample(features, visible, method.sampler, seeds),
         )
         # The plan has checked the parameters of our own methods.
         with config_context(skip_parameter_validation=not method.has_plugin):
-            return rows, pipeline.fit_predict(rows, features.test, method, draw)
+            return rows, pipeline.fit_predict(rows, features.test, method, seeds)
 
 
 def feature_settings(method: Method) -> tuple[object, ...]:

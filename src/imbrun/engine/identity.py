@@ -10,11 +10,11 @@ from pathlib import Path
 import imbrun
 from imbrun.engine.work import Work
 from imbrun.store import Identity
-from imbrun.study.code import Code, read_code
 from imbrun.study.describe import NUMERIC_LIBRARIES
 from imbrun.study.method import Step
 from imbrun.study.plan import Cell, Plan
-from imbrun.study.plugins import Plugin
+from imbrun.study.user_code.code import Code, read_code
+from imbrun.study.user_code.plugins import Plugin
 
 # A trial imports these, but they cannot change its numbers unnoticed: the data have their own
 # hash, and each method's line of the registry, or a user's code, is hashed with that method.
@@ -23,7 +23,7 @@ _NEUTRAL = (
     "imbrun.errors",
     "imbrun.methods.registry",
     "imbrun.store",
-    "imbrun.study.plugins",
+    "imbrun.study.user_code.plugins",
 )
 # Only tuned trials use these.
 _TUNING = ("imbrun.engine.tuning", "imbrun.metrics.scores")
@@ -53,7 +53,7 @@ def identify(plan: Plan, cell: Cell) -> Identity | None:
 
 def fingerprint(work: Work) -> str:
     """A hash that is the same on two machines only if they have the same code for this work."""
-    engine = [source_hash(module) for module in ("imbrun.engine.worker", *_TUNING)]
+    engine = [source_hash(module) for module in ("imbrun.engine.dispatch.worker", *_TUNING)]
     return _hash([engine, [_step_hash(step) for step in work.steps()], _libraries()])
 
 

@@ -12,13 +12,13 @@ import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
 from imbrun.engine import pipeline
-from imbrun.engine.fold import Fold, Latest, Problem
-from imbrun.engine.pipeline import Features, Sample
-from imbrun.engine.trial import Posed, attempt
+from imbrun.engine.fold import Fold, LastResultCache, Problem
+from imbrun.engine.pipeline import PreparedRows, Sample
+from imbrun.engine.trial import ScoredFold, attempt
 from imbrun.engine.work import Job, Task, Work
 from imbrun.methods.base import NotApplicableError
 from imbrun.protocol.damage import outliers, punch_holes
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import rounded, split
 from imbrun.store import Trial
 from imbrun.study.method import settings_of
@@ -30,7 +30,7 @@ _NEW = -1
 class _Prepared(NamedTuple):
     """All rows damaged and imputed, their classes, and their places; outliers' come last."""
 
-    features: Features
+    features: PreparedRows
     y: Ints
     origin: Ints
 
@@ -46,42 +46,46 @@ class _Altered(NamedTuple):
     folds: Ints | None
     copies: Ints | None
     #: Those before sampling, with the sampler's log.
-    features: Features
+    features: PreparedRows
 
 
 def run_leaky_job(work: Work, job: Job) -> Iterator[Trial]:
     """Run the trials of one repeat, whose folds share each sample."""
-    whole = Draw(work.seed, job[0].repeat, -1)
-    prepared, altered, posed = Latest[_Prepared](), Latest[_Altered](), Latest[Posed]()
+    whole = Seeds(work.seed, job[0].repeat, -1)
+    prepared, altered, posed = (
+        LastResultCache[_Prepared](),
+        LastResultCache[_Altered](),
+        LastResultCache[ScoredFold](),
+    )
 
-    def pose(task: Task, fold: int) -> Posed:
+    def pose(task: Task, fold: int) -> ScoredFold:
         sampler = settings_of(task.method.sampler)
         rows = prepared.get(None, lambda: _prepare(task, whole))
         data = altered.get(sampler, lambda: _sample(task, rows, whole))
         return posed.get((sampler, fold), lambda: _split(task, data, replace(whole, fold=fold)))
 
-    for ticket in job:
-        task = work.tasks[ticket.cell]
+    for trial_id in job:
+        task = work.tasks[trial_id.cell]
         sampled = task._replace(method=task.method._replace(sampler=None))
-        yield attempt(ticket, sampled, partial(pose, task, ticket.fold))
+        yield attempt(trial_id, sampled, partial(pose, task, trial_id.fold))
 
 
-def _prepare(task: Task, draw: Draw) -> _Prepared:
+def _prepare(task: Task, seeds: Seeds) -> _Prepared:
     data, damage = task.dataset, task.damage
-    X, y, rng = data.X, data.y, draw.generator("outliers")
+    X, y, rng = data.X, data.y, seeds.generator("outliers")
     if n_outliers := rounded(damage.pollution * len(y)):
         rows, labels = outliers(X, y, data.categorical, n_outliers, damage.sigma, rng)
         X, y = np.concatenate([X, rows]), np.concatenate([y, labels])
-    origin = draw.generator("order").permutation(len(y))
+    origin = seeds.generator("order").permutation(len(y))
     X = X[origin]
-    punch_holes(X, damage.missing_rate, draw.generator("training holes"))
-    features = pipeline.prepare(X, X[:1], data.categorical, task.method, draw)
+    punch_holes(X, damage.missing_rate, seeds.generator("training holes"))
+    features = pipeline.prepare(X, X[:1], data.categorical, task.method, seeds)
     return _Prepared(features, y[origin], origin)
 
 
-def _sample(task: Task, prepared: _Prepared, draw: Draw) -> _Altered:
+def _sample(task: Task, prepared: _Prepared, seeds: Seeds) -> _Altered:
     data, (features, y, origin) = task.dataset, prepared
-    rows = pipeline.sample(features, y, task.method.sampler, draw)
+    rows = pipeline.sample(features, y, task.method.sampler, seeds)
     unlabelled = np.flatnonzero(features.used & (y == UNLABELLED))
     places = np.append(_places(features, y, rows), unlabelled)
     # Back in the file's order, a sampler that changes nothing gives the leak-free splits.
@@ -105,7 +109,7 @@ def _sample(task: Task, prepared: _Prepared, draw: Draw) -> _Altered:
     return _Altered(X, labels, testable, groups, folds, copies, features._replace(log=rows.log))
 
 
-def _places(features: Features, y: Ints, rows: Sample) -> Ints:
+def _places(features: PreparedRows, y: Ints, rows: Sample) -> Ints:
     """Each sampled row's place among the rows before sampling, or `_NEW`."""
     given = np.flatnonzero(features.used & (y != UNLABELLED))
     if rows.kept is not None:
@@ -116,11 +120,11 @@ def _places(features: Features, y: Ints, rows: Sample) -> Ints:
     return np.array([(twins.get(row.tobytes()) or [_NEW]).pop() for row in rows.X])
 
 
-def _split(task: Task, data: _Altered, draw: Draw) -> Posed:
-    train, test = split(data.testable, data.groups, data.folds, task.scheme, draw, data.copies)
+def _split(task: Task, data: _Altered, seeds: Seeds) -> ScoredFold:
+    train, test = split(data.testable, data.groups, data.folds, task.scheme, seeds, data.copies)
     if not len(train) or not len(test):
         raise NotApplicableError("too few rows are left to split")
     X, X_test = data.X[train], data.X[test]
     features = data.features._replace(train=X, test=X_test, unfilled=X, used=np.full(len(X), True))
-    problem = Problem(X, X_test, np.full(X.shape[1], False), None, draw)
-    return Posed(Fold(problem, features), data.y[train], data.y[test])
+    problem = Problem(X, X_test, np.full(X.shape[1], False), None, seeds)
+    return ScoredFold(Fold(problem, features), data.y[train], data.y[test])

@@ -20,9 +20,9 @@ from imbrun.engine.answers import as_labels, as_rows, as_scores
 from imbrun.engine.encoding import Encoding
 from imbrun.methods.abilities import abilities
 from imbrun.methods.base import NotApplicableError, class_scores
-from imbrun.protocol.seeds import Draw
-from imbrun.study.imports import show
+from imbrun.protocol.seeds import Seeds
 from imbrun.study.method import Method, Step
+from imbrun.study.user_code.imports import show
 
 _MEDIAN = Step("imputer", "median")
 
@@ -35,10 +35,10 @@ class Log:
     fallbacks: list[str] = field(default_factory=list)
 
     @contextmanager
-    def running(self, step: Step, draw: Draw, wrapper: Step | None = None) -> Iterator[Any]:
+    def running(self, step: Step, seeds: Seeds, wrapper: Step | None = None) -> Iterator[Any]:
         """Build a step's estimator, and note what it and its warnings have to say."""
         # No setting enters the seed, so methods that differ in one are paired.
-        seed = draw.seed(step.role)
+        seed = seeds.seed(step.role)
         if step.has_plugin or (wrapper and wrapper.has_plugin):
             # A user's class may draw from the global generators.
             random.seed(seed)
@@ -47,7 +47,7 @@ class Log:
             show(snapshots.values())
         estimator = step.build(seed)
         if wrapper:
-            estimator = wrapper.build(draw.seed(wrapper.role), estimator=estimator)
+            estimator = wrapper.build(seeds.seed(wrapper.role), estimator=estimator)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             start = perf_counter()
@@ -64,7 +64,7 @@ def _first_line(message: object) -> str:
     return re.split(r"\n| after \d", str(message).strip())[0].rstrip(".:")
 
 
-class Features(NamedTuple):
+class PreparedRows(NamedTuple):
     """Training and test rows after encoding, scaling and imputing."""
 
     train: Floats
@@ -116,22 +116,22 @@ def fills_holes(method: Method) -> bool:
 
 
 def prepare(
-    X_train: Floats, X_test: Floats, categorical: Mask, method: Method, draw: Draw
-) -> Features:
+    X_train: Floats, X_test: Floats, categorical: Mask, method: Method, seeds: Seeds
+) -> PreparedRows:
     """Encode, scale and impute, each fitted on the training rows alone and without labels."""
     encoding, log = Encoding(X_train, categorical), Log()
     if not encoding.width:
         raise NotApplicableError("no feature has a value in the training rows")
     numbers = encoding.numbers(X_train), encoding.numbers(X_test)
     if method.scaler and numbers[0].size:
-        with log.running(method.scaler, draw) as scaler:
+        with log.running(method.scaler, seeds) as scaler:
             numbers = _transform(scaler, *numbers)
     train, test = encoding.join(numbers[0], X_train), encoding.join(numbers[1], X_test)
 
     unfilled, holes = train, (np.isnan(train), np.isnan(test))
     used = np.full(len(train), True)
     if (holes[0].any() or holes[1].any()) and fills_holes(method):
-        with log.running(method.imputer or _MEDIAN, draw) as imputer:
+        with log.running(method.imputer or _MEDIAN, seeds) as imputer:
             train, test = _transform(imputer, train.copy(), test, train.shape[1])
         able = abilities(imputer)
         if not method.imputer:
@@ -142,7 +142,7 @@ def prepare(
         encoding.snap(test, holes[1])
         if method.imputer and not able.repairs:
             unfilled = train
-    return Features(train, test, unfilled, used, encoding, log)
+    return PreparedRows(train, test, unfilled, used, encoding, log)
 
 
 def _transform(
@@ -157,7 +157,7 @@ def _transform(
     return train, as_rows(estimator.transform(test), len(test), train.shape[1])
 
 
-def sample(features: Features, visible: Ints, sampler: Step | None, draw: Draw) -> Sample:
+def sample(features: PreparedRows, visible: Ints, sampler: Step | None, seeds: Seeds) -> Sample:
     """Sample the labelled rows. The sampler never meets an unlabelled one."""
     labelled = features.used & (visible != UNLABELLED)
     X, y = features.train[labelled], visible[labelled]
@@ -167,7 +167,7 @@ def sample(features: Features, visible: Ints, sampler: Step | None, draw: Draw) 
         complete = "" if features.used.all() else "complete "
         raise NotApplicableError(f"no {complete}training row has a label")
     if sampler and np.ptp(y):
-        with log.running(sampler, draw) as estimator:
+        with log.running(sampler, seeds) as estimator:
             X = features.unfilled[labelled] if abilities(estimator).repairs else X
             X, y = estimator.fit_resample(X, y)
         classes = np.flatnonzero(np.bincount(visible[labelled]))
@@ -183,14 +183,14 @@ def sample(features: Features, visible: Ints, sampler: Step | None, draw: Draw) 
     return Sample(X, y, kept, features.train[features.used & ~labelled], log)
 
 
-def fit_predict(rows: Sample, X_test: Floats, method: Method, draw: Draw) -> Prediction:
+def fit_predict(rows: Sample, X_test: Floats, method: Method, seeds: Seeds) -> Prediction:
     """Fit the classifier and predict the test rows."""
     classes, log = np.flatnonzero(np.bincount(rows.y)), Log()
     if len(classes) == 1:
         log.fallbacks.append("training had one class, which was always predicted")
         return Prediction(classes.repeat(len(X_test)), classes, None, 0.0, log)
 
-    with log.running(method.classifier, draw, method.semi_supervised) as classifier:
+    with log.running(method.classifier, seeds, method.semi_supervised) as classifier:
         able = abilities(classifier)
         if len(classes) > 2 and not able.multi_class:
             raise NotApplicableError(f"{method.classifier.name} takes only two classes")

@@ -12,21 +12,21 @@ from imbrun.arrays import Ints
 from imbrun.engine.fold import Fold, Problem
 from imbrun.engine.pipeline import Prediction, Sample
 from imbrun.engine.tuning import choose
-from imbrun.engine.work import Job, Task, Ticket, Work
+from imbrun.engine.work import Job, Task, TrialId, Work
 from imbrun.methods.base import NotApplicableError, class_counts
 from imbrun.metrics.counts import areas, confusion
 from imbrun.protocol.damage import damaged, hide_labels
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import split
 from imbrun.store import Outcome, Trial
 
 
-class Posed:
+class ScoredFold:
     """A fold with the true labels, which stay here."""
 
     def __init__(self, fold: Fold, y_train: Ints, y_test: Ints) -> None:
         self._fold, self._y_test = fold, y_test
-        self._visible = cache(lambda ratio: hide_labels(y_train, ratio, fold.problem.draw))
+        self._visible = cache(lambda ratio: hide_labels(y_train, ratio, fold.problem.seeds))
 
     def outcome(self, task: Task) -> Outcome:
         """Run a task's method on this fold, and score it."""
@@ -69,16 +69,16 @@ class Posed:
 def run_job(work: Work, job: Job) -> Iterator[Trial]:
     """Run the trials of one fold, computing what they share once."""
     first = work.tasks[job[0].cell]
-    posed = cache(lambda: _pose(first, Draw(work.seed, job[0].repeat, job[0].fold)))
-    for ticket in job:
-        yield attempt(ticket, work.tasks[ticket.cell], posed)
+    posed = cache(lambda: _pose(first, Seeds(work.seed, job[0].repeat, job[0].fold)))
+    for trial_id in job:
+        yield attempt(trial_id, work.tasks[trial_id.cell], posed)
 
 
-def _pose(task: Task, draw: Draw) -> Posed:
+def _pose(task: Task, seeds: Seeds) -> ScoredFold:
     data = task.dataset
-    train, test = split(data.y, data.groups, data.folds, task.scheme, draw, data.copies)
+    train, test = split(data.y, data.groups, data.folds, task.scheme, seeds, data.copies)
     X_train, y_train, X_test, rows = damaged(
-        data.X, data.y, data.categorical, train, test, task.damage, draw
+        data.X, data.y, data.categorical, train, test, task.damage, seeds
     )
 
     def of_training_rows(parts: Ints | None) -> Ints | None:
@@ -88,16 +88,16 @@ def _pose(task: Task, draw: Draw) -> Posed:
         return np.where(rows < 0, parts.max() + np.cumsum(rows < 0), parts[rows])
 
     groups, copies = of_training_rows(data.groups), of_training_rows(data.copies)
-    problem = Problem(X_train, X_test, data.categorical, groups, draw, copies)
-    return Posed(Fold(problem), y_train, data.y[test])
+    problem = Problem(X_train, X_test, data.categorical, groups, seeds, copies)
+    return ScoredFold(Fold(problem), y_train, data.y[test])
 
 
-def attempt(ticket: Ticket, task: Task, posed: Callable[[], Posed]) -> Trial:
+def attempt(trial_id: TrialId, task: Task, posed: Callable[[], ScoredFold]) -> Trial:
     """The trial, however it ends. An error fails no other."""
     try:
-        return Trial(*ticket, "done", posed().outcome(task))
+        return Trial(*trial_id, "done", posed().outcome(task))
     except NotApplicableError as error:
-        return Trial(*ticket, "not applicable", Outcome(str(error)))
+        return Trial(*trial_id, "not applicable", Outcome(str(error)))
     except (Exception, SystemExit) as error:
         reason = f"{type(error).__name__}: {' '.join(str(error).split())}"
-        return Trial(*ticket, "failed", Outcome(reason, traceback=traceback.format_exc()))
+        return Trial(*trial_id, "failed", Outcome(reason, traceback=traceback.format_exc()))

@@ -15,7 +15,7 @@ from imbrun.engine.pipeline import Prediction
 from imbrun.methods.base import NotApplicableError
 from imbrun.metrics.counts import areas, confusion
 from imbrun.metrics.scores import METRICS, score
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import Scheme, split
 from imbrun.study.method import THRESHOLD, Method, Tune, Tuning
 
@@ -68,11 +68,11 @@ def _cross_validate(
 ) -> None:
     X, _, categorical, groups, outer, copies = problem
     for fold in range(n_folds):
-        draw = Draw(outer.seed("tuning"), 0, fold)
-        train, test = split(visible, groups, None, Scheme(n_folds), draw, copies)
+        seeds = Seeds(outer.seed("tuning"), 0, fold)
+        train, test = split(visible, groups, None, Scheme(n_folds), seeds, copies)
         if not len(test) or (visible[train] == UNLABELLED).all():
             continue
-        inner, labels = Fold(Problem(X[train], X[test], categorical, None, draw)), visible[train]
+        inner, labels = Fold(Problem(X[train], X[test], categorical, None, seeds)), visible[train]
         for candidate in (candidate for candidate in candidates if not candidate.error):
             try:
                 candidate.answers.append((visible[test], inner.run(candidate.method, labels)[1]))

@@ -20,7 +20,7 @@ class Task(NamedTuple):
     leaky: bool = False
 
 
-class Ticket(NamedTuple):
+class TrialId(NamedTuple):
     """One trial that is yet to run."""
 
     cell: str
@@ -30,7 +30,7 @@ class Ticket(NamedTuple):
 
 #: Trials of one repeat that share their outliers and holes. They end in this order, so the first
 #: without a result is the one that is running.
-Job = list[Ticket]
+Job = list[TrialId]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from imbrun.arrays import Floats
 from imbrun.methods.compiled import kernel
 
 
-class Variant(NamedTuple):
+class Recipe(NamedTuple):
     """What tells the three methods apart."""
 
     #: The share of the values at each end that the interval leaves out.
@@ -17,10 +17,10 @@ class Variant(NamedTuple):
     tails: bool
 
 
-FID, IFID, RIFID = Variant(0.0, False), Variant(0.0, True), Variant(0.05, True)
+FID, IFID, RIFID = Recipe(0.0, False), Recipe(0.0, True), Recipe(0.05, True)
 
 
-def recover(column: Floats, n: int, variant: Variant) -> Floats:
+def recover(column: Floats, n: int, variant: Recipe) -> Floats:
     """`n` values, rising, from the observed ones of a column.
 
     The interval is cut into `n` cells. Each gives the mean of the values, weighted by their

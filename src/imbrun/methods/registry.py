@@ -11,7 +11,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 NONE = "none"
 
 
-class Entry(NamedTuple):
+class RegisteredClass(NamedTuple):
     """A class, by a path that may start inside this package, and the parameters its name fixes."""
 
     path: str
@@ -45,113 +45,119 @@ class Entry(NamedTuple):
         return self.about or re.split(r"\n\s*\n", self.load().__doc__)[0].rstrip(".")
 
 
-def _filler(strategy: str) -> Entry:
+def _filler(strategy: str) -> RegisteredClass:
     fixed = {"strategy": strategy, "keep_empty_features": True, "add_indicator": False}
     about = f"Fill holes with the column's {strategy}"
-    return Entry("sklearn.impute:SimpleImputer", about, fixed)
+    return RegisteredClass("sklearn.impute:SimpleImputer", about, fixed)
 
 
 _LINEAR = ("many classes", "linear")
 
-REGISTRY: dict[Role, dict[str, Entry]] = {
+REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
     "imputer": {
-        "drop": Entry(".imputers.drop:DropImputer"),
+        "drop": RegisteredClass(".imputers.drop:DropImputer"),
         "mean": _filler("mean"),
         "median": _filler("median"),
-        "knn": Entry(".imputers.knn:KNNImputer"),
-        "em": Entry(".imputers.em:EMImputer"),
-        "nmf": Entry(".imputers.nmf:NMFImputer"),
-        "fid": Entry(".imputers.fid:FIDImputer"),
-        "ifid": Entry(".imputers.fid:IFIDImputer"),
-        "rifid": Entry(".imputers.fid:RIFIDImputer"),
+        "knn": RegisteredClass(".imputers.knn:KNNImputer"),
+        "em": RegisteredClass(".imputers.em:EMImputer"),
+        "nmf": RegisteredClass(".imputers.nmf:NMFImputer"),
+        "fid": RegisteredClass(".imputers.fid:FIDImputer"),
+        "ifid": RegisteredClass(".imputers.fid:IFIDImputer"),
+        "rifid": RegisteredClass(".imputers.fid:RIFIDImputer"),
     },
     "scaler": {
-        "minmax": Entry("sklearn.preprocessing:MinMaxScaler", "Training values span 0 to 1"),
-        "standard": Entry("sklearn.preprocessing:StandardScaler", "Mean 0 and variance 1"),
+        "minmax": RegisteredClass(
+            "sklearn.preprocessing:MinMaxScaler", "Training values span 0 to 1"
+        ),
+        "standard": RegisteredClass(
+            "sklearn.preprocessing:StandardScaler", "Mean 0 and variance 1"
+        ),
     },
     "sampler": {
-        "random_over": Entry(".samplers.random_over:RandomOver"),
-        "random_under": Entry(".samplers.random_under:RandomUnder"),
-        "smote": Entry(".samplers.smote:SMOTE"),
-        "borderline_smote": Entry(".samplers.borderline_smote:BorderlineSMOTE"),
-        "adasyn": Entry(".samplers.adasyn:ADASYN"),
-        "kmeans_smote": Entry(".samplers.kmeans_smote:KMeansSMOTE"),
-        "mwmote": Entry(".samplers.mwmote:MWMOTE"),
-        "cbso": Entry(".samplers.cbso:CBSO"),
-        "smote_density": Entry(".samplers.smote_density:SMOTEDensity"),
-        "smote_enn": Entry(".samplers.cleaned_smote:SMOTEENN"),
-        "smote_tomek": Entry(".samplers.cleaned_smote:SMOTETomek"),
-        "near_miss": Entry(".samplers.near_miss:NearMiss"),
-        "us_density": Entry(".samplers.us_density:USDensity"),
-        "fid": Entry(".samplers.fid:FID"),
-        "ifid": Entry(".samplers.fid:IFID"),
-        "rifid": Entry(".samplers.fid:RIFID"),
-        "mmpcc": Entry(".samplers.mmpcc:MMPCC"),
-        "maxr": Entry(".samplers.mmpcc:MAXR"),
-        "minr": Entry(".samplers.mmpcc:MINR"),
+        "random_over": RegisteredClass(".samplers.random_over:RandomOver"),
+        "random_under": RegisteredClass(".samplers.random_under:RandomUnder"),
+        "smote": RegisteredClass(".samplers.smote:SMOTE"),
+        "borderline_smote": RegisteredClass(".samplers.borderline_smote:BorderlineSMOTE"),
+        "adasyn": RegisteredClass(".samplers.adasyn:ADASYN"),
+        "kmeans_smote": RegisteredClass(".samplers.kmeans_smote:KMeansSMOTE"),
+        "mwmote": RegisteredClass(".samplers.mwmote:MWMOTE"),
+        "cbso": RegisteredClass(".samplers.cbso:CBSO"),
+        "smote_density": RegisteredClass(".samplers.smote_density:SMOTEDensity"),
+        "smote_enn": RegisteredClass(".samplers.cleaned_smote:SMOTEENN"),
+        "smote_tomek": RegisteredClass(".samplers.cleaned_smote:SMOTETomek"),
+        "near_miss": RegisteredClass(".samplers.near_miss:NearMiss"),
+        "us_density": RegisteredClass(".samplers.us_density:USDensity"),
+        "fid": RegisteredClass(".samplers.fid:FID"),
+        "ifid": RegisteredClass(".samplers.fid:IFID"),
+        "rifid": RegisteredClass(".samplers.fid:RIFID"),
+        "mmpcc": RegisteredClass(".samplers.mmpcc:MMPCC"),
+        "maxr": RegisteredClass(".samplers.mmpcc:MAXR"),
+        "minr": RegisteredClass(".samplers.mmpcc:MINR"),
     },
     "semi_supervised": {
         # The engine supplies the method's classifier.
-        "self_training": Entry(
+        "self_training": RegisteredClass(
             ".semi_supervised.self_training:SelfTraining", fixed={"estimator": None}
         ),
-        "cem": Entry(".semi_supervised.self_training:CEM", fixed={"estimator": None}),
+        "cem": RegisteredClass(".semi_supervised.self_training:CEM", fixed={"estimator": None}),
     },
     "classifier": {
-        "cart": Entry(".trees.cart:CART"),
-        "c45": Entry(".trees.c45:C45Classifier"),
-        "hddt": Entry(".trees.hellinger:HDDT"),
-        "knn": Entry(".plain.knn:KNN"),
-        "svm": Entry(
+        "cart": RegisteredClass(".trees.cart:CART"),
+        "c45": RegisteredClass(".trees.c45:C45Classifier"),
+        "hddt": RegisteredClass(".trees.hellinger:HDDT"),
+        "knn": RegisteredClass(".plain.knn:KNN"),
+        "svm": RegisteredClass(
             "sklearn.svm:SVC",
             "A support vector machine (Cortes & Vapnik 1995)",
             {"decision_function_shape": "ovr"},
         ),
-        "lda": Entry(
+        "lda": RegisteredClass(
             "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
             "Linear discriminant analysis (Fisher 1936)",
             traits=_LINEAR,
         ),
-        "logistic_regression": Entry(
+        "logistic_regression": RegisteredClass(
             "sklearn.linear_model:LogisticRegression",
             "Logistic regression with an L2 penalty",
             traits=_LINEAR,
         ),
-        "naive_bayes": Entry("sklearn.naive_bayes:GaussianNB", "Gaussian naive Bayes"),
-        "mlp": Entry(".plain.mlp:MLP"),
-        "adaboost": Entry(".boosting.adaboost:AdaBoost"),
-        "random_forest": Entry(".trees.random_forest:RandomForest"),
-        "gradient_boosting": Entry(".trees.gradient_boosting:GradientBoosting"),
-        "easy_ensemble": Entry(".ensembles.easy_ensemble:EasyEnsemble"),
-        "balance_cascade": Entry(".ensembles.balance_cascade:BalanceCascade"),
-        "balanced_random_forest": Entry(".ensembles.balanced_forest:BalancedRandomForest"),
-        "rusboost": Entry(".ensembles.rusboost:RUSBoost"),
-        "self_paced_ensemble": Entry(".ensembles.self_paced:SelfPacedEnsemble"),
-        "label_spreading": Entry(".semi_supervised.label_spreading:LabelSpreading"),
-        "s2maid": Entry(".semi_supervised.s2maid:S2MAID"),
-        "safe_labelling": Entry(".semi_supervised.safe_labelling:SafeLabelling"),
-        "inno": Entry(".semi_supervised.inno:INNO"),
-        "cosnet": Entry(".semi_supervised.cosnet:COSNet"),
-        "evidence_svm": Entry(".semi_supervised.evidence_svm:EvidenceSVM"),
-        "s3vm": Entry(".semi_supervised.s3vm:S3VM"),
-        "adaboost_m1": Entry(".boosting.m1:AdaBoostM1"),
-        "samme": Entry(".boosting.m1:SAMME"),
-        "adac2_m1": Entry(".boosting.adac2:AdaC2M1"),
-        "adaboost_nc": Entry(".boosting.adaboost_nc:AdaBoostNC"),
-        "piboost": Entry(".boosting.piboost:PIBoost"),
-        "mc_hddt": Entry(".trees.hellinger:MCHDDT"),
-        "hddt_ova": Entry(".multiclass.hddt_codes:HDDTOVA"),
-        "hddt_ecoc": Entry(".multiclass.hddt_codes:HDDTECOC"),
-        "imecoc_sparse": Entry(".multiclass.imecoc:ImECOCSparse"),
-        "imecoc_dense": Entry(".multiclass.imecoc:ImECOCDense"),
-        "imecoc_ova": Entry(".multiclass.imecoc:ImECOCOVA"),
-        "fuzzy_imb_ecoc": Entry(".multiclass.fuzzy_imb:FuzzyImbECOC"),
-        "dovo": Entry(".multiclass.dovo:DOVO"),
-        "decoc": Entry(".multiclass.dovo:DECOC"),
-        "multi_im_ova": Entry(".multiclass.multi_im:MultiIMOVA"),
-        "multi_im_ovo": Entry(".multiclass.multi_im:MultiIMOVO"),
-        "multi_im_oaho": Entry(".multiclass.multi_im:MultiIMOAHO"),
-        "multi_im_ao": Entry(".multiclass.multi_im:MultiIMAO"),
+        "naive_bayes": RegisteredClass("sklearn.naive_bayes:GaussianNB", "Gaussian naive Bayes"),
+        "mlp": RegisteredClass(".plain.mlp:MLP"),
+        "adaboost": RegisteredClass(".boosting.adaboost:AdaBoost"),
+        "random_forest": RegisteredClass(".trees.random_forest:RandomForest"),
+        "gradient_boosting": RegisteredClass(".trees.gradient_boosting:GradientBoosting"),
+        "easy_ensemble": RegisteredClass(".ensembles.easy_ensemble:EasyEnsemble"),
+        "balance_cascade": RegisteredClass(".ensembles.balance_cascade:BalanceCascade"),
+        "balanced_random_forest": RegisteredClass(
+            ".ensembles.balanced_forest:BalancedRandomForest"
+        ),
+        "rusboost": RegisteredClass(".ensembles.rusboost:RUSBoost"),
+        "self_paced_ensemble": RegisteredClass(".ensembles.self_paced:SelfPacedEnsemble"),
+        "label_spreading": RegisteredClass(".semi_supervised.label_spreading:LabelSpreading"),
+        "s2maid": RegisteredClass(".semi_supervised.s2maid:S2MAID"),
+        "safe_labelling": RegisteredClass(".semi_supervised.safe_labelling:SafeLabelling"),
+        "inno": RegisteredClass(".semi_supervised.inno:INNO"),
+        "cosnet": RegisteredClass(".semi_supervised.cosnet:COSNet"),
+        "evidence_svm": RegisteredClass(".semi_supervised.evidence_svm:EvidenceSVM"),
+        "s3vm": RegisteredClass(".semi_supervised.s3vm:S3VM"),
+        "adaboost_m1": RegisteredClass(".boosting.m1:AdaBoostM1"),
+        "samme": RegisteredClass(".boosting.m1:SAMME"),
+        "adac2_m1": RegisteredClass(".boosting.adac2:AdaC2M1"),
+        "adaboost_nc": RegisteredClass(".boosting.adaboost_nc:AdaBoostNC"),
+        "piboost": RegisteredClass(".boosting.piboost:PIBoost"),
+        "mc_hddt": RegisteredClass(".trees.hellinger:MCHDDT"),
+        "hddt_ova": RegisteredClass(".multiclass.hddt_codes:HDDTOVA"),
+        "hddt_ecoc": RegisteredClass(".multiclass.hddt_codes:HDDTECOC"),
+        "imecoc_sparse": RegisteredClass(".multiclass.imecoc:ImECOCSparse"),
+        "imecoc_dense": RegisteredClass(".multiclass.imecoc:ImECOCDense"),
+        "imecoc_ova": RegisteredClass(".multiclass.imecoc:ImECOCOVA"),
+        "fuzzy_imb_ecoc": RegisteredClass(".multiclass.fuzzy_imb:FuzzyImbECOC"),
+        "dovo": RegisteredClass(".multiclass.dovo:DOVO"),
+        "decoc": RegisteredClass(".multiclass.dovo:DECOC"),
+        "multi_im_ova": RegisteredClass(".multiclass.multi_im:MultiIMOVA"),
+        "multi_im_ovo": RegisteredClass(".multiclass.multi_im:MultiIMOVO"),
+        "multi_im_oaho": RegisteredClass(".multiclass.multi_im:MultiIMOAHO"),
+        "multi_im_ao": RegisteredClass(".multiclass.multi_im:MultiIMAO"),
     },
 }
 

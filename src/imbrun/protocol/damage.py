@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import rounded
 
 
@@ -19,7 +19,7 @@ class Damage:
 
 
 def damaged(
-    X: Floats, y: Ints, categorical: Mask, train: Ints, test: Ints, damage: Damage, draw: Draw
+    X: Floats, y: Ints, categorical: Mask, train: Ints, test: Ints, damage: Damage, seeds: Seeds
 ) -> tuple[Floats, Ints, Floats, Ints]:
     """The training rows with outliers, their true classes, the test rows, and `train` to match.
 
@@ -28,11 +28,11 @@ def damaged(
     """
     X_train, y_train, X_test = X[train], y[train], X[test]
     if n_outliers := rounded(damage.pollution * len(train)):
-        rng = draw.generator("outliers")
+        rng = seeds.generator("outliers")
         rows, labels = outliers(X_train, y_train, categorical, n_outliers, damage.sigma, rng)
         X_train, y_train = np.concatenate([X_train, rows]), np.concatenate([y_train, labels])
-    punch_holes(X_train, damage.missing_rate, draw.generator("training holes"))
-    punch_holes(X_test, damage.missing_rate, draw.generator("test holes"))
+    punch_holes(X_train, damage.missing_rate, seeds.generator("training holes"))
+    punch_holes(X_test, damage.missing_rate, seeds.generator("test holes"))
     if n_outliers:
         order = rng.permutation(len(y_train))
         X_train, y_train = X_train[order], y_train[order]
@@ -64,14 +64,14 @@ def outliers(
     return np.where(categorical, X[donors], numbers), y[donors]
 
 
-def hide_labels(y: Ints, label_ratio: float, draw: Draw) -> Ints:
+def hide_labels(y: Ints, label_ratio: float, seeds: Seeds) -> Ints:
     """`y` with `UNLABELLED` for all but `label_ratio` of each class, and two where it has two.
 
     The rows labelled at 5% are among those labelled at 10%.
     """
     if label_ratio == 1:
         return y.copy()
-    order = draw.generator("labels").permutation(len(y))
+    order = seeds.generator("labels").permutation(len(y))
     visible = np.full(len(y), UNLABELLED)
     for label in range(y.max() + 1):
         rows = order[y[order] == label]

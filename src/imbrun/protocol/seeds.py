@@ -7,7 +7,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Draw:
+class Seeds:
     """Where a trial stands in its study: all that its randomness may depend on."""
 
     study_seed: int

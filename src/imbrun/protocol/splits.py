@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from imbrun.arrays import Floats, Ints, Mask
-from imbrun.protocol.seeds import Draw
+from imbrun.protocol.seeds import Seeds
 
 _SEARCH_STEPS = 500
 
@@ -29,7 +29,7 @@ def split(
     groups: Ints | None,
     fixed_folds: Ints | None,
     scheme: Scheme,
-    draw: Draw,
+    seeds: Seeds,
     copies: Ints | None = None,
 ) -> tuple[Ints, Ints]:
     """The training rows and the test rows of a fold.
@@ -39,7 +39,7 @@ def split(
     Both parts are shuffled: in a file sorted by class, a row's place would give its label away.
     """
     known = y >= 0
-    rng = replace(draw, fold=0).generator("split")  # The folds of a repeat share one shuffle.
+    rng = replace(seeds, fold=0).generator("split")  # The folds of a repeat share one shuffle.
     if fixed_folds is not None:
         parts = fixed_folds
     elif groups is not None:
@@ -48,11 +48,11 @@ def split(
         parts = _deal_rows(_rarest_classes(y, copies), scheme, rng)[copies]
     else:
         parts = _deal_rows(y, scheme, rng)
-    held_out = parts == draw.fold
+    held_out = parts == seeds.fold
     tested = held_out & known
     if copies is not None:
         held_out |= np.isin(copies, copies[tested])
-    order = draw.generator("order").permutation(len(y))
+    order = seeds.generator("order").permutation(len(y))
     return order[~held_out[order]], order[tested[order]]
 
 

@@ -10,9 +10,9 @@ from imbrun.arrays import Floats
 from imbrun.metrics.scores import METRICS, Counts, score
 from imbrun.store import Trial
 from imbrun.study.record import Value
-from imbrun.study.selection import selector
 from imbrun.study.values import MetricSpec
-from imbrun.study.view_specs import Selection
+from imbrun.study.views.selection import selector
+from imbrun.study.views.specs import Selection
 
 
 @dataclass

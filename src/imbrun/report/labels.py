@@ -6,10 +6,10 @@ from imbrun.report.cells import CellResult
 from imbrun.report.notes import CAVEAT, RECONSTRUCTED, metric_title
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
 from imbrun.study.step_names import STEPS
-from imbrun.study.view_specs import View
+from imbrun.study.views.specs import View
 
 #: A value on each of some axes; None where a cell is not on one.
-Place = tuple[Value | None, ...]
+AxisValues = tuple[Value | None, ...]
 
 _PLAIN = {"label_ratio": 1, "missing_rate": 0, "pollution": 0}
 _PHRASES = {
@@ -37,7 +37,7 @@ class Labels:
         text = show(value, percent=axis in self._record.percent_axes)
         return text + self._marks.get((axis, text), "")
 
-    def phrase(self, axes: Sequence[str], place: Place) -> str:
+    def phrase(self, axes: Sequence[str], place: AxisValues) -> str:
         """Values that speak for themselves, such as `wine, 20% missing`."""
         return ", ".join(
             _PHRASES.get(axis, axis + " {}").format(self.label(axis, value))
@@ -68,7 +68,7 @@ class Labels:
         return (self._view.title or ", ".join(parts)) + warning
 
 
-def nested(places: Collection[Place]) -> list[Place]:
+def nested(places: Collection[AxisValues]) -> list[AxisValues]:
     """The places grouped by their first axis, then their second, each in the study's order."""
     orders = [
         {value: at for at, value in enumerate(dict.fromkeys(values))}

@@ -7,7 +7,7 @@ from statistics import median
 
 from imbrun.metrics.scores import METRICS, SAME
 from imbrun.report.cells import CellResult
-from imbrun.report.table import LEAK_MARK
+from imbrun.report.tables.table import LEAK_MARK
 from imbrun.study.record import DataRecord, Printed, Record, Value, is_leaky, show
 from imbrun.study.step_names import STEPS, pipeline
 from imbrun.study.values import MetricSpec

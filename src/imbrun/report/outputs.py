@@ -13,9 +13,18 @@ from pydantic import ValidationError
 from imbrun.arrays import Floats
 from imbrun.errors import InputError
 from imbrun.report.cells import CellResult, selected, summarise, trial_scores
-from imbrun.report.data_table import data_table
-from imbrun.report.destination import axis_columns, destination, summary_place
-from imbrun.report.folder import (
+from imbrun.report.figures.cache import pictures
+from imbrun.report.notes import QUICK
+from imbrun.report.published import Published
+from imbrun.report.tables.datasets import data_table
+from imbrun.report.tables.ranks import friedman_table, ranks_table, wilcoxon_table
+from imbrun.report.tables.scores import score_table
+from imbrun.report.tables.significance import significance_table
+from imbrun.report.tables.table import Table
+from imbrun.report.tables.wins import wins_table
+from imbrun.report.verdict import judge
+from imbrun.report.writers.destination import axis_columns, destination, summary_place
+from imbrun.report.writers.folder import (
     MANIFEST,
     PAGE,
     SUMMARY,
@@ -24,21 +33,12 @@ from imbrun.report.folder import (
     manifest_text,
     table_files,
 )
-from imbrun.report.formats import csv_cell, csv_text, markdown, table_csv
-from imbrun.report.gallery import pictures
-from imbrun.report.latex import latex
-from imbrun.report.notes import QUICK
-from imbrun.report.page import page
-from imbrun.report.published import Published
-from imbrun.report.rank_tables import friedman_table, ranks_table, wilcoxon_table
-from imbrun.report.score_table import score_table
-from imbrun.report.significance_table import significance_table
-from imbrun.report.table import Table
-from imbrun.report.verdict import judge
-from imbrun.report.wins_table import wins_table
+from imbrun.report.writers.formats import csv_cell, csv_text, markdown, table_csv
+from imbrun.report.writers.latex import latex
+from imbrun.report.writers.page import page
 from imbrun.store import Store, Trial, existing_store
 from imbrun.study.record import STATISTICS, Record, is_leaky
-from imbrun.study.view_specs import TableSpec
+from imbrun.study.views.specs import TableSpec
 
 _FORMATS = {"md": markdown, "csv": table_csv, "tex": latex}
 _KINDS = {

@@ -9,7 +9,7 @@ from imbrun.report.cells import CellResult
 from imbrun.study.record import Printed, Value
 
 
-class Pair(NamedTuple):
+class ScoreBesidePrint(NamedTuple):
     """A published figure, and our score if its cell is complete."""
 
     axes: dict[str, Value]
@@ -55,14 +55,16 @@ class Published:
 
     def pairs(
         self, results: list[CellResult], metrics: Iterable[str], table: str | None = None
-    ) -> list[Pair]:
+    ) -> list[ScoreBesidePrint]:
         """The scores of these cells that have a published figure."""
         pairs = []
         for metric in metrics if self._places else ():
             for result in results:
                 if figure := self.beside(axes := result.axes | {"metric": metric}, table):
                     known = result.complete and metric in result.scores
-                    pairs.append(Pair(axes, figure, result.score(metric)[0] if known else None))
+                    pairs.append(
+                        ScoreBesidePrint(axes, figure, result.score(metric)[0] if known else None)
+                    )
         return pairs
 
     def unmatched(self) -> list[Printed]:

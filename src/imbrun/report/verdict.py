@@ -5,15 +5,23 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from imbrun.report.cells import CellResult, selected
-from imbrun.report.duels import TEST, Duel, Referee, by_method, matches, obstacles, tally
-from imbrun.report.labels import Labels, Place, axis_title, nested
+from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.notes import metric_title, names_on, one_class_notes, reconstruction_notes
-from imbrun.report.published import Pair, Published
-from imbrun.report.ranking import without_twins
-from imbrun.report.statistics import DECIMALS
-from imbrun.report.table import Entry, Table
+from imbrun.report.published import Published, ScoreBesidePrint
+from imbrun.report.statistics.comparisons import (
+    TEST,
+    Comparison,
+    PairedTest,
+    by_method,
+    matches,
+    obstacles,
+    tally,
+)
+from imbrun.report.statistics.hypothesis_tests import DECIMALS
+from imbrun.report.statistics.ranking import without_twins
+from imbrun.report.tables.table import Table, TableValue
 from imbrun.study.record import LEAK, PROBLEM, Record, is_leaky, selects
-from imbrun.study.view_specs import VerdictSpec, View
+from imbrun.study.views.specs import VerdictSpec, View
 from imbrun.words import some
 
 
@@ -37,7 +45,9 @@ def judge(record: Record, results: list[CellResult], published: Published) -> Ve
     return verdict
 
 
-def _nearness(verdict: Verdict, record: Record, labels: Labels, pairs: list[Pair]) -> None:
+def _nearness(
+    verdict: Verdict, record: Record, labels: Labels, pairs: list[ScoreBesidePrint]
+) -> None:
     measured = [pair for pair in pairs if pair.ours is not None]
     for leaky in (False, True):
         if own := [pair for pair in measured if is_leaky(pair.axes) == leaky]:
@@ -65,14 +75,14 @@ def _nearness(verdict: Verdict, record: Record, labels: Labels, pairs: list[Pair
     choices = {axis for (_, axis), values in seen.items() if len(values) > 1} - named
     stubs = ["method", *(a for a in record.axes if a in choices - {"method", *PROBLEM})]
     stubs = [LEAK] * record.leaky + stubs
-    groups: dict[Place, list[Pair]] = defaultdict(list)
+    groups: dict[AxisValues, list[ScoreBesidePrint]] = defaultdict(list)
     for pair in measured:
         groups[tuple(map(pair.axes.get, stubs))].append(pair)
     rows = []
     for place in nested(groups):
         counts = len(groups[place]), *_distances(groups[place], record.within)
-        entries = [Entry(n, digits=0) for n in counts] + [
-            Entry(fmean(p.gap for p in groups[place]))
+        entries = [TableValue(n, digits=0) for n in counts] + [
+            TableValue(fmean(p.gap for p in groups[place]))
         ]
         rows.append((list(map(labels.label, stubs, place)), entries))
     columns = ["scores", f"within {record.within:g}", "higher", "lower", "mean difference"]
@@ -83,7 +93,7 @@ def _nearness(verdict: Verdict, record: Record, labels: Labels, pairs: list[Pair
     )
 
 
-def _distances(pairs: list[Pair], within: float) -> tuple[int, int, int]:
+def _distances(pairs: list[ScoreBesidePrint], within: float) -> tuple[int, int, int]:
     gaps = [round(pair.gap, DECIMALS) for pair in pairs]
     higher, lower = sum(gap > within for gap in gaps), sum(gap < -within for gap in gaps)
     return len(gaps) - higher - lower, higher, lower
@@ -94,13 +104,18 @@ def _claim(
 ) -> None:
     chosen = [result for result in selected(spec, results) if not is_leaky(result.axes)]
     chosen, twin_notes = without_twins(record, chosen)
-    referee, cells, metrics = Referee(record), by_method(chosen), spec.metric or []
+    paired_test, cells, metrics = PairedTest(record), by_method(chosen), spec.metric or []
     baselines = [] if spec.baseline is None else [spec.baseline]
-    duels = {}
+    comparisons = {}
     for name in (*(spec.rivals or []), *baselines):
         met = matches(cells[spec.method], cells[name], record.axes).values()
-        duels[name] = [[referee.duel(m, x.label) for found in met for m in found] for x in metrics]
-    totals = {name: [duel for some_ in lists for duel in some_] for name, lists in duels.items()}
+        comparisons[name] = [
+            [paired_test.comparison(m, x.label) for found in met for m in found] for x in metrics
+        ]
+    totals = {
+        name: [comparison for some_ in lists for comparison in some_]
+        for name, lists in comparisons.items()
+    }
     if not any(totals.values()):
         verdict.sentences.append(f"No leak-free cell sets {spec.method} against another method.")
         return
@@ -127,9 +142,12 @@ def _claim(
     rows = [
         (
             [labels.label("method", name) + " (baseline)" * (name in baselines)],
-            [Entry(tally=tally(own)) for own in (*lists, *[totals[name]] * (len(metrics) > 1))],
+            [
+                TableValue(tally=tally(own))
+                for own in (*lists, *[totals[name]] * (len(metrics) > 1))
+            ],
         )
-        for name, lists in duels.items()
+        for name, lists in comparisons.items()
     ]
     limits = [
         f"{axis_title(axis)} {some([labels.label(axis, value) for value in values])}"
@@ -142,25 +160,25 @@ def _claim(
         f"A comparison is one data set, condition, setting and metric, without any leak, judged by "
         f"{TEST}. Those on one data set are not independent.",
         *([only] if limits else []),
-        *obstacles(duel for own in totals.values() for duel in own),
+        *obstacles(comparison for own in totals.values() for comparison in own),
         *twin_notes,
-        *reconstruction_notes(record, duels),
-        *one_class_notes([cell for name in (spec.method, *duels) for cell in cells[name]]),
+        *reconstruction_notes(record, comparisons),
+        *one_class_notes([cell for name in (spec.method, *comparisons) for cell in cells[name]]),
     ]
     columns = [*map(metric_title, metrics), *["all"] * (len(metrics) > 1)]
     title = f"Wins/ties/losses of {spec.method}"
     verdict.tables.append(Table("", title, ["against"], columns, rows, notes))
 
 
-def _sentence(method: str, whom: str, duels: list[Duel]) -> str:
-    wins, ties, losses, untested = tally(duels)
+def _sentence(method: str, whom: str, comparisons: list[Comparison]) -> str:
+    wins, ties, losses, untested = tally(comparisons)
     if not (tested := wins + ties + losses):
         return f"No test of {method} against {whom} is possible."
     verb = "beats" if 2 * wins > tested else "loses to" if 2 * losses > tested else ""
     finding = f"mostly {verb}" if verb else "neither mostly beats nor mostly loses to"
     if 2 * ties > tested:
         finding = "mostly cannot be told apart from"
-    ahead = sum(duel.lead > 0 for duel in duels if not duel.obstacle)
+    ahead = sum(comparison.lead > 0 for comparison in comparisons if not comparison.obstacle)
     sentence = (
         f"{method} {finding} {whom}: it wins {wins:,}, ties {ties:,} and loses {losses:,} of "
         f"{tested:,} comparisons, and has the higher mean in {ahead:,}."

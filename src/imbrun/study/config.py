@@ -19,7 +19,7 @@ from imbrun.data.spec import DataSpec, Section, Several, Text
 from imbrun.errors import InputError, suggest
 from imbrun.study.document import Document
 from imbrun.study.values import Metrics, MetricSpec, NotEmpty, share, under
-from imbrun.study.view_specs import FigureSpec, ReferenceSpec, TableSpec, VerdictSpec
+from imbrun.study.views.specs import FigureSpec, ReferenceSpec, TableSpec, VerdictSpec
 
 
 def _sweep(value: Any) -> Any:

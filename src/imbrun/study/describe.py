@@ -10,13 +10,13 @@ from imbrun import __version__
 from imbrun.data.dataset import Dataset
 from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import NONE, ROLES, Role
-from imbrun.study.grid import Variant
+from imbrun.study.grid import NamedMethod
 from imbrun.study.method import THRESHOLD, Method
 from imbrun.study.plan import Plan
 from imbrun.study.reading import reading
 from imbrun.study.record import CONDITIONS, CellRecord, DataRecord, Record
 from imbrun.study.step_names import Steps, pipeline
-from imbrun.study.views import resolve_verdict
+from imbrun.study.views.resolve import resolve_verdict
 
 #: The libraries whose versions can change a number.
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
@@ -28,7 +28,7 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
     verdict = resolve_verdict(config, [cell.axes for cell in plan.cells])
     views = [*plan.tables, *plan.figures, *([verdict] if verdict else [])]
     metrics = [*config.metrics, *(metric for view in views for metric in view.metric or [])]
-    variants: dict[str, list[Variant]] = {}
+    variants: dict[str, list[NamedMethod]] = {}
     for variant in plan.variants:
         variants.setdefault(variant.name, []).append(variant)
     # The usual scaler goes without saying, unless some method does without it.
@@ -69,7 +69,7 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
     )
 
 
-def _steps(variants: list[Variant], roles: list[Role]) -> Steps:
+def _steps(variants: list[NamedMethod], roles: list[Role]) -> Steps:
     """The choices for each step behind one name, by their place on the step's axis."""
     steps: Steps = {}
     for role in roles:

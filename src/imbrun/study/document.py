@@ -15,7 +15,7 @@ import yaml
 from imbrun.errors import InputError, unreadable
 
 #: The keys and list positions that lead to a value.
-Place = Sequence[str | int]
+KeyPath = Sequence[str | int]
 Source = str | PathLike[str] | Mapping[str, Any]
 
 
@@ -143,7 +143,7 @@ class Document:
         """Where relative paths start."""
         return self.path.parent if self.path else Path()
 
-    def error(self, place: Place, message: str) -> InputError:
+    def error(self, place: KeyPath, message: str) -> InputError:
         """An error that says where in the config it is."""
         if self.tree is None:
             where = "".join(f"[{step!r}]" for step in place)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from imbrun.errors import suggest
 from imbrun.methods.registry import NONE, ROLES, Role
 from imbrun.study.config import Config
-from imbrun.study.document import Document, Place
+from imbrun.study.document import Document, KeyPath
 from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Tune, Tuning, number_twins
 from imbrun.study.record import RESERVED, Value
@@ -17,7 +17,7 @@ from imbrun.study.steps import Choice, n_candidates, read_step
 from imbrun.study.values import from_percent
 
 
-class Variant(NamedTuple):
+class NamedMethod(NamedTuple):
     """A method with its name and its place on the further axes."""
 
     name: str
@@ -34,7 +34,7 @@ class _Axis(NamedTuple):
     varies: bool
 
 
-def expand_methods(document: Document, config: Config) -> list[Variant]:
+def expand_methods(document: Document, config: Config) -> list[NamedMethod]:
     """Every method of the study, in the config's order."""
     shared = {
         role: _read_axis(document, (role,), role, getattr(config, role))
@@ -67,7 +67,7 @@ def expand_methods(document: Document, config: Config) -> list[Variant]:
     return variants
 
 
-def _spell_out_twins(variants: list[Variant]) -> None:
+def _spell_out_twins(variants: list[NamedMethod]) -> None:
     """Where a method is swept over both 1 and 1.0, make them two places on the axis, as text."""
     swept = defaultdict(list)
     for variant in variants:
@@ -80,7 +80,7 @@ def _spell_out_twins(variants: list[Variant]) -> None:
                 variant.axes[axis] = str(value)
 
 
-def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axis:
+def _read_axis(document: Document, place: KeyPath, role: Role, given: Any) -> _Axis:
     listed = given if isinstance(given, list) else [given]
     if not listed:
         raise document.error(place, f"{role}: give at least one value.")
@@ -103,7 +103,7 @@ def _read_axis(document: Document, place: Place, role: Role, given: Any) -> _Axi
 
 def _variants(
     given_name: str | None, axes: dict[Role, _Axis], varying: list[Role], tuning: Tuning
-) -> Iterator[Variant]:
+) -> Iterator[NamedMethod]:
     for combination in product(*(axes[role].choices for role in ROLES)):
         labels = {role: label for role, (label, _) in zip(ROLES, combination, strict=True)}
         choices = {role: choice for role, (_, choice) in zip(ROLES, combination, strict=True)}
@@ -120,7 +120,7 @@ def _variants(
         if isinstance(method.threshold, Tune) or any(step.is_tuned for step in method.steps):
             check_size("tuning candidates", prod(map(n_candidates, method.steps)))
             method = method._replace(tuning=tuning)
-        yield Variant(
+        yield NamedMethod(
             name,
             {axis: axis_value(value) for axis, value in written.items()},
             method,

@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
-from imbrun.methods.registry import NONE, REGISTRY, ROLES, Entry, Role
-from imbrun.study.plugins import Plugin
-from imbrun.study.snapshot import Snapshot
+from imbrun.methods.registry import NONE, REGISTRY, ROLES, RegisteredClass, Role
+from imbrun.study.user_code.plugins import Plugin
+from imbrun.study.user_code.snapshot import Snapshot
 
 THRESHOLD = "threshold"
 
@@ -42,7 +42,7 @@ class Step:
     plugin: Plugin | None = None
 
     @property
-    def entry(self) -> Entry | Plugin:
+    def entry(self) -> RegisteredClass | Plugin:
         """Where the step's class is."""
         return self.plugin or REGISTRY[self.role][self.name]
 
@@ -58,7 +58,7 @@ class Step:
         """
         entry = self.entry
         params = {name: _built(value, seed) for name, value in self.params.items()}
-        if isinstance(entry, Entry):
+        if isinstance(entry, RegisteredClass):
             params |= entry.fixed or {}
         else:
             # A user's constructor may use what it gets, and need not bear an empty `estimator`.

@@ -17,14 +17,14 @@ from imbrun.protocol.damage import Damage
 from imbrun.protocol.splits import Scheme
 from imbrun.study.config import Config, read_config
 from imbrun.study.document import Document, Source
-from imbrun.study.grid import Variant, axis_value, expand_methods
+from imbrun.study.grid import NamedMethod, axis_value, expand_methods
 from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import AXES, LEAK, Printed, Value, axes_of
-from imbrun.study.selection import Axes
-from imbrun.study.view_specs import FigureSpec, TableSpec
-from imbrun.study.views import resolve_views, shown_by
+from imbrun.study.views.resolve import resolve_views, shown_by
+from imbrun.study.views.selection import Axes
+from imbrun.study.views.specs import FigureSpec, TableSpec
 
 #: A quick run has at most this many hold-outs, or folds in one round, and about these rows.
 QUICK_SPLITS, QUICK_ROWS, QUICK_CLASS_ROWS = 3, 400, 20
@@ -52,7 +52,7 @@ class Plan:
     datasets: dict[str, Dataset | str]
     #: How often the protocol is repeated on each data set.
     repeats: dict[str, int]
-    variants: list[Variant]
+    variants: list[NamedMethod]
     cells: list[Cell]
     axes: list[str]
     tables: list[TableSpec]

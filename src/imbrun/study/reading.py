@@ -9,7 +9,7 @@ from imbrun.data.dataset import Dataset
 from imbrun.words import listed
 
 #: A topic and its text.
-Line = tuple[str, str]
+ReadingLine = tuple[str, str]
 
 _TOPICS = {"number": "numbers", "date": "dates", "category": "categories"}
 #: The doubts come last, where they catch the eye.
@@ -37,7 +37,7 @@ def target_line(target: str, classes: Iterable[tuple[str, int]]) -> str:
     return f"{target!r} ({', '.join(counts)})"
 
 
-def reading(dataset: Dataset) -> list[Line]:
+def reading(dataset: Dataset) -> list[ReadingLine]:
     """The kind of each column of a user's own table, and the notes on any data set."""
     lines = [] if dataset.citation else _kinds(dataset) + _missing(dataset)
     notes = sorted(dataset.notes, key=lambda note: _ORDER.index(note.topic))
@@ -49,7 +49,7 @@ def reading(dataset: Dataset) -> list[Line]:
     return lines
 
 
-def _kinds(dataset: Dataset) -> list[Line]:
+def _kinds(dataset: Dataset) -> list[ReadingLine]:
     lists = {}
     for kind, topic in _TOPICS.items():
         if not (columns := [column for column in dataset.columns if column.kind == kind]):
@@ -65,7 +65,7 @@ def _kinds(dataset: Dataset) -> list[Line]:
     return list(lists.items())
 
 
-def _missing(dataset: Dataset) -> list[Line]:
+def _missing(dataset: Dataset) -> list[ReadingLine]:
     if not dataset.n_holes:
         return []
     counts = zip(dataset.features, np.isnan(dataset.X).sum(axis=0).tolist(), strict=True)

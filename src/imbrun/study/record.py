@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from imbrun.methods.registry import ROLES
 from imbrun.study.step_names import Steps
 from imbrun.study.values import MetricSpec
-from imbrun.study.view_specs import WITHIN, FigureSpec, TableSpec, VerdictSpec
+from imbrun.study.views.specs import WITHIN, FigureSpec, TableSpec, VerdictSpec
 
 #: A place on an axis.
 Value = str | int | float

@@ -17,7 +17,7 @@ from imbrun.data.load import at_home, expand, load
 from imbrun.data.notes import Note, TableError
 from imbrun.data.spec import DataSpec
 from imbrun.data.target import guess, in_words, likeliest
-from imbrun.study.reading import Line, headline, printable, reading, target_line
+from imbrun.study.reading import ReadingLine, headline, printable, reading, target_line
 
 #: Asks the user for the target, given the candidates in words and the likeliest of them.
 Ask = Callable[[str, str], str]
@@ -64,7 +64,7 @@ class Starter(NamedTuple):
 
     text: str
     title: str
-    reading: list[Line]
+    reading: list[ReadingLine]
     can_run: bool
 
 
@@ -127,7 +127,7 @@ def _way_round(doubt: Note, found: _Attempt, ask: Ask | None) -> dict[str, objec
     return {doubt.key: doubt.choices[0]} if doubt.key in ("decimal", "day_first") else {}
 
 
-def _describe(found: _Attempt) -> tuple[str, list[Line]]:
+def _describe(found: _Attempt) -> tuple[str, list[ReadingLine]]:
     title, lines = str(found.spec.name), []
     if dataset := found.dataset:
         n_groups = None if dataset.groups is None else len(np.unique(dataset.groups))

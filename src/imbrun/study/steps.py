@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from imbrun.errors import InputError, suggest
 from imbrun.methods.parameters import refusal
 from imbrun.methods.registry import NONE, REGISTRY, ROLES, Role, names
-from imbrun.study.document import Document, Place
+from imbrun.study.document import Document, KeyPath
 from imbrun.study.limits import check_size
 from imbrun.study.method import THRESHOLD, Step, Tune
-from imbrun.study.plugins import find_plugin, names_code, users_code
+from imbrun.study.user_code.plugins import find_plugin, names_code, users_code
 from imbrun.study.values import from_percent
 
 _WORDS = {"yes": True, "on": True, "no": False, "off": False}
@@ -40,7 +40,7 @@ class Choice(NamedTuple):
     swept: dict[str, Any]
 
 
-def read_step(document: Document, place: Place, role: Role, given: Any) -> list[Choice]:
+def read_step(document: Document, place: KeyPath, role: Role, given: Any) -> list[Choice]:
     """The settings that a name, or a mapping with a name and parameters, stands for."""
     params = dict(given) if isinstance(given, dict) else {"name": given}
     if "name" not in params:
@@ -113,7 +113,7 @@ def _threshold(given: Any) -> float | Tune | None:
     return given
 
 
-def _check(document: Document, place: Place, step: Step) -> None:
+def _check(document: Document, place: KeyPath, step: Step) -> None:
     """Refuse a step that could not be built, or that would refuse a value of a parameter."""
     with document.at(*place):
         check_size("tuning candidates", n_candidates(step))
@@ -145,7 +145,7 @@ def _plugin_refusal(step: Step) -> str | None:
 
 
 def _options(
-    document: Document, place: Place, step: Step, key: str, given: Any, default: Any
+    document: Document, place: KeyPath, step: Step, key: str, given: Any, default: Any
 ) -> list[_Option]:
     """Each value of a parameter, with its place on the axes that it makes."""
     if isinstance(given, dict) and (kind := next((k for k in ("sweep", "tune") if k in given), "")):

@@ -16,7 +16,7 @@ from imbrun.errors import InputError
 _NAME = re.compile(r"(?P<set>.*?)(?P<fold>[0-9]*)(?P<part>tra|tst)(?P<end>\.dat(?:\.gz)?)")
 
 
-class Pair(NamedTuple):
+class FoldFiles(NamedTuple):
     """The files of one fold."""
 
     train: Path
@@ -29,7 +29,7 @@ class _Row(NamedTuple):
     cells: tuple[str, ...]
 
 
-def find_pairs(path: Path) -> list[Pair]:
+def find_pairs(path: Path) -> list[FoldFiles]:
     """The folds in a folder, or those that a pattern matches. A single file has none."""
     if path.is_dir():
         files = list(path.iterdir())
@@ -60,7 +60,7 @@ def hints(path: Path) -> list[str]:
     return [f"this file alone is read; the path {name['set']}*{name['end']} takes KEEL's folds"]
 
 
-def read_folds(pairs: list[Pair], *, fixed: bool = True) -> Sheet:
+def read_folds(pairs: list[FoldFiles], *, fixed: bool = True) -> Sheet:
     """Each row once. If the folds stay `fixed`, a row has the one that tests it, or else -1."""
     sheets = {file: read_sheet(file) for pair in pairs for file in pair}
     first = sheets[pairs[0].train]
@@ -84,11 +84,13 @@ def read_folds(pairs: list[Pair], *, fixed: bool = True) -> Sheet:
     )
 
 
-def _pair(folder: Path, name: re.Match[str]) -> Pair:
-    return Pair(*(folder / f"{name['set']}{name['fold']}{p}{name['end']}" for p in ("tra", "tst")))
+def _pair(folder: Path, name: re.Match[str]) -> FoldFiles:
+    return FoldFiles(
+        *(folder / f"{name['set']}{name['fold']}{p}{name['end']}" for p in ("tra", "tst"))
+    )
 
 
-def _set_of(pair: Pair) -> str:
+def _set_of(pair: FoldFiles) -> str:
     return _NAME.sub(r"\g<set>", pair.train.name)
 
 
@@ -97,7 +99,9 @@ def _rows(sheet: Sheet) -> list[_Row]:
     return [_Row(sheet.origin, *row) for row in zip(sheet.lines.tolist(), cells, strict=True)]
 
 
-def _untested(pairs: list[Pair], sheets: dict[Path, Sheet], tests: list[list[_Row]]) -> list[_Row]:
+def _untested(
+    pairs: list[FoldFiles], sheets: dict[Path, Sheet], tests: list[list[_Row]]
+) -> list[_Row]:
     """The rows that only train. Besides them, a fold must train on just what the others test."""
     found: list[list[_Row]] = []
     for pair, own in zip(pairs, tests, strict=True):
@@ -117,7 +121,7 @@ def _untested(pairs: list[Pair], sheets: dict[Path, Sheet], tests: list[list[_Ro
     return found[0]
 
 
-def _note(pairs: list[Pair], untested: list[_Row], tested: list[_Row], fixed: bool) -> str:
+def _note(pairs: list[FoldFiles], untested: list[_Row], tested: list[_Row], fixed: bool) -> str:
     (train, test), n_untested = pairs[0], len(untested)
     if not fixed:
         return f"the rows of {2 * len(pairs)} KEEL files, without their folds"

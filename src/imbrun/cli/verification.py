@@ -1,0 +1,46 @@
+"""What `imbrun verify` found."""
+
+from rich.text import Text
+
+from imbrun.cli.terminal import console, grid
+from imbrun.report.writers.formats import one_line
+from imbrun.study.record import CONDITIONS, axes_of, show
+from imbrun.verification import Check, Verification
+
+
+def show_verification(found: Verification) -> None:
+    """Print each comparison, and then what they add up to."""
+    out, checks = console(), found.checks
+    shown = [
+        axis
+        for axis in axes_of([check.axes for check in checks])
+        if axis in ("dataset", "method") or len({check.axes.get(axis) for check in checks}) > 1
+    ]
+    table = grid(*shown, "metric", "stored", "now", "")
+    for check in checks:
+        place = [show(check.axes.get(axis), percent=axis in CONDITIONS) for axis in shown]
+        cells = [*place, check.metric, f"{check.stored:.6f}", f"{check.measured:.6f}", _word(check)]
+        table.add_row(*(Text(one_line(cell)) for cell in cells), style="red" * (not check.agrees))
+    out.print(table)
+
+    n_cells = len({str(check.axes) for check in checks})
+    lines = [f"{n_cells:,} of {found.n_cells:,} cells were run again."]
+    if found.differences:
+        lines.append(
+            f"The platform differs ({'; '.join(found.differences)}), so a mean may be off by its "
+            "standard error."
+        )
+    lines += [f"{name} is not the data that the manifest records." for name in found.changed_data]
+    if n_wrong := sum(not check.agrees for check in checks):
+        lines.append(f"{n_wrong:,} of {len(checks):,} scores disagree.")
+    elif n_open := sum(check.undecided for check in checks):
+        lines.append(f"{n_open:,} of {len(checks):,} scores cannot be judged; the others agree.")
+    elif found.agrees:
+        lines.append(f"All {len(checks):,} scores agree{'' if found.differences else ' exactly'}.")
+    out.print(one_line(" ".join(lines)), soft_wrap=not out.is_terminal)
+
+
+def _word(check: Check) -> str:
+    if not check.agrees:
+        return check.fault or "differs"
+    return "no standard error to judge by" if check.undecided else "agrees"

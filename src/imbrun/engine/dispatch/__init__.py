@@ -1,0 +1,1 @@
+"""Which trials are due, and the processes that run them."""

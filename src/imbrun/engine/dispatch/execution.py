@@ -1,0 +1,121 @@
+"""Running a schedule here, on workers or on a cluster, and storing its trials as they end."""
+
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
+from itertools import chain
+from time import monotonic
+from typing import NamedTuple
+
+from joblib import cpu_count
+
+from imbrun.engine.dispatch.schedule import Schedule
+from imbrun.engine.dispatch.warm_up import compile_once
+from imbrun.engine.dispatch.worker import FORK, FRESH, Worker, confined, share_out, trials_of
+from imbrun.engine.work import Job, Work
+from imbrun.store import Store, Trial
+from imbrun.study.record import Record
+from imbrun.study.user_code.snapshot import OUR_LIBRARIES
+
+START_METHOD = FORK if sys.platform == "linux" else FRESH
+#: About what it takes to start fresh workers, which import the numeric libraries anew.
+_START_SECONDS = 2.0
+#: A job on more values than this may be slow, so no core is kept waiting to time it.
+_SMALL_JOB = 500_000
+#: The longest that a trial waits to share a write to the store.
+_UNSAVED_SECONDS = 0.25
+
+
+class Options(NamedTuple):
+    """How trials are run. None of it changes a number."""
+
+    #: Worker processes; None means one a core, and 0 that trials run in this process.
+    n_jobs: int | None = None
+    #: The address of a Dask scheduler.
+    cluster: str | None = None
+    fail_fast: bool = False
+
+
+class TrialFailedError(RuntimeError):
+    """The first failure of a run that was to stop there."""
+
+    def __init__(self, trial: Trial) -> None:
+        super().__init__(trial.outcome.traceback or trial.outcome.reason)
+        self.trial = trial
+
+
+class Observer:
+    """Is told how a study is going, and says nothing. The command line has one that does."""
+
+    def begin(self, record: Record, schedule: Schedule) -> None:
+        """The data are read, and these trials are about to run."""
+
+    def waiting(self, why: str) -> None:
+        """No trial can start yet, for this reason."""
+
+    def advance(self, n_trials: int) -> None:
+        """So many more trials have ended, perhaps none."""
+
+
+def execute(schedule: Schedule, store: Store, options: Options, observer: Observer) -> None:
+    """Run the missing trials. Whatever stops this, those that have ended are stored."""
+    if not schedule.n_trials:
+        return
+    if options.cluster:
+        from imbrun.engine.dispatch.cluster import on_cluster
+
+        batches = on_cluster(schedule, options.cluster, observer.waiting)
+    else:
+        batches = _on_this_machine(schedule, options.n_jobs, observer)
+    unsaved: list[Trial] = []
+    saved_at = monotonic()
+    try:
+        with closing(batches):
+            for trials in batches:
+                unsaved += trials
+                # A cluster is silent between jobs, however long they are.
+                if options.cluster or monotonic() > saved_at + _UNSAVED_SECONDS:
+                    store.add(unsaved)
+                    unsaved, saved_at = [], monotonic()
+                observer.advance(len(trials))
+                for trial in trials if options.fail_fast else ():
+                    if trial.status == "failed":
+                        raise TrialFailedError(trial)
+    finally:
+        store.add(unsaved)
+
+
+def _on_this_machine(
+    schedule: Schedule, n_jobs: int | None, observer: Observer
+) -> Generator[list[Trial], None, None]:
+    work, n_workers = schedule.work, cpu_count() if n_jobs is None else n_jobs
+    jobs = schedule.jobs(n_workers or 1)
+    with confined(), ExitStack() as stack:
+        compile_once(work, observer.waiting)
+        if not n_workers:
+            yield from ([trial] for job in jobs for trial in trials_of(work, job))
+            return
+        plugins = [step.plugin for step in work.steps() if step.plugin]
+        # Threads or a graphics card that another library has taken up do not survive a fork.
+        known = all(plugin.libraries() <= OUR_LIBRARIES for plugin in plugins)
+        start = START_METHOD if known else FRESH
+        if start == FRESH and n_jobs is None and not (work.timeout or plugins):
+            jobs = yield from _while_short(work, jobs, schedule.n_trials, n_workers)
+        workers = [stack.enter_context(closing(Worker(work, start))) for _ in range(n_workers)]
+        yield from share_out(jobs, workers)
+
+
+def _while_short(
+    work: Work, jobs: Iterator[Job], n_trials: int, n_workers: int
+) -> Generator[list[Trial], None, Iterator[Job]]:
+    """Run small jobs here as long as workers would not repay their start; return the others."""
+    start, n_done = monotonic(), 0
+    for job in jobs:
+        pace = (monotonic() - start) / n_done if n_done else 0.0
+        saving = pace * (n_trials - n_done) * (1 - 1 / n_workers)
+        size = work.tasks[job[0].cell].dataset.X.size * len(job)
+        if saving > _START_SECONDS or size > _SMALL_JOB:
+            return chain([job], jobs)
+        yield from ([trial] for trial in trials_of(work, job))
+        n_done += len(job)
+    return jobs

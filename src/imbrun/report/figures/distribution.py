@@ -1,0 +1,113 @@
+"""How each method's scores spread, as boxes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from imbrun.report.cells import CellResult
+from imbrun.report.figures.chart import CHARACTER, Area, Chart, grid, placed, plots
+from imbrun.report.labels import AxisValues, Labels, nested
+from imbrun.report.notes import figure_notes, gap_notes, pooling_notes, protocol_note
+from imbrun.report.published import Published
+from imbrun.study.record import Record
+from imbrun.study.views.specs import FigureSpec
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PANEL_WIDTH, _BOX = 2.9, 0.26
+#: A box with more scores than this shows only those beyond its whiskers.
+_MOST_POINTS = 150
+
+
+class _Panel(NamedTuple):
+    title: str
+    metric: str
+    #: The scores of each method, in the order of `Distribution.names`.
+    boxes: list[list[float]]
+
+
+@dataclass
+class Distribution(Chart):
+    """A box for each method, with its scores as points."""
+
+    names: list[str]
+    panels: list[_Panel]
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        down, across = grid(len(self.panels))
+        width = max(_PANEL_WIDTH * across, 4.5) + CHARACTER * max(map(len, self.names))
+        return width, (_BOX * len(self.names) + 0.9) * down
+
+    def draw(self, figure: Figure, area: Area) -> None:
+        _, across = grid(len(self.panels))
+        drawn = plots(figure, area, [p.title * (p.title != p.metric) for p in self.panels])
+        for at, (plot, panel) in enumerate(zip(drawn, self.panels, strict=True)):
+            for y, scores in enumerate(panel.boxes):
+                few = len(scores) <= _MOST_POINTS
+                if len(scores) > 1:
+                    plot.boxplot(
+                        scores,
+                        positions=[y],
+                        widths=0.62,
+                        orientation="horizontal",
+                        manage_ticks=False,
+                        showcaps=False,
+                        showfliers=not few,
+                        medianprops={"color": "C3", "linewidth": 1.8, "zorder": 3},
+                        flierprops={"marker": ".", "markersize": 3, "markeredgecolor": "C0"},
+                    )
+                if few:
+                    # Multiples of the golden ratio spread points evenly, with no random draw.
+                    ys = y + 0.44 * ((np.arange(len(scores)) * 0.618 + 0.5) % 1 - 0.5)
+                    plot.plot(scores, ys, ".", color="C0", alpha=0.55, markeredgewidth=0)
+            plot.set_yticks(range(len(self.names)), self.names)
+            plot.tick_params("y", length=0, labelleft=at % across == 0)
+            plot.set(xlabel=panel.metric, ylim=(len(self.names) - 0.4, -0.6))
+            plot.grid(axis="x", color="0.9")
+
+
+def distribution_chart(
+    record: Record, spec: FigureSpec, results: list[CellResult], _: Published
+) -> Chart:
+    """The scores of the trials if `dataset` is placed, and else the means of the data sets."""
+    labels, split = Labels(record, spec), spec.panels or []
+    axes = [*spec.lines, *split]
+    by_trial = "dataset" in axes or len({result.axes["dataset"] for result in results}) == 1
+    scores: dict[AxisValues, dict[AxisValues, list[float]]] = defaultdict(lambda: defaultdict(list))
+    metrics: dict[AxisValues, set[str]] = defaultdict(set)
+    # Without the data sets on which it fails, a method would look better than it is.
+    partial = {
+        (panel, line)
+        for panel, line, result, _metric in placed(spec, results)
+        if not by_trial and result.planned and not result.complete
+    }
+    for panel, line, result, metric in placed(spec, results):
+        box = scores[panel][line]
+        metrics[panel].add(labels.label("metric", metric))
+        if result.complete and metric in result.samples and (panel, line) not in partial:
+            box += result.samples[metric].tolist() if by_trial else [result.score(metric)[0]]
+    lines = nested(dict.fromkeys(line for boxes in scores.values() for line in boxes))
+    panels = [
+        _Panel(
+            labels.phrase(split, panel),
+            ", ".join(sorted(metrics[panel])),
+            [scores[panel][line] for line in lines],
+        )
+        for panel in nested(scores)
+    ]
+    point = "Points are the scores on" if by_trial else "A point is a data set's mean over"
+    notes = [
+        "Boxes show the median and the quartiles; whiskers reach up to 1.5 boxes further.",
+        protocol_note(record, results, point),
+        *pooling_notes(record, results, spec.metric),
+        *gap_notes(results),
+        *figure_notes(record, results),
+    ]
+    names = [labels.phrase(spec.lines, line) for line in lines]
+    return Distribution(labels.title(axes, results), notes, names, panels)

@@ -1,0 +1,183 @@
+"""A metric along an axis."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from imbrun.report.cells import CellResult
+from imbrun.report.figures.chart import (
+    Area,
+    Chart,
+    Look,
+    add_legend,
+    grid,
+    looks,
+    placed,
+    plots,
+    with_legend,
+)
+from imbrun.report.labels import AxisValues, Labels, axis_title, nested
+from imbrun.report.notes import figure_notes, gap_notes, pooling_notes, protocol_note
+from imbrun.report.published import Published
+from imbrun.study.record import Record
+from imbrun.study.views.specs import FigureSpec
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PANEL_INCHES = 3.6, 2.8
+_HOLLOW: Look = {"linestyle": ":", "linewidth": 1, "markerfacecolor": "white", "markersize": 5}
+
+
+class _Point(NamedTuple):
+    """NaN stands for what is unknown, and leaves a gap."""
+
+    x: float
+    mean: float
+    error: float
+    printed: float
+
+
+class _Series(NamedTuple):
+    name: str
+    look: Look
+    points: list[tuple[float, ...]]
+
+
+class _Panel(NamedTuple):
+    title: str
+    metric: str
+    ours: list[_Series]
+    printed: list[_Series]
+
+
+@dataclass
+class Lines(Chart):
+    """Means with their bands, and published series hollow and dotted."""
+
+    axis: str
+    ticks: dict[float, str]
+    panels: list[_Panel]
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        down, across = grid(len(self.panels))
+        names = {line.name for panel in self.panels for line in (*panel.ours, *panel.printed)}
+        return with_legend(_PANEL_INCHES[0] * across, _PANEL_INCHES[1] * down, list(names))
+
+    def draw(self, figure: Figure, area: Area) -> None:
+        ours, printed = {}, {}
+        titles = [panel.title for panel in self.panels]
+        for plot, panel in zip(plots(figure, area, titles), self.panels, strict=True):
+            for name, look, points in panel.ours:
+                x, mean, error, _ = np.array(points).T
+                plot.fill_between(
+                    x, mean - error, mean + error, color=look["color"], alpha=0.12, linewidth=0
+                )
+                [ours[name]] = plot.plot(x, mean, markersize=4, **look)
+            for name, look, points in panel.printed:
+                [printed[name]] = plot.plot(*np.array(points).T, **look | _HOLLOW)
+            plot.set(xlabel=self.axis, ylabel=panel.metric)
+            plot.set_xticks(list(self.ticks), list(self.ticks.values()))
+            if sum(map(len, self.ticks.values())) > 32:
+                plot.tick_params("x", labelrotation=90)
+            plot.grid(axis="y", color="0.9")
+            if not panel.ours:
+                plot.text(0.5, 0.93, "no data of ours", ha="center", transform=plot.transAxes)
+        add_legend(figure, area, ours | printed)
+
+
+def line_chart(
+    record: Record, spec: FigureSpec, results: list[CellResult], published: Published
+) -> Chart:
+    """A line for each place on `spec.lines`, in a panel for each on `spec.panels`."""
+    along, split, labels = str(spec.x), spec.panels or [], Labels(record, spec)
+    results = [result for result in results if along in result.axes]
+    levels = list(dict.fromkeys(result.axes[along] for result in results))
+    numeric = not any(isinstance(level, str) for level in levels)
+    xs = {level: float(level) if numeric else at for at, level in enumerate(levels)}
+    points: dict[AxisValues, dict[AxisValues, list[_Point]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    metrics: dict[AxisValues, set[str]] = defaultdict(set)
+    for panel, line, result, metric in placed(spec, results):
+        figure = published.beside(result.axes | {"metric": metric}, spec.name)
+        x, printed = xs[result.axes[along]], figure.value if figure else math.nan
+        points[panel][line].append(_Point(x, *_score(result, metric), printed))
+        metrics[panel].add(metric)
+
+    for lines in points.values():
+        _join(lines)
+    styles = looks(spec.lines, [line for lines in points.values() for line in lines])
+    name, panels = partial(labels.phrase, spec.lines), []
+    for panel in nested(points):
+        ours = [
+            _Series(name(line), styles[line], sorted(own))
+            for line, own in points[panel].items()
+            if not all(math.isnan(point.mean) for point in own)
+        ]
+        [metric, *more] = metrics[panel]
+        title, measure = labels.phrase(split, panel), "" if more else labels.label("metric", metric)
+        panels.append(_Panel(title, measure, ours, _printed(points[panel], styles, name)))
+    notes = [
+        protocol_note(record, results, "Means with a band of one standard error over"),
+        *pooling_notes(record, results, spec.metric),
+        *gap_notes(results),
+        *figure_notes(record, results),
+    ]
+    ticks = {x: labels.label(along, level) for level, x in xs.items()}
+    title = labels.title([along, *spec.lines, *split], results)
+    return Lines(title, notes, axis_title(along), ticks, panels)
+
+
+def _score(result: CellResult, metric: str) -> tuple[float, float]:
+    """The mean and its standard error, if the cell is complete."""
+    if not result.complete or metric not in result.samples:
+        return math.nan, math.nan
+    mean, spread = result.score(metric)
+    return mean, spread / math.sqrt(len(result.samples[metric]))
+
+
+def _join(lines: dict[AxisValues, list[_Point]]) -> None:
+    """Let a point off an axis, such as no outliers off `sigma`, start each line that it fits."""
+    for loose in [line for line in lines if None in line]:
+        xs = {point.x for point in lines[loose]}
+        fitting = [
+            points
+            for line, points in lines.items()
+            if all(own in (None, other) for own, other in zip(loose, line, strict=True))
+            and xs.isdisjoint(point.x for point in points)
+        ]
+        for points in fitting:
+            points += lines[loose]
+        if fitting:
+            del lines[loose]
+
+
+def _printed(
+    lines: dict[AxisValues, list[_Point]],
+    styles: dict[AxisValues, Look],
+    phrase: Callable[[AxisValues], str],
+) -> list[_Series]:
+    """Each published series once; grey if it stands beside several lines."""
+    owners = defaultdict(list)
+    for line, points in lines.items():
+        if series := tuple(sorted((p.x, p.printed) for p in points if not math.isnan(p.printed))):
+            owners[series].append(line)
+    found = []
+    for series, own in owners.items():
+        look = (
+            styles[own[0]] if len(own) == 1 or len(owners) > 1 else {"color": "0.3", "marker": "o"}
+        )
+        common = tuple(
+            values[0] if len(set(values)) == 1 else None for values in zip(*own, strict=True)
+        )
+        found.append(_Series(f"printed {phrase(common)}".strip(), look, list(series)))
+    return found

@@ -1,0 +1,1 @@
+"""The tests and ranks behind marks, wins and diagrams."""

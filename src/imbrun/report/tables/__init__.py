@@ -1,0 +1,1 @@
+"""The table model, and one module for each kind of table."""

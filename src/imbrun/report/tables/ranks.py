@@ -1,0 +1,189 @@
+"""Tables of ranks over data sets, and of the tests on them."""
+
+import math
+
+from imbrun.report.cells import CellResult
+from imbrun.report.labels import AxisValues, Labels, axis_title, nested
+from imbrun.report.notes import leak_notes, method_notes, one_class_notes, protocol_note
+from imbrun.report.published import Published
+from imbrun.report.statistics.hypothesis_tests import friedman
+from imbrun.report.statistics.ranking import (
+    PAIR_TEST,
+    Ranking,
+    ranking_notes,
+    rankings,
+    without_twins,
+)
+from imbrun.report.statistics.reference import Reference
+from imbrun.report.tables.table import BETTER, LEAK_MARK, WORSE, Table, TableValue, embolden
+from imbrun.study.record import Record
+from imbrun.study.views.specs import TableSpec
+from imbrun.words import some
+
+_FRIEDMAN = "Friedman's test, in Iman and Davenport's form, of whether any methods differ"
+
+
+class _Ranked:
+    """The rankings of one table, with the title and the notes that every kind has."""
+
+    def __init__(self, record: Record, spec: TableSpec, results: list[CellResult]) -> None:
+        results, twin_notes = without_twins(record, results)
+        self.spec, self.labels = spec, Labels(record, spec)
+        self.rankings = rankings(results, self.labels, spec.rows, spec.columns)
+        self.methods = list(dict.fromkeys(tuple(map(r.axes.get, spec.rows)) for r in results))
+        self._subject = self.labels.title([*spec.rows, *spec.columns], results)
+        self._notes = [
+            *ranking_notes(self.rankings, self.labels, spec.rows, spec.columns),
+            *twin_notes,
+            protocol_note(record, results, "A data set's score is the mean over"),
+            *leak_notes(results, f"{LEAK_MARK} "),
+            *method_notes(record, results),
+            *one_class_notes(results),
+        ]
+
+    def place(self, place: AxisValues) -> list[str]:
+        return list(map(self.labels.label, self.spec.columns, place))
+
+    def table(
+        self,
+        heading: str,
+        stubs: list[str],
+        columns: list[str],
+        rows: list[tuple[list[str], list[TableValue]]],
+        notes: list[str],
+    ) -> Table:
+        title = self._subject if self.spec.title else f"{heading}: {self._subject}"
+        stubs = list(map(axis_title, stubs))
+        return Table(self.spec.file_stem, title, stubs, columns, rows, notes + self._notes)
+
+
+def ranks_table(record: Record, spec: TableSpec, results: list[CellResult], _: Published) -> Table:
+    """The mean rank of each method, with Friedman's test below each column."""
+    ranked = _Ranked(record, spec, results)
+    reference = Reference(record, spec, results)
+    untested: set[AxisValues] = set()
+    columns, against_ranks = [], False
+    for ranking in ranked.rankings.values():
+        partners = _partners(ranking, reference)
+        column = _mean_ranks(ranking, partners)
+        columns.append(column)
+        if ranking.exists:
+            others = {m for m in ranking.methods if not reference.has(ranking.cells[m])}
+            untested |= others - partners.keys()
+        against_ranks |= any(
+            column[own].sign * (column[own].value - column[other].value) > 0
+            for own, other in partners.items()
+        )
+    rows = [
+        (
+            list(map(ranked.labels.label, spec.rows, method)),
+            [column.get(method, TableValue()) for column in columns],
+        )
+        for method in nested(ranked.methods)
+    ]
+    tests = list(map(_friedman, ranked.rankings.values()))
+    for name, at in (("data sets", 0), ("Friedman p", -1)):
+        rows.append(([name, *[""] * (len(spec.rows) - 1)], [entries[at] for entries in tests]))
+    notes = [f"Mean rank over the data sets; 1 is best. Below is {_FRIEDMAN}."]
+    if any(not math.isnan(entry.p) for column in columns for entry in column.values()):
+        notes.append(
+            f"{BETTER} better and {WORSE} worse than {reference.description} by {PAIR_TEST}."
+        )
+    if spec.reference and untested:
+        names = [ranked.labels.phrase(spec.rows, m) for m in ranked.methods if m in untested]
+        notes.append(
+            f"No test of {some(names, '; ')} where a ranking has no setting of {reference.name} "
+            "that fits, or has several."
+        )
+    if against_ranks:
+        notes.append("That test weighs the size of each lead, so a mark can go against the ranks.")
+    headers = [ranked.labels.phrase(spec.columns, place) for place in ranked.rankings]
+    table = ranked.table("Mean ranks", spec.rows, headers, rows, notes)
+    table.n_footers = 2
+    return table
+
+
+def _partners(ranking: Ranking, reference: Reference) -> dict[AxisValues, AxisValues]:
+    """For each ranked method, the one setting of the reference to test it against, if any."""
+    ranked = {id(ranking.cells[method]): method for method in ranking.methods}
+    partners = {}
+    for method in ranking.methods:
+        found = reference.partners(ranking.cells[method])
+        if len(found) == 1 and id(found[0]) in ranked and not reference.has(ranking.cells[method]):
+            partners[method] = ranked[id(found[0])]
+    return partners
+
+
+def _mean_ranks(
+    ranking: Ranking, partners: dict[AxisValues, AxisValues]
+) -> dict[AxisValues, TableValue]:
+    entries = {method: TableValue(mark="n/a") for method in (*ranking.methods, *ranking.left_out)}
+    if not ranking.exists:
+        return entries
+    means = ranking.ranks.mean(axis=0).tolist()
+    ranked = [TableValue(mean, digits=2, leaky=ranking.leaky) for mean in means]
+    embolden(ranked, lowest=True)
+    for pair in partners.items() if len(ranking.scores) > 1 else ():
+        own, other = map(ranking.methods.index, pair)
+        ranked[own].p = float(ranking.p_values[own, other])
+        ranked[own].sign = ranking.sign(own, other)
+    return entries | dict(zip(ranking.methods, ranked, strict=True))
+
+
+def friedman_table(
+    record: Record, spec: TableSpec, results: list[CellResult], _: Published
+) -> Table:
+    """A row for each ranking."""
+    ranked = _Ranked(record, spec, results)
+    rows = [(ranked.place(place), _friedman(found)) for place, found in ranked.rankings.items()]
+    notes = [
+        f"The p-value is that of {_FRIEDMAN}. χ² is corrected for ties. If all data sets give the "
+        "same order, F is infinite and the p-value is the exact chance of that."
+    ]
+    return ranked.table(
+        "Friedman's test", spec.columns, ["data sets", "methods", "χ²", "F", "p"], rows, notes
+    )
+
+
+def _friedman(ranking: Ranking) -> list[TableValue]:
+    chi_squared, f, p = friedman(ranking.ranks) if ranking.exists else [math.nan] * 3
+    return [
+        *(TableValue(count, digits=0) for count in ranking.scores.shape),
+        *(
+            TableValue(value, digits=2, mark="n/a" * math.isnan(value))
+            for value in (chi_squared, f)
+        ),
+        TableValue(p, is_p=True, mark="n/a" * math.isnan(p), leaky=ranking.leaky),
+    ]
+
+
+def wilcoxon_table(
+    record: Record, spec: TableSpec, results: list[CellResult], _: Published
+) -> Table:
+    """The adjusted p-value of each pair of methods, in a square for each ranking."""
+    ranked = _Ranked(record, spec, results)
+    rows = [
+        (
+            [*ranked.place(place), *map(ranked.labels.label, spec.rows, first)],
+            [_pair(ranking, first, second) for second in ranked.methods],
+        )
+        for place, ranking in ranked.rankings.items()
+        for first in ranked.methods
+        if first in (*ranking.methods, *ranking.left_out)
+    ]
+    headers = [ranked.labels.phrase(spec.rows, method) for method in ranked.methods]
+    notes = [
+        f"Two-sided p-values over the data sets. The method of the row is {BETTER} better or "
+        f"{WORSE} worse than that of the column by {PAIR_TEST}."
+    ]
+    return ranked.table("Wilcoxon–Holm", [*spec.columns, *spec.rows], headers, rows, notes)
+
+
+def _pair(ranking: Ranking, first: AxisValues, second: AxisValues) -> TableValue:
+    if first == second or second not in (*ranking.methods, *ranking.left_out):
+        return TableValue()
+    if first in ranking.left_out or second in ranking.left_out:
+        return TableValue(mark="n/a")
+    pair = ranking.methods.index(first), ranking.methods.index(second)
+    p = float(ranking.p_values[pair])
+    return TableValue(p, is_p=True, sign=ranking.sign(*pair), leaky=ranking.leaky)

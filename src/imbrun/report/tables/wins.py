@@ -1,0 +1,59 @@
+"""A table of wins, ties and losses against a reference method."""
+
+from collections import defaultdict
+
+from imbrun.report.cells import CellResult
+from imbrun.report.labels import AxisValues, Labels
+from imbrun.report.notes import method_notes, names_on, one_class_notes, protocol_note
+from imbrun.report.published import Published
+from imbrun.report.statistics.comparisons import TEST, Comparison, PairedTest, obstacles, tally
+from imbrun.report.statistics.ranking import without_twins
+from imbrun.report.statistics.reference import Reference, unpaired
+from imbrun.report.tables.scores import arrange
+from imbrun.report.tables.table import Table, TableValue
+from imbrun.study.record import Record
+from imbrun.study.views.specs import TableSpec
+from imbrun.words import some
+
+
+def wins_table(record: Record, spec: TableSpec, results: list[CellResult], _: Published) -> Table:
+    """On how many data sets each method is significantly better, level, or worse."""
+    results, twin_notes = without_twins(record, results)
+    labels, paired_test = Labels(record, spec), PairedTest(record)
+    reference = Reference(record, spec, results)
+    placed = [*spec.rows, *spec.columns]
+    comparisons: dict[AxisValues, list[Comparison]] = defaultdict(list)
+    meets_several: dict[str, None] = {}
+    for cell in (result for result in results if result.planned and not reference.has(result)):
+        partners = reference.partners(cell)
+        paired = len(names_on("method", partners)) == 1
+        if paired and len(partners) > 1:
+            meets_several[str(cell.axes["method"])] = None
+        for metric in labels.metrics:
+            axes = cell.axes | {"metric": metric}
+            if not paired:
+                comparisons[tuple(map(axes.get, placed))].append(unpaired(cell, partners))
+                continue
+            theirs = [a for a in placed if len({other.axes.get(a) for other in partners}) > 1]
+            for other in partners:
+                place = tuple((other.axes if a in theirs else axes).get(a) for a in placed)
+                comparisons[place].append(paired_test.comparison((cell, other), metric))
+    entries = [
+        (dict(zip(placed, place, strict=True)), TableValue(tally=tally(own)))
+        for place, own in comparisons.items()
+    ]
+    notes = [
+        f"The data sets on which a method wins, ties and loses against {reference.description} "
+        f"by {TEST}.",
+        protocol_note(record, results, "The test pairs the scores of"),
+    ]
+    if meets_several:
+        notes.append(
+            f"Where several settings of the reference fit, the labels give the reference's "
+            f"setting, and not that of {some(meets_several)}."
+        )
+    notes += obstacles(comparison for own in comparisons.values() for comparison in own)
+    notes += twin_notes + method_notes(record, results) + one_class_notes(results)
+    title = labels.title(placed, results)
+    title = title if spec.title else f"Wins/ties/losses against {reference.name}: {title}"
+    return arrange(spec, labels, title, entries, notes)

@@ -1,0 +1,1 @@
+"""Tables and the page as files, and the folder that they go in."""

@@ -1,0 +1,82 @@
+"""A table as Markdown or CSV. A user's text stays text in each."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Callable, Iterable
+
+from imbrun.report.notes import INCOMPLETE
+from imbrun.report.tables.table import Table, TableValue, Tally
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+# An underscore inside a word has no meaning in Markdown.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def one_line(text: str) -> str:
+    """`text` without line breaks and control characters."""
+    return _CONTROL.sub(" ", text)
+
+
+def markdown(table: Table) -> str:
+    """A heading, a pipe table whose source is aligned too, and the notes."""
+    grid = [[_markdown_text(cell) for cell in table.header()]]
+    for line in table.lines():
+        cells = enumerate(map(_markdown_text, line.cells))
+        grid.append([f"**{cell}**" if at in line.bold else cell for at, cell in cells])
+    widths = [max(3, *map(len, column)) for column in zip(*grid, strict=True)]
+    grid.insert(1, [":" + "-" * (width - 1) for width in widths])
+    rows = [f"| {' | '.join(map(str.ljust, cells, widths))} |" for cells in grid]
+    notes = [f"- {_markdown_text(note)}" for note in table.notes]
+    return "\n".join([f"### {_markdown_text(table.title)}", "", *rows, "", *notes, ""])
+
+
+def _markdown_text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+
+
+def _count(name: str) -> Callable[[TableValue], float]:
+    return lambda entry: getattr(entry.tally, name, math.nan)
+
+
+_FIGURES: dict[str, Callable[[TableValue], float | str]] = {
+    "value": lambda entry: entry.value,
+    "std": lambda entry: entry.spread,
+    "lead": lambda entry: entry.lead,
+    "p": lambda entry: entry.p,
+    "significantly": lambda entry: ("", "better", "worse")[entry.sign],
+    **{name: _count(name) for name in Tally._fields},
+    "printed": lambda entry: entry.printed,
+    "difference": lambda entry: entry.value - entry.printed,
+    "mark": lambda entry: "trials are missing" if entry.mark == INCOMPLETE else entry.mark,
+    "protocol": lambda entry: "leaky" * entry.leaky,
+}
+
+
+def table_csv(table: Table) -> str:
+    """The numbers, in a line for each row and kind of figure."""
+    flag = ["quick run"] * table.quick
+    rows: list[list[object]] = [[*table.stubs, "figure", *table.columns, *["run"] * table.quick]]
+    for labels, entries in table.rows:
+        for name, figure in _FIGURES.items():
+            values = list(map(figure, entries))
+            if any(value != "" and value == value for value in values):  # NaN is not itself.
+                rows.append([*labels, name, *values, *flag])
+    return csv_text(rows)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Rows as CSV."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def csv_cell(value: object) -> str:
+    """A value as a cell that no spreadsheet will take for a formula."""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else repr(float(f"{value:z.12g}"))
+    if isinstance(value, str):
+        return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return "" if value is None else str(value)

@@ -1,0 +1,96 @@
+"""A study as one HTML file that needs no other."""
+
+from base64 import b64encode
+from importlib.resources import files
+
+import yaml
+from jinja2 import Environment, StrictUndefined
+
+from imbrun.report.cells import CellResult
+from imbrun.report.figures.cache import Picture
+from imbrun.report.labels import Labels, axis_title
+from imbrun.report.notes import (
+    LEAKY,
+    QUICK,
+    definitions,
+    pooling_notes,
+    protocol_note,
+    trouble_notes,
+    tuning_notes,
+)
+from imbrun.report.tables.table import Table
+from imbrun.report.verdict import Verdict
+from imbrun.study.record import NAMING, Record
+from imbrun.study.views.specs import View
+from imbrun.words import some
+
+#: Pixels of a figure for one of the page, at which its labels are as large as the tables' text.
+_DENSITY = 1.4
+
+
+def page(
+    record: Record,
+    results: list[CellResult],
+    verdict: Verdict,
+    tables: list[Table],
+    pictures: list[Picture],
+) -> str:
+    """The page. It has no date, so that a rerun gives the same bytes."""
+    environment = Environment(
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"some": some, "thousands": "{:,}".format}
+    template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    counts = {
+        "done": sum(result.done for result in results),
+        "failed": sum(result.failed.total() for result in results),
+        "not applicable": sum(result.not_applicable.total() for result in results),
+    }
+    counts["not run"] = sum(result.planned for result in results) - sum(counts.values())
+    return environment.from_string(template).render(
+        record=record,
+        warnings=[QUICK] * record.quick + [LEAKY] * record.leaky,
+        counts=counts,
+        verdict=verdict,
+        tables=tables,
+        figures=list(map(_figure, pictures)),
+        protocol=_protocol(record, results),
+        troubles=trouble_notes(results),
+        config=yaml.safe_dump(
+            record.config, sort_keys=False, allow_unicode=True, default_flow_style=None
+        ),
+    )
+
+
+def _figure(picture: Picture) -> dict[str, object]:
+    width, height = (int.from_bytes(picture.png[at : at + 4]) for at in (16, 20))
+    return {
+        "file_stem": picture.file_stem,
+        "title": picture.title,
+        "width": round(width / _DENSITY),
+        "height": round(height / _DENSITY),
+        "png": b64encode(picture.png).decode(),
+    }
+
+
+def _protocol(record: Record, results: list[CellResult]) -> dict[str, list[str]]:
+    """Sentences under their headings."""
+    labels = Labels(record, View(name="page", metric=record.metrics))
+    splits = [
+        protocol_note(record, results, "Each cell is scored on"),
+        "All methods meet the same splits, hidden labels, holes and outliers, and every step is "
+        f"fitted on training rows alone{', except in leaky cells' * record.leaky}.",
+        *pooling_notes(record, results),
+    ]
+    sections = {"splits": splits, "seed": [str(record.config.get("seed", 0))]}
+    for axis in record.axes:
+        if axis not in NAMING:
+            levels = dict.fromkeys(r.axes[axis] for r in results if axis in r.axes)
+            sections[axis_title(axis)] = [", ".join(labels.label(axis, level) for level in levels)]
+    sections["metrics"] = definitions(record.metrics, record.datasets)
+    sections["tuning"] = tuning_notes(results)
+    return {heading: sentences for heading, sentences in sections.items() if sentences}

@@ -1,0 +1,1 @@
+"""Finding, loading and following the classes that a user's config names."""

@@ -1,0 +1,97 @@
+"""Which of a user's modules Python sees, while her code runs and afterwards.
+
+Each snapshot has its own copy of every module of hers that it uses. So two files may have one name,
+and a module that is loaded by a computed name runs anew for each snapshot, which `loaded` notices.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from inspect import getattr_static
+from pathlib import Path
+from types import ModuleType
+
+from imbrun.study.user_code import loaded
+from imbrun.study.user_code.snapshot import OUR_LIBRARIES, Snapshot, is_users
+
+#: The program that called us, and a debugger that lies outside `site-packages`.
+_LEFT_ALONE = ("__main__", "__mp_main__", "pydev", "_pydev")
+
+#: The snapshots whose modules are visible. The first has the last word on a name.
+_visible: list[Snapshot] = []
+#: The modules of each snapshot, and under None the caller's.
+_modules: dict[Snapshot | None, dict[str, ModuleType]] = defaultdict(dict)
+#: The names in `sys.modules` that are known to be libraries.
+_libraries: set[str] = set()
+
+
+def run_snapshot(snapshot: Snapshot) -> ModuleType:
+    """The first module. From now on these modules' names mean this copy, and no earlier one."""
+    others = _visible if snapshot in _visible else []
+    show([snapshot, *others])
+    return import_module(snapshot.files[0].module)
+
+
+def show(snapshots: Iterable[Snapshot]) -> None:
+    """Let Python see the modules of these snapshots alone or, with none, the caller's."""
+    wanted = list(dict.fromkeys(snapshots))
+    if wanted == _visible:
+        return
+    _set_aside()
+    owners: list[Snapshot | None] = [*reversed(wanted)] or [None]
+    for owner in owners:
+        for file in owner.files if owner else ():
+            namesake = sys.modules.pop(file.module, None)
+            if namesake and file.module in _libraries:
+                _libraries.remove(file.module)
+                _modules[None][file.module] = namesake
+        sys.modules.update(_modules[owner])
+    # They stay there, for imports inside functions.
+    sys.meta_path[:] = [*wanted, *(f for f in sys.meta_path if not isinstance(f, Snapshot))]
+    _visible[:] = wanted
+    loaded.watch(wanted[0] if wanted else None)
+
+
+@contextmanager
+def imports_restored() -> Iterator[None]:
+    """Afterwards the caller has her own modules back, and imports from the disk again."""
+    try:
+        yield
+    finally:
+        show([])
+        _modules.clear()
+        _libraries.clear()
+        loaded.forget()
+
+
+def _set_aside() -> None:
+    """Take the user's modules out of `sys.modules`, and keep each for whoever loaded it."""
+    names = sys.modules.keys() - _libraries
+    hers = [name for name in names if _is_hers(name, sys.modules[name])]
+    _libraries.update(names.difference(hers))
+    for name in hers:
+        module = sys.modules.pop(name)
+        if not any(_modules[owner].get(name) is module for owner in _visible):
+            loader = getattr_static(module, "__loader__", None)
+            owner = loader if isinstance(loader, Snapshot) else next(iter(_visible), None)
+            _modules[owner][name] = module
+
+
+def _is_hers(name: str, module: ModuleType) -> bool:
+    if name.partition(".")[0] in OUR_LIBRARIES:
+        return False
+    # Asking a lazy module in the usual way would load it.
+    spec = getattr_static(module, "__spec__", None)
+    if not isinstance(spec, ModuleSpec):
+        return False
+    if isinstance(spec.loader, Snapshot):
+        return True
+    if name.startswith(_LEFT_ALONE):
+        return False
+    if spec.origin:  # A compiled module cannot be loaded twice.
+        return spec.origin.endswith(".py") and is_users(str(Path(spec.origin).parent))
+    folders = list(spec.submodule_search_locations or ())
+    return bool(folders) and all(map(is_users, folders))

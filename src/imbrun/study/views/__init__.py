@@ -1,0 +1,1 @@
+"""The tables, figures and verdict that a config asks for."""
