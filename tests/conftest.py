@@ -94,6 +94,23 @@ def register(monkeypatch):
 
 
 @pytest.fixture
+def classified(monkeypatch):
+    """Each time a fitted classifier is asked: the sample that it learnt, the rows, its answer."""
+    from imbrun.engine import classifying
+
+    calls, samples = [], []
+    fit, answer = classifying.fit_classifier, classifying.FittedClassifier.answer
+
+    def spy(classifier, X):
+        calls.append((samples[-1], X, answer(classifier, X)))
+        return calls[-1][-1]
+
+    monkeypatch.setattr(classifying, "fit_classifier", lambda *a: samples.append(a[0]) or fit(*a))
+    monkeypatch.setattr(classifying.FittedClassifier, "answer", spy)
+    return calls
+
+
+@pytest.fixture
 def own():
     """Write a user's classifier whose `fit` ends with this line, and return its name."""
 

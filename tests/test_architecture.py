@@ -6,7 +6,7 @@ import pytest
 
 EVERYWHERE = {"arrays", "errors", "words"}
 MAY_IMPORT = {
-    "report": {"study", "store", "metrics"},
+    "report": {"study", "store", "metrics", "protocol"},
     "engine": {"study", "store", "metrics", "protocol", "methods", "data"},
     "study": {"data", "protocol", "methods", "metrics"},
     "store": set(),

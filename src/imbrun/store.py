@@ -65,6 +65,9 @@ class Outcome:
     #: Why the trial failed or was not applicable.
     reason: str | None = None
     confusion: list[list[int]] | None = None
+    #: The metrics that need the test rows' scores, by name.
+    scores: dict[str, float] = field(default_factory=dict)
+    #: Where a store of imbrun 0.2 has two of those.
     roc_auc: float | None = None
     pr_auc: float | None = None
     #: The labelled training rows of each class, before and after sampling.
@@ -80,6 +83,10 @@ class Outcome:
     traceback: str | None = None
     #: For each class of the user's, the files that it loaded and that its cell's identity lacks.
     loaded: dict[str, list[tuple[str, str, str]]] = field(default_factory=dict)
+
+    def value(self, name: str) -> float | None:
+        """A stored score or time."""
+        return self.scores.get(name, getattr(self, name, None))
 
 
 class Trial(NamedTuple):

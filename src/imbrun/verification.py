@@ -15,7 +15,6 @@ from imbrun.data.dataset import Dataset
 from imbrun.engine.dispatch.execution import Observer, Options, execute
 from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.errors import InputError, suggest
-from imbrun.metrics.scores import METRICS
 from imbrun.ownership import last_run
 from imbrun.report.cells import CellResult, summarise
 from imbrun.report.writers.destination import PARTIAL_FOLDER, QUICK_FOLDER, summary_place
@@ -123,7 +122,7 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
             checks += [
                 _check(result, metric.label, own[metric.label], exact=not differences)
                 for metric in record.metrics
-                if metric.label in own and not METRICS[metric.name].is_time
+                if metric.label in own and not metric.is_time
             ]
     if not checks:
         raise InputError(f"{folder} has only times, which no second run repeats.")

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from imbrun.cli.app import app
 from imbrun.data.catalogue import catalogue
 from imbrun.methods.registry import REGISTRY
-from imbrun.metrics.scores import METRICS
+from imbrun.metrics.table import METRICS
 
 IMPORT = "from imbrun.cli.app import app"
 

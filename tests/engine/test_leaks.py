@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from imbrun.engine import pipeline, trial
+from imbrun.engine import trial
 from imbrun.engine.work import Task, TrialId, Work
 from imbrun.methods.registry import REGISTRY
-from imbrun.protocol.damage import Damage, hide_labels
+from imbrun.protocol.conditions import CONDITIONS, Level
+from imbrun.protocol.damage import TrialRows, hide_labels
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import Scheme, split
+from imbrun.protocol.splits import HoldOut, Units
 from imbrun.study.plan import make_plan
 
-DRAW, SCHEME = Seeds(0, 0, 0), Scheme(1, 0.5)
+SEEDS, SPLIT = Seeds(0, 0, 0), HoldOut()
 EVERY_STEP = [{role: name} for role, entries in REGISTRY.items() for name in entries]
 EVERY_STEP += [
     {"imputer": "rifid", "sampler": "rifid", "semi_supervised": "cem", "classifier": "c45"},
@@ -33,28 +34,26 @@ def mixed(save, blobs):
 
 
 @pytest.fixture
-def predict(mixed, monkeypatch):
+def predict(mixed, monkeypatch, classified):
     """Run a real trial on data that `tamper` has changed after the split and the hiding."""
 
     def run(steps, tamper):
         plan = make_plan({"dataset": mixed, "classifier": "lda"} | steps)
         data = plan.datasets["data"]
-        train, test = split(data.y, None, None, SCHEME, DRAW)
-        visible = hide_labels(data.y[train], 0.4, DRAW)
+        train, test = SPLIT.rows(Units(data.y), SEEDS)
+        visible = hide_labels(TrialRows(None, data.y[train], train, None, None), 0.4, SEEDS).y
         X, y = data.X.copy(), data.y.copy()
         tamper(X, y, hidden=train[visible < 0], test=test)
 
-        seen, fit_predict = [], pipeline.fit_predict
+        same_labels = replace(CONDITIONS["label_ratio"], apply=lambda r, *_: r._replace(y=visible))
         with monkeypatch.context() as patch:
-            patch.setattr(trial, "split", lambda *_: (train, test))
-            patch.setattr(trial, "hide_labels", lambda *_: visible)
-            patch.setattr(
-                pipeline, "fit_predict", lambda *a: seen.append(fit_predict(*a)) or seen[-1]
-            )
-            task = Task(replace(data, X=X, y=y), SCHEME, Damage(0.05), 0.4, plan.cells[0].method)
+            patch.setattr(HoldOut, "rows", lambda *_: (train, test))
+            patch.setitem(CONDITIONS, "label_ratio", same_labels)
+            levels = Level("label_ratio", 0.4), Level("missing_rate", 0.05)
+            task = Task(replace(data, X=X, y=y), SPLIT, levels, plan.cells[0].method)
             [result] = trial.run_job(Work(0, {"cell": task}), [TrialId("cell", 0, 0)])
         assert result.status == "done", result.outcome.reason
-        return seen[-1], result.outcome
+        return classified[-1][-1], result.outcome
 
     return run
 

@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbrun.engine import pipeline
 from imbrun.methods import SMOTE
 
 LEAKY = {"folds": 3, "preprocess_before_split": True}
@@ -55,18 +54,12 @@ def test_the_altered_rows_are_scored_and_outliers_are_not(study, steps, rows):
 
 @pytest.mark.parametrize("key", ["group", "fold"])
 @pytest.mark.parametrize("sampler", ["random_under", "smote"])
-def test_groups_and_fixed_folds_follow_their_rows(study, save, monkeypatch, key, sampler):
+def test_groups_and_fixed_folds_follow_their_rows(study, save, classified, key, sampler):
     part = np.arange(120) % 3
     X, y = np.column_stack([part, np.arange(120) + 0.5]), (np.arange(120) % 4 == 0).astype(int)
-    parts, fit_predict = [], pipeline.fit_predict
-
-    def spy(rows, test, *more):
-        parts.append(set(test[np.isin(test[:, 1], X[:, 1]), 0]))
-        return fit_predict(rows, test, *more)
-
-    monkeypatch.setattr(pipeline, "fit_predict", spy)
     dataset = {"path": save(X, np.where(np.arange(120) < 115, y, np.nan), part=part), key: "part"}
     study(dataset=dataset, protocol=LEAKY, scaler="none", sampler=sampler, pollution=0.1)
+    parts = [set(test[np.isin(test[:, 1], X[:, 1]), 0]) for _, test, _ in classified]
     assert sorted(map(sorted, parts)) == [[0], [1], [2]]
 
 

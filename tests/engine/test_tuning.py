@@ -11,28 +11,27 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import MinMaxScaler
 
 import imbrun
-from imbrun.engine import pipeline
 from imbrun.engine.fold import Problem
 from imbrun.engine.tuning import choose
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import Scheme, split
+from imbrun.protocol.splits import KFold, Units
 from imbrun.store import open_store
 from imbrun.study.method import Tuning
 from imbrun.study.plan import make_plan
 from imbrun.study.record import Record
 
-DRAW = Seeds(0, 0, 0)
+SEEDS = Seeds(0, 0, 0)
 
 
 def chosen(X, y, metric, **steps):
     method = make_plan({"dataset": "haberman"} | steps).cells[0].method
-    problem = Problem(X, X[:0], np.zeros(X.shape[1], bool), None, DRAW)
+    problem = Problem(X, X[:0], np.zeros(X.shape[1], bool), SEEDS)
     return choose(problem, y, method, Tuning(metric, None, 4))[1]
 
 
 def inner_folds(y):
-    draws = (Seeds(DRAW.seed("tuning"), 0, fold) for fold in range(4))
-    return [split(y, None, None, Scheme(4), seeds) for seeds in draws]
+    all_seeds = (Seeds(SEEDS.seed("tuning"), 0, fold) for fold in range(4))
+    return [KFold(folds=4).rows(Units(y), seeds) for seeds in all_seeds]
 
 
 def outcomes():
@@ -98,15 +97,8 @@ def test_one_value_to_tune_among_gives_the_untuned_numbers(study):
     assert outcomes()[0].tuned == {"n_neighbors": 5, "k_neighbors": 5, "estimator.max_depth": 2}
 
 
-def test_inner_folds_keep_groups_whole_and_judge_only_labelled_rows(study, save, monkeypatch):
-    who, calls = np.arange(240) // 8, []
-    fit_predict = pipeline.fit_predict
-
-    def spy(rows, X_test, *rest):
-        calls.append((set(rows.X[:, 0]) | set(rows.unlabelled[:, 0]), X_test[:, 0]))
-        return fit_predict(rows, X_test, *rest)
-
-    monkeypatch.setattr(pipeline, "fit_predict", spy)
+def test_inner_folds_keep_groups_whole_and_judge_only_labelled_rows(study, save, classified):
+    who = np.arange(240) // 8
     study(
         dataset={"path": save(who[:, None] + 0.5, who % 3 == 0, who=who), "group": "who"},
         protocol={"kind": "holdout", "repeats": 1},
@@ -115,7 +107,9 @@ def test_inner_folds_keep_groups_whole_and_judge_only_labelled_rows(study, save,
         scaler="none",
         classifier={"name": "knn", "n_neighbors": {"tune": [1]}},
     )
-    *inner, (outer_train, outer_test) = calls
+    *inner, (outer_train, outer_test) = [
+        (set(rows.X[:, 0]) | set(rows.unlabelled[:, 0]), test[:, 0]) for rows, test, _ in classified
+    ]
     assert sum(len(test) for _, test in inner) == sum(outcomes()[0].labelled)
     for train, test in inner:
         assert not {value for value in train.intersection(test) if value % 1 == 0.5}

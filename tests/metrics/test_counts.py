@@ -1,24 +1,57 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score, roc_auc_score
+from imblearn.metrics import geometric_mean_score, specificity_score
+from sklearn import metrics
 
-from imbrun.metrics.counts import areas
+from imbrun.metrics.counts import Counts
+from imbrun.metrics.predictions import Predictions
+from imbrun.metrics.table import METRICS, CountMetric
 
 
-@given(n_classes=st.integers(2, 4), levels=st.sampled_from([1, 3, 1000]), seed=st.integers(0, 999))
-def test_areas_equal_those_of_scikit_learn_with_tied_scores(n_classes, levels, seed):
+def score(name, confusions, **settings):
+    return METRICS[name].of_counts(Counts(confusions), **settings)
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(n_classes=st.integers(2, 5), n=st.integers(5, 40), seed=st.integers(0, 999))
+def test_every_metric_equals_its_library_version(n_classes, n, seed):
     rng = np.random.default_rng(seed)
-    truth = np.append(np.arange(n_classes), rng.integers(n_classes, size=30))
-    scores = rng.integers(levels, size=(len(truth), n_classes)) / levels
-    labels = [1] if n_classes == 2 else range(n_classes)
-    expected = [
-        np.mean([area(truth == k, scores[:, k]) for k in labels])
-        for area in (roc_auc_score, average_precision_score)
-    ]
-    assert areas(truth, scores) == pytest.approx(expected)
+    truth = np.arange(n) % n_classes
+    guess = np.where(
+        rng.random(n) < rng.random(), truth, rng.integers(rng.integers(n_classes) + 1, size=n)
+    )
+    average = "binary" if n_classes == 2 else "macro"
+    library = {
+        "f_value": partial(metrics.f1_score, average=average),
+        "g_mean": geometric_mean_score,
+        "mcc": metrics.matthews_corrcoef,
+        "precision": partial(metrics.precision_score, average=average),
+        "sensitivity": partial(metrics.recall_score, average=average),
+        "specificity": partial(specificity_score, average=average),
+        "accuracy": metrics.accuracy_score,
+        "balanced_accuracy": metrics.balanced_accuracy_score,
+        "g_mean_ovr": lambda *pair: geometric_mean_score(*pair, average=None).mean(),
+    }
+    assert set(library) == {
+        name for name, metric in METRICS.items() if isinstance(metric, CountMetric)
+    }
+    counts = Predictions(truth, guess, None, n_classes).confusion()[None]
+    for name, theirs in library.items():
+        assert score(name, counts)[0] == pytest.approx(theirs(truth, guess)), name
+    f_two = metrics.fbeta_score(truth, guess, beta=2, average=average)
+    assert score("f_value", counts, beta=2)[0] == pytest.approx(f_two)
 
 
-def test_one_class_defines_no_area():
-    assert areas(np.zeros(3, int), np.eye(3)[:, :2]) == (None, None)
+@pytest.mark.parametrize("name", ["f_value", "g_mean", "mcc"])
+def test_always_predicting_the_majority_scores_zero(name):
+    assert score(name, np.array([[[90, 0], [10, 0]]])) == [0]
+
+
+def test_a_class_without_test_rows_is_left_out_of_the_means():
+    counts = np.array([[[4, 0, 0], [0, 0, 0], [3, 0, 1]]])
+    assert score("g_mean", counts) == [0.5]
+    assert np.isnan(score("f_value", np.array([[[9, 1], [0, 0]]])))

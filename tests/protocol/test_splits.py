@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import Scheme, split
+from imbrun.protocol.splits import HoldOut, KFold, Units
 
 SIZES = st.lists(st.integers(1, 40), min_size=2, max_size=5)
 
@@ -15,14 +15,14 @@ def classes(sizes):
     return np.repeat(np.arange(len(sizes)), sizes)
 
 
-def folds_of(y, scheme, groups=None, seed=0, repeat=0):
-    return [split(y, groups, None, scheme, Seeds(seed, repeat, f)) for f in range(scheme.folds)]
+def folds_of(y, split, groups=None, seed=0, repeat=0):
+    return [split.rows(Units(y, groups), Seeds(seed, repeat, f)) for f in range(split.n_folds)]
 
 
 @given(sizes=SIZES, k=st.integers(2, 10), seed=st.integers(0, 99))
 def test_folds_test_every_row_once_and_are_stratified(sizes, k, seed):
     y = classes(sizes)
-    parts = folds_of(y, Scheme(k), seed=seed)
+    parts = folds_of(y, KFold(folds=k), seed=seed)
     assert sorted(np.concatenate([test for _, test in parts])) == list(range(len(y)))
     assert all(sorted([*train, *test]) == list(range(len(y))) for train, test in parts)
     counts = np.array([np.bincount(y[test], minlength=len(sizes)) for _, test in parts])
@@ -33,7 +33,7 @@ def test_folds_test_every_row_once_and_are_stratified(sizes, k, seed):
 @given(sizes=SIZES, share=st.floats(0.05, 0.95))
 def test_a_hold_out_takes_its_share_and_leaves_each_class_on_both_sides(sizes, share):
     y = classes(sizes)
-    [(train, test)] = folds_of(y, Scheme(1, share))
+    [(train, test)] = folds_of(y, HoldOut(test_size=share))
     for label, size in enumerate(sizes):
         assert abs((y[test] == label).sum() - share * size) < 1
         assert label in y[train]
@@ -46,7 +46,7 @@ def test_groups_stay_whole_and_no_part_is_empty(n_groups, held, seed):
     groups = np.repeat(np.arange(n_groups), rng.integers(1, 30, n_groups))
     y = rng.integers(-1, 3, len(groups))
     y[np.unique(groups, return_index=True)[1]] = 0
-    parts = folds_of(y, Scheme(1, held) if held else Scheme(5), groups, seed)
+    parts = folds_of(y, HoldOut(test_size=held) if held else KFold(folds=5), groups, seed)
     for train, test in parts:
         assert len(train)
         assert len(test)
@@ -57,11 +57,11 @@ def test_groups_stay_whole_and_no_part_is_empty(n_groups, held, seed):
 
 
 @pytest.mark.parametrize(
-    ("scheme", "expected"), [(Scheme(5), [60, 20]), (Scheme(1, 0.3), [90, 30])]
+    ("split", "expected"), [(KFold(folds=5), [60, 20]), (HoldOut(test_size=0.3), [90, 30])]
 )
-def test_groups_are_stratified(scheme, expected):
+def test_groups_are_stratified(split, expected):
     y, groups = classes([300, 100]), np.arange(400) // 10
-    for _, test in folds_of(y, scheme, groups):
+    for _, test in folds_of(y, split, groups):
         assert np.bincount(y[test]).tolist() == expected
 
 
@@ -70,25 +70,26 @@ def test_groups_are_stratified(scheme, expected):
 def test_a_grouped_hold_out_has_a_rare_class_on_both_sides(share, n_rare):
     y = classes([200, 10 * n_rare])
     for repeat in range(10):
-        [parts] = folds_of(y, Scheme(1, share), np.arange(len(y)) // 10, repeat=repeat)
+        [parts] = folds_of(y, HoldOut(test_size=share), np.arange(len(y)) // 10, repeat=repeat)
         assert [set(y[rows]) for rows in parts] == [{0, 1}] * 2
 
 
 @pytest.mark.parametrize("groups", [None, np.arange(200) // 4])
 def test_repeats_differ(groups):
     y = classes([120, 80])
-    tests = {frozenset(folds_of(y, Scheme(4), groups, repeat=r)[0][1]) for r in range(5)}
+    tests = {frozenset(folds_of(y, KFold(folds=4), groups, repeat=r)[0][1]) for r in range(5)}
     assert len(tests) == 5
 
 
 def test_the_order_of_rows_says_nothing_about_their_class():
     y = classes([500, 500])
-    for rows in folds_of(y, Scheme(2))[0]:
+    for rows in folds_of(y, KFold(folds=2))[0]:
         assert abs(np.corrcoef(y[rows], np.arange(len(rows)))[0, 1]) < 0.15
 
 
 def test_fixed_folds_are_followed():
-    _, test = split(classes([3, 3]), None, np.array([0, 1, 1, 0, 0, 1]), Scheme(2), Seeds(0, 0, 1))
+    units = Units(classes([3, 3]), folds=np.array([0, 1, 1, 0, 0, 1]))
+    _, test = KFold().on(units, "data").rows(units, Seeds(0, 0, 1))
     assert sorted(test) == [1, 2, 5]
 
 
@@ -100,15 +101,15 @@ def test_every_class_is_in_every_fold_if_trying_all_deals_finds_a_way(seed, n_gr
     groups, y = (np.repeat(places, 3) for places in np.nonzero(holds))
     deals = np.array(list(product(range(k), repeat=n_groups)))
     is_possible = np.all([(deals == fold) @ holds for fold in range(k)], axis=(0, 2)).any()
-    parts = folds_of(y, Scheme(k), groups, seed)
+    parts = folds_of(y, KFold(folds=k), groups, seed)
     assert all(len(set(y[test])) == 4 for _, test in parts) == is_possible
 
 
-@pytest.mark.parametrize("scheme", [Scheme(2), Scheme(1, 0.5)])
-def test_four_groups_in_a_chain_give_both_parts_every_class(scheme):
+@pytest.mark.parametrize("split", [KFold(folds=2), HoldOut(test_size=0.5)])
+def test_four_groups_in_a_chain_give_both_parts_every_class(split):
     groups, y = np.repeat([[0, 1, 1, 2, 2, 3], [0, 0, 1, 1, 2, 2]], 3, axis=1)
     for repeat in range(20):
-        parts = folds_of(y, scheme, groups, repeat=repeat)[0]
+        parts = folds_of(y, split, groups, repeat=repeat)[0]
         assert [set(y[rows]) for rows in parts] == [{0, 1, 2}] * 2
 
 
@@ -118,7 +119,7 @@ def test_copies_are_tested_once_and_together_and_stratified(sizes, k, seed):
         np.arange(sum(sizes)), np.random.default_rng(seed).integers(1, 4, sum(sizes))
     )
     y = classes(sizes)[copies]
-    parts = [split(y, None, None, Scheme(k), Seeds(seed, 0, fold), copies) for fold in range(k)]
+    parts = [KFold(folds=k).rows(Units(y, None, copies), Seeds(seed, 0, fold)) for fold in range(k)]
     assert sorted(np.concatenate([test for _, test in parts])) == list(range(len(y)))
     assert all(len(train) + len(test) == len(y) for train, test in parts)
     assert not any(set(copies[train]) & set(copies[test]) for train, test in parts)

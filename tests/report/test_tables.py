@@ -295,7 +295,7 @@ def test_each_trial_counts_every_sample_that_it_needs_once(
             return X, y
 
     register("sampler", Slow)
-    for module in ("pipeline", "trial"):
+    for module in ("log", "estimator"):
         monkeypatch.setattr(f"imbrun.engine.{module}.perf_counter", lambda: clock[0])
     study(dataset="haberman", sampler="spy", metrics="seconds", **more)
     assert set(pd.read_csv("out/trials.csv")["seconds"]) == {samples}

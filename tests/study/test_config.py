@@ -124,7 +124,7 @@ def test_parameters_are_typed_as_a_reader_expects(plan):
 def test_defaults(plan):
     found = plan("")
     assert found.config.name == "study"
-    assert (found.scheme(found.datasets["haberman"]).folds, found.cells[0].repeats) == (10, 1)
+    assert (found.splits["haberman"].n_folds, found.cells[0].repeats) == (10, 1)
     assert [table.name for table in found.tables] == ["f_value", "g_mean", "mcc"]
     assert [step.name for step in found.cells[0].method.steps] == ["minmax", "cart"]
 

@@ -58,7 +58,7 @@ def test_an_inner_classifier_is_a_step_too(plan):
 def test_sigma_is_an_axis_where_it_varies(plan):
     found = plan("pollution: [0, {rate: 5%, sigma: {sweep: [1, 3]}}]")
     assert places(found, "pollution", "sigma") == [(0, None), (0.05, 1), (0.05, 3)]
-    assert plan("pollution: 5%").cells[0].damage.sigma == 5
+    assert plan("pollution: 5%").cells[0].levels == (("pollution", 0.05, (("sigma", 5),)),)
 
 
 def test_only_the_cells_that_are_shown_need_run(plan):

@@ -162,7 +162,7 @@ def test_keel_files_keep_their_folds():
         rows = f"{n}.25,a\n{n}.5,b\n" * n
         Path(f"t-1{part}.dat").write_text(f"@attribute x real\n@attribute y {{a,b}}\n@data\n{rows}")
     _, plan, data = start("t-*.dat")
-    assert (plan.scheme(data).folds, plan.config.protocol.repeats) == (1, 1)
+    assert (plan.splits[data.name].n_folds, plan.config.protocol.repeats) == (1, 1)
 
 
 def test_a_folder_of_proteins_has_folds_of_whole_proteins():

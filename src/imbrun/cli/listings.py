@@ -8,7 +8,7 @@ from rich.text import Text
 from imbrun.cli.terminal import console, grid
 from imbrun.data.catalogue import catalogue
 from imbrun.methods.registry import NONE, REGISTRY, names
-from imbrun.metrics.scores import METRICS
+from imbrun.metrics.table import METRICS
 
 _INDENT: dict[str, Any] = {"initial_indent": "    ", "subsequent_indent": "    "}
 _ABILITIES = {

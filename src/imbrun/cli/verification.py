@@ -3,8 +3,9 @@
 from rich.text import Text
 
 from imbrun.cli.terminal import console, grid
+from imbrun.protocol.conditions import SHARES
 from imbrun.report.writers.formats import one_line
-from imbrun.study.record import CONDITIONS, axes_of, show
+from imbrun.study.record import axes_of, show
 from imbrun.verification import Check, Verification
 
 
@@ -18,7 +19,7 @@ def show_verification(found: Verification) -> None:
     ]
     table = grid(*shown, "metric", "stored", "now", "")
     for check in checks:
-        place = [show(check.axes.get(axis), percent=axis in CONDITIONS) for axis in shown]
+        place = [show(check.axes.get(axis), percent=axis in SHARES) for axis in shown]
         cells = [*place, check.metric, f"{check.stored:.6f}", f"{check.measured:.6f}", _word(check)]
         table.add_row(*(Text(one_line(cell)) for cell in cells), style="red" * (not check.agrees))
     out.print(table)

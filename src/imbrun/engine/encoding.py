@@ -46,10 +46,10 @@ class Encoding:
             flags[:, block] = np.where(np.isnan(column), np.nan, is_level)
         return encoded
 
-    def snap(self, X: Floats, holes: Mask | None = None) -> None:
-        """Turn each block, or each block that had `holes`, into its one nearest category."""
+    def snap(self, X: Floats, missing: Mask | None = None) -> None:
+        """Turn each block, or each block that was `missing`, into its one nearest category."""
         flags = X[:, -self._n_flags :]
         for _, _, block in self._blocks:
             first, places = block.start - self._n_flags, range(block.stop - block.start)
-            rows = ~np.isnan(X[:, first]) if holes is None else holes[:, first]
+            rows = ~np.isnan(X[:, first]) if missing is None else missing[:, first]
             flags[rows, block] = flags[rows, block].argmax(axis=1)[:, None] == places

@@ -1,7 +1,6 @@
 """What a cell's numbers depend on: its settings, its data, its code and the numeric libraries."""
 
 import json
-from dataclasses import astuple
 from functools import cache
 from hashlib import blake2b
 from importlib.metadata import version
@@ -25,8 +24,8 @@ _NEUTRAL = (
     "imbrun.store",
     "imbrun.study.user_code.plugins",
 )
-# Only tuned trials use these.
-_TUNING = ("imbrun.engine.tuning", "imbrun.metrics.scores")
+# Only tuned trials use this.
+_TUNING = "imbrun.engine.tuning"
 
 
 def identify(plan: Plan, cell: Cell) -> Identity | None:
@@ -36,16 +35,15 @@ def identify(plan: Plan, cell: Cell) -> Identity | None:
         return None
     settings = [
         plan.config.seed,
-        astuple(plan.scheme(dataset)),
-        cell.label_ratio,
-        astuple(cell.damage),
+        plan.splits[cell.dataset].model_dump(exclude={"repeats", "preprocess_before_split"}),
+        cell.levels,
         [(step.role, step.settings) for step in method.steps],
         [str(method.threshold), method.tuning] if method.tuning else method.threshold,
         cell.leaky,
     ]
     code = [
         source_hash("imbrun.engine.leaky" if cell.leaky else "imbrun.engine.trial"),
-        [source_hash(module) for module in _TUNING if method.tuning],
+        source_hash(_TUNING) if method.tuning else None,
         [_step_hash(part) for step in method.steps for part in step.parts()],
     ]
     return Identity(_hash(settings), dataset.digest, _hash(code), _libraries())
@@ -53,7 +51,7 @@ def identify(plan: Plan, cell: Cell) -> Identity | None:
 
 def fingerprint(work: Work) -> str:
     """A hash that is the same on two machines only if they have the same code for this work."""
-    engine = [source_hash(module) for module in ("imbrun.engine.dispatch.worker", *_TUNING)]
+    engine = [source_hash(module) for module in ("imbrun.engine.dispatch.worker", _TUNING)]
     return _hash([engine, [_step_hash(step) for step in work.steps()], _libraries()])
 
 
@@ -99,7 +97,7 @@ def modules_behind(module: str) -> set[str]:
         ours = name.startswith("imbrun.") and not name.startswith(_NEUTRAL)
         if ours and name not in found and _path(name).is_file():
             found.add(name)
-            waiting += [imported for imported in _read(name).imports if imported not in _TUNING]
+            waiting += [imported for imported in _read(name).imports if imported != _TUNING]
     return found
 
 

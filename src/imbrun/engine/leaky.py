@@ -11,15 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
-from imbrun.engine import pipeline
-from imbrun.engine.fold import Fold, LastResultCache, Problem
-from imbrun.engine.pipeline import PreparedRows, Sample
-from imbrun.engine.trial import ScoredFold, attempt
+from imbrun.engine import sampling
+from imbrun.engine.fold import Fold, LastResultCache, PreparedFold, Problem, prepare
+from imbrun.engine.preparation import PreparedRows
+from imbrun.engine.sampling import Sample
+from imbrun.engine.trial import ScoredFold, attempt, carried
 from imbrun.engine.work import Job, Task, Work
 from imbrun.methods.base import NotApplicableError
-from imbrun.protocol.damage import outliers, punch_holes
+from imbrun.protocol import conditions
+from imbrun.protocol.damage import ADDED, TrialRows
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import rounded, split
+from imbrun.protocol.splits import ALWAYS_TRAINS, Units
 from imbrun.store import Trial
 from imbrun.study.method import settings_of
 
@@ -27,104 +29,93 @@ from imbrun.study.method import settings_of
 _NEW = -1
 
 
-class _Prepared(NamedTuple):
-    """All rows damaged and imputed, their classes, and their places; outliers' come last."""
+class _Damaged(NamedTuple):
+    """All rows under the conditions, shuffled and imputed."""
 
-    features: PreparedRows
-    y: Ints
-    origin: Ints
+    rows: TrialRows
+    prepared: PreparedFold
+    #: Where each row stood before the shuffle. Those that a condition added stood last.
+    position: Ints
 
 
-class _Altered(NamedTuple):
+class _Sampled(NamedTuple):
     """The data set after sampling."""
 
     X: Floats
     y: Ints
-    #: `y` without the classes of outliers, which train in every fold and are never scored.
-    testable: Ints
-    groups: Ints | None
-    folds: Ints | None
-    copies: Ints | None
-    #: Those before sampling, with the sampler's log.
-    features: PreparedRows
+    #: Here outliers have no class, so they train in every fold and are never scored.
+    units: Units
+    #: As before sampling, but with the sampler's log.
+    prepared: PreparedFold
 
 
 def run_leaky_job(work: Work, job: Job) -> Iterator[Trial]:
     """Run the trials of one repeat, whose folds share each sample."""
-    whole = Seeds(work.seed, job[0].repeat, -1)
-    prepared, altered, posed = (
-        LastResultCache[_Prepared](),
-        LastResultCache[_Altered](),
-        LastResultCache[ScoredFold](),
-    )
+    seeds = Seeds(work.seed, job[0].repeat, -1)
+    damaged, sampled = LastResultCache[_Damaged](), LastResultCache[_Sampled]()
+    folds = LastResultCache[ScoredFold]()
 
     def pose(task: Task, fold: int) -> ScoredFold:
         sampler = settings_of(task.method.sampler)
-        rows = prepared.get(None, lambda: _prepare(task, whole))
-        data = altered.get(sampler, lambda: _sample(task, rows, whole))
-        return posed.get((sampler, fold), lambda: _split(task, data, replace(whole, fold=fold)))
+        rows = damaged.get(None, lambda: _damage(task, seeds))
+        data = sampled.get(sampler, lambda: _sample(task, rows, seeds))
+        return folds.get((sampler, fold), lambda: _split(task, data, replace(seeds, fold=fold)))
 
     for trial_id in job:
         task = work.tasks[trial_id.cell]
-        sampled = task._replace(method=task.method._replace(sampler=None))
-        yield attempt(trial_id, sampled, partial(pose, task, trial_id.fold))
+        without_sampler = task._replace(method=task.method._replace(sampler=None))
+        yield attempt(trial_id, without_sampler, partial(pose, task, trial_id.fold))
 
 
-def _prepare(task: Task, seeds: Seeds) -> _Prepared:
-    data, damage = task.dataset, task.damage
-    X, y, rng = data.X, data.y, seeds.generator("outliers")
-    if n_outliers := rounded(damage.pollution * len(y)):
-        rows, labels = outliers(X, y, data.categorical, n_outliers, damage.sigma, rng)
-        X, y = np.concatenate([X, rows]), np.concatenate([y, labels])
-    origin = seeds.generator("order").permutation(len(y))
-    X = X[origin]
-    punch_holes(X, damage.missing_rate, seeds.generator("training holes"))
-    features = pipeline.prepare(X, X[:1], data.categorical, task.method, seeds)
-    return _Prepared(features, y[origin], origin)
+def _damage(task: Task, seeds: Seeds) -> _Damaged:
+    data = task.dataset
+    rows = TrialRows(data.X, data.y, np.arange(len(data.y)), data.X[:0], data.categorical)
+    rows = conditions.apply(task.levels, rows, seeds, "rows")
+    position = seeds.generator("order").permutation(len(rows.y))
+    rows = conditions.apply(task.levels, rows.take(position), seeds, "values")
+    problem = Problem(rows.X, rows.X_test, data.categorical, seeds)
+    return _Damaged(rows, prepare(problem, task.method), position)
 
 
-def _sample(task: Task, prepared: _Prepared, seeds: Seeds) -> _Altered:
-    data, (features, y, origin) = task.dataset, prepared
-    rows = pipeline.sample(features, y, task.method.sampler, seeds)
-    unlabelled = np.flatnonzero(features.used & (y == UNLABELLED))
-    places = np.append(_places(features, y, rows), unlabelled)
+def _sample(task: Task, damaged: _Damaged, seeds: Seeds) -> _Sampled:
+    data, (rows, prepared, position) = task.dataset, damaged
+    sample = sampling.sample(prepared.train, rows.y, task.method.sampler, seeds)
+    unlabelled = np.flatnonzero(prepared.train.used & (rows.y == UNLABELLED))
+    places = np.append(_places(prepared.train, rows.y, sample), unlabelled)
     # Back in the file's order, a sampler that changes nothing gives the leak-free splits.
-    origin = np.where(places == _NEW, len(y), origin[places])
-    order = origin.argsort(kind="stable")
-    X = np.concatenate([rows.X, rows.unlabelled])[order]
-    labels, origin = np.append(rows.y, y[unlabelled])[order], origin[order]
-    is_outlier, added = (len(data.y) <= origin) & (origin < len(y)), origin >= len(data.y)
+    order = np.where(places == _NEW, len(position), position[places]).argsort(kind="stable")
+    X = np.concatenate([sample.X, sample.unlabelled])[order]
+    y, places = np.append(sample.y, rows.y[unlabelled])[order], places[order]
+    origin = np.where(places == _NEW, ADDED, rows.origin[places])
+    is_outlier = (origin == ADDED) & (places != _NEW)
 
-    def carried(parts: Ints | None, fresh: Ints) -> Ints | None:
-        return None if parts is None else np.append(parts[origin[~added]], fresh)
-
-    # An added row is a group of its own, and joins fixed folds in turn.
-    turns = np.arange(added.sum())
-    groups, copies = (
-        None if parts is None else carried(parts, turns + parts.max() + 1)
-        for parts in (data.groups, data.copies)
-    )
-    folds = carried(data.folds, np.where(is_outlier[added], -1, turns % task.scheme.folds))
-    testable = np.where(is_outlier, UNLABELLED, labels)
-    return _Altered(X, labels, testable, groups, folds, copies, features._replace(log=rows.log))
+    folds = None
+    if data.folds is not None:  # The added rows join the folds in turn.
+        turns = (np.cumsum(origin == ADDED) - 1) % task.split.n_folds
+        folds = np.where(origin == ADDED, turns, data.folds[origin])
+        folds[is_outlier] = ALWAYS_TRAINS
+    testable = np.where(is_outlier, UNLABELLED, y)
+    units = Units(testable, carried(data.groups, origin), carried(data.copies, origin), folds)
+    return _Sampled(X, y, units, prepared._replace(train=prepared.train._replace(log=sample.log)))
 
 
-def _places(features: PreparedRows, y: Ints, rows: Sample) -> Ints:
+def _places(before: PreparedRows, y: Ints, sample: Sample) -> Ints:
     """Each sampled row's place among the rows before sampling, or `_NEW`."""
-    given = np.flatnonzero(features.used & (y != UNLABELLED))
-    if rows.kept is not None:
-        return np.append(given[rows.kept], np.full(len(rows.y) - len(rows.kept), _NEW))
+    given = np.flatnonzero(before.used & (y != UNLABELLED))
+    if sample.kept is not None:
+        return np.append(given[sample.kept], np.full(len(sample.y) - len(sample.kept), _NEW))
     twins: dict[bytes, list[int]] = {}
     for place in given[::-1]:
-        twins.setdefault(features.train[place].tobytes(), []).append(place)
-    return np.array([(twins.get(row.tobytes()) or [_NEW]).pop() for row in rows.X])
+        twins.setdefault(before.X[place].tobytes(), []).append(place)
+    return np.array([(twins.get(row.tobytes()) or [_NEW]).pop() for row in sample.X])
 
 
-def _split(task: Task, data: _Altered, seeds: Seeds) -> ScoredFold:
-    train, test = split(data.testable, data.groups, data.folds, task.scheme, seeds, data.copies)
+def _split(task: Task, data: _Sampled, seeds: Seeds) -> ScoredFold:
+    train, test = task.split.rows(data.units, seeds)
     if not len(train) or not len(test):
         raise NotApplicableError("too few rows are left to split")
-    X, X_test = data.X[train], data.X[test]
-    features = data.features._replace(train=X, test=X_test, unfilled=X, used=np.full(len(X), True))
-    problem = Problem(X, X_test, np.full(X.shape[1], False), None, seeds)
-    return ScoredFold(Fold(problem, features), data.y[train], data.y[test])
+    X, X_test, categorical = data.X[train], data.X[test], np.full(data.X.shape[1], False)
+    training = data.prepared.train._replace(X=X, unfilled=X, used=np.full(len(X), True))
+    prepared = data.prepared._replace(train=training, test=X_test)
+    rows = TrialRows(X, data.y[train], train, X_test, categorical)
+    return ScoredFold(Fold(Problem(X, X_test, categorical, seeds), prepared), rows, data.y[test])

@@ -11,15 +11,16 @@ import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
 from imbrun.engine.fold import Fold, Problem
-from imbrun.engine.pipeline import Prediction
 from imbrun.methods.base import NotApplicableError
-from imbrun.metrics.counts import areas, confusion
-from imbrun.metrics.scores import METRICS, score
+from imbrun.metrics.counts import Counts
+from imbrun.metrics.predictions import Predictions
+from imbrun.metrics.table import METRICS, CountMetric, Metric
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import Scheme, split
+from imbrun.protocol.splits import KFold, Units
 from imbrun.study.method import THRESHOLD, Method, Tune, Tuning
 
-_AREAS = ("roc_auc", "pr_auc")
+#: Merits that agree to so many decimals are equal.
+_DECIMALS = 12
 
 
 @dataclass
@@ -28,7 +29,7 @@ class _Candidate:
 
     method: Method
     values: dict[str, Any]
-    answers: list[tuple[Ints, Prediction]] = field(default_factory=list)
+    folds: list[Predictions] = field(default_factory=list)
     #: What kept it from answering on some inner fold.
     error: Exception | None = None
 
@@ -41,7 +42,7 @@ def choose(
     n_classes = max(int(visible.max()) + 1, 2)
     if n_classes > 2 and method.threshold is not None:
         raise NotApplicableError("a threshold needs two classes")
-    _cross_validate(problem, visible, candidates, tuning.folds)
+    _cross_validate(problem, visible, candidates, tuning.folds, n_classes)
 
     faults = [
         c.error for c in candidates if c.error and not isinstance(c.error, NotApplicableError)
@@ -52,8 +53,8 @@ def choose(
         f"tuning: values that raised {type(fault).__name__} were passed over" for fault in faults
     ]
 
-    judged = [_judge(candidate, method.threshold, tuning, n_classes) for candidate in candidates]
-    merits = np.array([merit for merit, _ in judged]).round(12)
+    judged = [_judge(candidate, method.threshold, tuning) for candidate in candidates]
+    merits = np.array([merit for merit, _ in judged]).round(_DECIMALS)
     at = int(np.nan_to_num(merits, nan=-np.inf).argmax())
     best, threshold = candidates[at], judged[at][1]
     if np.isnan(merits[at]):
@@ -64,61 +65,60 @@ def choose(
 
 
 def _cross_validate(
-    problem: Problem, visible: Ints, candidates: list[_Candidate], n_folds: int
+    problem: Problem, visible: Ints, candidates: list[_Candidate], n_folds: int, n_classes: int
 ) -> None:
-    X, _, categorical, groups, outer, copies = problem
+    X, units = problem.X_train, Units(visible, problem.groups, problem.copies)
     for fold in range(n_folds):
-        seeds = Seeds(outer.seed("tuning"), 0, fold)
-        train, test = split(visible, groups, None, Scheme(n_folds), seeds, copies)
+        seeds = Seeds(problem.seeds.seed("tuning"), 0, fold)
+        train, test = KFold(folds=n_folds).rows(units, seeds)
         if not len(test) or (visible[train] == UNLABELLED).all():
             continue
-        inner, labels = Fold(Problem(X[train], X[test], categorical, None, seeds)), visible[train]
+        inner = Fold(Problem(X[train], X[test], problem.categorical, seeds))
         for candidate in (candidate for candidate in candidates if not candidate.error):
             try:
-                candidate.answers.append((visible[test], inner.run(candidate.method, labels)[1]))
+                _, classifier = inner.fit(candidate.method, visible[train])
+                answer = classifier.answer(inner.prepared(candidate.method).test)
+                candidate.folds.append(answer.against(visible[test], n_classes))
             except Exception as error:  # Such as a k above the rows of an inner fold.
                 candidate.error = error
 
 
 def _judge(
-    candidate: _Candidate, threshold: float | Tune | None, tuning: Tuning, n_classes: int
+    candidate: _Candidate, threshold: float | Tune | None, tuning: Tuning
 ) -> tuple[float, float | None]:
     """A candidate's merit, NaN if it has none, at the best of the thresholds allowed."""
+    metric, settings = METRICS[tuning.metric], {"beta": tuning.beta} if tuning.beta else {}
     listed = threshold.values if isinstance(threshold, Tune) else (threshold,)
     first = listed[0] if listed else None
+    if candidate.error or not candidate.folds:
+        return np.nan, first
+    if threshold is None:
+        return _merit(metric, metric.of_folds(candidate.folds, **settings)), None
     scored = [
-        (truth, scores)
-        for truth, prediction in candidate.answers
-        if (scores := prediction.scores_of_all(n_classes)) is not None
+        (fold.truth, fold.scores[:, 1]) for fold in candidate.folds if fold.scores is not None
     ]
-    by_area = tuning.metric in _AREAS
-    if candidate.error or not (candidate.answers if threshold is None else scored):
+    if not scored:
         return np.nan, first
 
-    if threshold is None:
-        thresholds: Any = [None]
-        counts = sum(confusion(truth, p.labels, n_classes) for truth, p in candidate.answers)
-        confusions = np.array([counts])
-    else:
-        truth, scores = (np.concatenate(parts) for parts in zip(*scored, strict=True))
-        thresholds = list(listed) or _between(scores[:, 1])
-        confusions = _confusions(truth, scores[:, 1], np.array(thresholds))
-    # An area ranks the candidates, but is the same at every threshold.
-    settings = {"beta": tuning.beta} if tuning.beta else {}
-    merits = score(
-        tuning.metric if METRICS[tuning.metric].formula else "mcc", confusions, **settings
-    )
+    truth, scores = (np.concatenate(parts) for parts in zip(*scored, strict=True))
+    thresholds = list(listed) or _between(scores)
+    counts = Counts(_confusions(truth, scores, np.array(thresholds)))
+    # A metric of the scores, such as ROC AUC, ranks candidates but is the same at every threshold.
+    chooser = metric if isinstance(metric, CountMetric) else METRICS["mcc"]
+    assert isinstance(chooser, CountMetric)
+    merits = _merit(chooser, chooser.of_counts(counts, **settings))
     if not len(merits) or np.isnan(merits).any():
         return np.nan, first
-    tied = np.flatnonzero(merits.round(12) == merits.round(12).max())
+    tied = np.flatnonzero(merits.round(_DECIMALS) == merits.round(_DECIMALS).max())
     best = tied[0 if listed else len(tied) // 2]
-    return _mean_area(scored, tuning.metric) if by_area else merits[best], thresholds[best]
+    if chooser is metric:
+        return merits[best], thresholds[best]
+    return _merit(metric, metric.of_folds(candidate.folds)), thresholds[best]
 
 
-def _mean_area(scored: list[tuple[Ints, Floats]], name: str) -> float:
-    found = [areas(truth, scores)[_AREAS.index(name)] for truth, scores in scored]
-    defined = [area for area in found if area is not None]
-    return sum(defined) / len(defined) if defined else np.nan
+def _merit(metric: Metric, value: Any) -> Any:
+    """A value of which more is better."""
+    return -value if metric.lower_is_better else value
 
 
 def _between(scores: Floats) -> list[float]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from imbrun.data.dataset import Dataset
-from imbrun.protocol.damage import Damage
-from imbrun.protocol.splits import Scheme
+from imbrun.protocol.conditions import Levels
+from imbrun.protocol.splits import Split
 from imbrun.study.method import Method, Step
 
 
@@ -13,9 +13,8 @@ class Task(NamedTuple):
     """All that it takes to run the trials of one cell."""
 
     dataset: Dataset
-    scheme: Scheme
-    damage: Damage
-    label_ratio: float
+    split: Split
+    levels: Levels
     method: Method
     leaky: bool = False
 
@@ -28,7 +27,7 @@ class TrialId(NamedTuple):
     fold: int
 
 
-#: Trials of one repeat that share their outliers and holes. They end in this order, so the first
+#: Trials of one repeat that share their training rows. They end in this order, so the first
 #: without a result is the one that is running.
 Job = list[TrialId]
 

@@ -1,1 +1,1 @@
-"""Predictions to counts (`counts`, once a trial) and counts to scores (`scores`, per report)."""
+"""The metrics. `table.py` lists them; the other modules hold their formulas."""

@@ -1,32 +1,72 @@
-"""What a trial keeps of its predictions: confusion counts and the two ranking areas."""
+"""The metrics that follow from a stack of confusion matrices.
+
+With two classes, class 1 is the positive one. With more, a metric of one class is averaged over
+the classes that have test rows. A ratio of 0 to 0 is 0, but test rows of only one class define no
+metric.
+"""
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints, Mask
+from imbrun.arrays import Floats, Ints
 
 
-def confusion(truth: Ints, predicted: Ints, n_classes: int) -> Ints:
-    """Rows of each true class (down) that were given each class (across)."""
-    cells = np.bincount(truth * n_classes + predicted, minlength=n_classes**2)
-    return cells.reshape(n_classes, n_classes)
+class Counts:
+    """Each class against the rest. Every attribute has a row a matrix and a column a class."""
+
+    def __init__(self, confusions: Ints) -> None:
+        matrices = confusions.astype(np.float64)
+        self.hits = matrices.diagonal(axis1=1, axis2=2)
+        self.actual, self.called = matrices.sum(axis=2), matrices.sum(axis=1)
+        self.total = self.actual.sum(axis=1, keepdims=True)
+        self.present = self.actual > 0
+        self.defined = self.present.sum(axis=1) >= 2
+        self.sensitivity = _ratio(self.hits, self.actual)
+        others = self.total - self.actual
+        self.specificity = _ratio(others - (self.called - self.hits), others)
+
+    def mean(self, values: Floats) -> Floats:
+        """The mean over the classes that have test rows."""
+        return _ratio((values * self.present).sum(axis=1), self.present.sum(axis=1))
+
+    def positive(self, values: Floats) -> Floats:
+        """The positive class's value or, with more than two classes, the mean."""
+        return values[:, 1] if values.shape[1] == 2 else self.mean(values)
 
 
-def areas(truth: Ints, scores: Floats) -> tuple[float, float] | tuple[None, None]:
-    """The area under the ROC curve and the average precision, if the test rows define them.
-
-    With two classes they are those of class 1; with more, means over the classes that occur.
-    """
-    present = np.flatnonzero(np.bincount(truth))
-    if len(present) < 2:
-        return None, None
-    labels = [1] if scores.shape[1] == 2 else present
-    roc, precision = np.mean([_areas(truth == k, scores[:, k]) for k in labels], axis=0)
-    return float(roc), float(precision)
+def _ratio(above: Floats, below: Floats) -> Floats:
+    return np.divide(above, below, out=np.zeros(above.shape), where=below > 0)
 
 
-def _areas(positive: Mask, scores: Floats) -> tuple[float, float]:
-    _, step = np.unique(-scores, return_inverse=True)
-    hits, called = np.bincount(step, positive), np.bincount(step)
-    found, false_alarms = hits.cumsum(), called - hits
-    roc = false_alarms @ (found - hits / 2) / (found[-1] * false_alarms.sum())
-    return roc, hits @ (found / called.cumsum()) / found[-1]
+def f_value(counts: Counts, beta: float = 1) -> Floats:
+    """The harmonic mean of precision and sensitivity, with the weights 1 and β²."""
+    weighted = beta**2 * counts.actual + counts.called
+    return counts.positive(_ratio((1 + beta**2) * counts.hits, weighted))
+
+
+def g_mean(counts: Counts) -> Floats:
+    """The geometric mean of the recalls."""
+    n_present = np.maximum(counts.present.sum(axis=1, keepdims=True), 1)
+    return (counts.sensitivity ** (1 / n_present)).prod(axis=1, where=counts.present)
+
+
+def g_mean_ovr(counts: Counts) -> Floats:
+    """The mean of each class's G-mean against the rest."""
+    return counts.mean(np.sqrt(counts.sensitivity * counts.specificity))
+
+
+def mcc(counts: Counts) -> Floats:
+    """The correlation of the true and the predicted classes."""
+    total, actual, called = counts.total[:, 0], counts.actual, counts.called
+    covariance = counts.hits.sum(axis=1) * total - (actual * called).sum(axis=1)
+    spread = (total**2 - (actual**2).sum(axis=1)) * (total**2 - (called**2).sum(axis=1))
+    return _ratio(covariance, np.sqrt(spread))
+
+
+def precision(counts: Counts) -> Floats:
+    """TP / (TP + FP)."""
+    return counts.positive(_ratio(counts.hits, counts.called))
+
+
+def accuracy(counts: Counts) -> Floats:
+    """The share of right predictions."""
+    return _ratio(counts.hits, counts.total).sum(axis=1)

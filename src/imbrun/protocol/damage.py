@@ -1,52 +1,50 @@
-"""What the protocol does to a split: outliers, then holes, then hidden labels."""
+"""What the conditions do to the rows of a trial. `conditions.py` has their table."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import rounded
+from imbrun.protocol.shares import rounded
+
+#: The origin of a training row that is not from the data set.
+ADDED = -1
 
 
-@dataclass(frozen=True)
-class Damage:
-    """The part of a condition that changes features. `sigma` is 0 where there are no outliers."""
+class TrialRows(NamedTuple):
+    """The rows of a trial, which a condition may change. It must not write into their arrays."""
 
-    missing_rate: float = 0.0
-    pollution: float = 0.0
-    sigma: float = 0.0
+    X: Floats
+    y: Ints
+    #: Each training row's place in the data set, or `ADDED`.
+    origin: Ints
+    X_test: Floats
+    categorical: Mask
+    #: An order that mixes added rows with the others, for when all values have been changed.
+    shuffle: Ints | None = None
 
-
-def damaged(
-    X: Floats, y: Ints, categorical: Mask, train: Ints, test: Ints, damage: Damage, seeds: Seeds
-) -> tuple[Floats, Ints, Floats, Ints]:
-    """The training rows with outliers, their true classes, the test rows, and `train` to match.
-
-    An outlier's place in `train` is -1. The same draws serve every rate, so the holes at 20% are
-    among the holes at 40%.
-    """
-    X_train, y_train, X_test = X[train], y[train], X[test]
-    if n_outliers := rounded(damage.pollution * len(train)):
-        rng = seeds.generator("outliers")
-        rows, labels = outliers(X_train, y_train, categorical, n_outliers, damage.sigma, rng)
-        X_train, y_train = np.concatenate([X_train, rows]), np.concatenate([y_train, labels])
-    punch_holes(X_train, damage.missing_rate, seeds.generator("training holes"))
-    punch_holes(X_test, damage.missing_rate, seeds.generator("test holes"))
-    if n_outliers:
-        order = rng.permutation(len(y_train))
-        X_train, y_train = X_train[order], y_train[order]
-        train = np.append(train, np.full(n_outliers, -1))[order]
-    return X_train, y_train, X_test, train
+    def take(self, rows: Ints) -> "TrialRows":
+        """With only these training rows, in this order."""
+        return self._replace(X=self.X[rows], y=self.y[rows], origin=self.origin[rows], shuffle=None)
 
 
-def punch_holes(X: Floats, rate: float, rng: np.random.Generator) -> None:
-    """Remove each cell of `X` with the probability `rate`."""
-    if rate:
-        X[rng.random(X.shape) < rate] = np.nan
+def add_outliers(rows: TrialRows, rate: float, seeds: Seeds, sigma: float) -> TrialRows:
+    """Add `rate` outliers for each training row."""
+    n_outliers = rounded(rate * len(rows.y))
+    if not n_outliers:
+        return rows
+    rng = seeds.generator("outliers")
+    X, y = _outliers(rows.X, rows.y, rows.categorical, n_outliers, sigma, rng)
+    return rows._replace(
+        X=np.concatenate([rows.X, X]),
+        y=np.append(rows.y, y),
+        origin=np.append(rows.origin, np.full(n_outliers, ADDED)),
+        shuffle=rng.permutation(len(rows.y) + n_outliers),
+    )
 
 
-def outliers(
+def _outliers(
     X: Floats, y: Ints, categorical: Mask, n: int, sigma: float, rng: np.random.Generator
 ) -> tuple[Floats, Ints]:
     """`n` rows that lie `sigma` standard deviations from their class's mean in every number."""
@@ -64,16 +62,22 @@ def outliers(
     return np.where(categorical, X[donors], numbers), y[donors]
 
 
-def hide_labels(y: Ints, label_ratio: float, seeds: Seeds) -> Ints:
-    """`y` with `UNLABELLED` for all but `label_ratio` of each class, and two where it has two.
+def remove_values(rows: TrialRows, rate: float, seeds: Seeds) -> TrialRows:
+    """Remove each value with the probability `rate`. Those missing at 20% are missing at 40%."""
 
-    The rows labelled at 5% are among those labelled at 10%.
-    """
-    if label_ratio == 1:
-        return y.copy()
-    order = seeds.generator("labels").permutation(len(y))
-    visible = np.full(len(y), UNLABELLED)
-    for label in range(y.max() + 1):
-        rows = order[y[order] == label]
-        visible[rows[: max(rounded(label_ratio * len(rows)), 2)]] = label
-    return visible
+    def incomplete(X: Floats, purpose: str) -> Floats:
+        return np.where(seeds.generator(purpose).random(X.shape) < rate, np.nan, X)
+
+    # The purposes name the seeds, so other words would give other scores.
+    X, X_test = incomplete(rows.X, "training holes"), incomplete(rows.X_test, "test holes")
+    return rows._replace(X=X, X_test=X_test)
+
+
+def hide_labels(rows: TrialRows, ratio: float, seeds: Seeds) -> TrialRows:
+    """Keep `ratio` of each class's labels, and at least two. Those kept at 5% are kept at 10%."""
+    order = seeds.generator("labels").permutation(len(rows.y))
+    visible = np.full(len(rows.y), UNLABELLED)
+    for label in range(rows.y.max() + 1):
+        own = order[rows.y[order] == label]
+        visible[own[: max(rounded(ratio * len(own)), 2)]] = label
+    return rows._replace(y=visible)

@@ -1,144 +1,253 @@
-"""Stratified splits that keep groups and copies together, and accept a class of any size."""
+"""The kinds of split, one class each. All keep groups and copies together, and are stratified."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
 
-from imbrun.arrays import Floats, Ints, Mask
+from imbrun.arrays import Ints
+from imbrun.errors import InputError, suggest
+from imbrun.protocol.dealing import deal_groups
 from imbrun.protocol.seeds import Seeds
+from imbrun.protocol.shares import rounded, share
 
-_SEARCH_STEPS = 500
+#: The fold of a row that is never tested.
+ALWAYS_TRAINS = -1
+#: A quick run has at most this many splits.
+QUICK_SPLITS = 3
 
 
-@dataclass(frozen=True)
-class Scheme:
-    """A hold-out if there is a `test_size`, else cross-validation."""
+class Units(NamedTuple):
+    """What a split needs to know of the rows. Each field has a number for each row."""
 
+    #: The classes; below 0 for a row without one.
+    y: Ints
+    groups: Ints | None = None
+    copies: Ints | None = None
+    #: The folds that come with the data.
+    folds: Ints | None = None
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+class Split(BaseModel):
+    """A config's `protocol`. The fields of a kind are its keys there."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+    kind: str
+    repeats: PositiveInt = 1
+    preprocess_before_split: Annotated[
+        list[bool], BeforeValidator(_listed), Field(min_length=1)
+    ] = [False]
+
+    #: Whether another repeat splits the rows in another way.
+    is_random: ClassVar[bool] = True
+    #: Whether a repeat has test sets to pool, where one of them lacks a class.
+    pools_folds: ClassVar[bool] = True
+
+    @property
+    def n_folds(self) -> int:
+        """The trials of one repeat."""
+        return 1
+
+    @property
+    def test_share(self) -> float:
+        """The share of the rows that a trial tests, which the corrected t-test needs."""
+        raise NotImplementedError
+
+    def describe(self, repeats: int) -> str:
+        """The splits in a sentence, such as `5 × 10 folds`."""
+        raise NotImplementedError
+
+    def assign(self, units: Units, rng: np.random.Generator) -> Ints:
+        """The fold that tests each row. Any number from `n_folds` up, or -1, stands for none."""
+        raise NotImplementedError
+
+    def on(self, units: Units, name: str) -> "Split":
+        """The split of this data set, or an error that says why it cannot be split so."""
+        if units.folds is not None:
+            raise InputError(
+                f"{name} brings its own folds. Use the kind kfold, or give it fold: none."
+            )
+        known, what = units.y >= 0, "labelled rows"
+        n_units = int(known.sum())
+        if units.groups is not None:
+            n_units, what = len(np.unique(units.groups[known])), "groups"
+        elif units.copies is not None:
+            n_units, what = len(np.unique(units.copies[known])), "different labelled rows"
+        if n_units < (needed := max(self.n_folds, 2)):
+            raise InputError(
+                f"{name} has {n_units} {what}, and the protocol needs at least {needed}."
+            )
+        return self
+
+    def quick(self) -> Self:
+        """The same kind with fewer folds, for a quick run."""
+        return self
+
+    def quick_repeats(self, repeats: int) -> int:
+        """What a quick run leaves of so many repeats."""
+        return min(repeats, QUICK_SPLITS) if self.n_folds == 1 and self.is_random else 1
+
+    def rows(self, units: Units, seeds: Seeds) -> tuple[Ints, Ints]:
+        """The training rows and the test rows of a trial.
+
+        A row without a class is never tested, and trains unless its group is being tested. A copy
+        of a test row never trains. Both parts are shuffled: in a file sorted by class, a row's
+        place would give its label away.
+        """
+        # The folds of a repeat share one shuffle.
+        held_out = self.assign(units, replace(seeds, fold=0).generator("split")) == seeds.fold
+        tested = held_out & (units.y >= 0)
+        if units.copies is not None:
+            held_out |= np.isin(units.copies, units.copies[tested])
+        order = seeds.generator("order").permutation(len(units.y))
+        return order[~held_out[order]], order[tested[order]]
+
+
+class KFold(Split):
+    """Cross-validation: each row is tested once in each repeat."""
+
+    kind: str = "kfold"
+    folds: Annotated[int, Field(ge=2)] = 10
+
+    @property
+    def n_folds(self) -> int:
+        return self.folds
+
+    @property
+    def test_share(self) -> float:
+        return 1 / self.folds
+
+    def describe(self, repeats: int) -> str:
+        return _repeated(repeats, f"{self.folds} folds")
+
+    def assign(self, units: Units, rng: np.random.Generator) -> Ints:
+        if units.groups is not None:
+            return deal_groups(units.y, units.groups, np.full(self.folds, self.test_share), rng)
+        y, unit_of_row = _one_of_each_copy(units)
+        folds, n_dealt = np.full(len(y), ALWAYS_TRAINS), 0
+        for label in range(y.max() + 1):
+            rows = rng.permutation(np.flatnonzero(y == label))
+            folds[rows] = (n_dealt + np.arange(len(rows))) % self.folds
+            n_dealt += len(rows)
+        return folds[unit_of_row]
+
+    def on(self, units: Units, name: str) -> Split:
+        if units.folds is None:
+            return super().on(units, name)
+        # Rows of the fold -1 always train, so with them one fold is enough.
+        found, n_folds = set(units.folds[units.y >= 0].tolist()), int(units.folds.max()) + 1
+        if len(found) < 2 or not found.issuperset(range(n_folds)):
+            raise InputError("'fold' must give at least two folds, each with labelled rows.")
+        return FixedFolds(folds=n_folds, untested=float(np.mean(units.folds == ALWAYS_TRAINS)))
+
+    def quick(self) -> Self:
+        return self.model_copy(update={"folds": min(self.folds, QUICK_SPLITS)})
+
+
+class HoldOut(Split):
+    """One random test set in each repeat. A class of two rows or more is on both sides."""
+
+    kind: str = "holdout"
+    repeats: PositiveInt = 100
+    test_size: Annotated[float, share(zero=False, one=False)] = 0.5
+
+    pools_folds = False
+
+    @property
+    def test_share(self) -> float:
+        return self.test_size
+
+    def describe(self, repeats: int) -> str:
+        splits = "1 hold-out" if repeats == 1 else f"{repeats} hold-outs"
+        return f"{splits} of {100 * self.test_size:.10g}%"
+
+    def assign(self, units: Units, rng: np.random.Generator) -> Ints:
+        if units.groups is not None:
+            sizes = np.array([self.test_size, 1 - self.test_size])
+            return deal_groups(units.y, units.groups, sizes, rng, training=1)
+        y, unit_of_row = _one_of_each_copy(units)
+        folds = np.full(len(y), ALWAYS_TRAINS)
+        for label in range(y.max() + 1):
+            rows = rng.permutation(np.flatnonzero(y == label))
+            n_tested = min(max(rounded(self.test_size * len(rows)), 1), len(rows) - 1)
+            folds[rows[:n_tested]] = 0
+        return folds[unit_of_row]
+
+    def on(self, units: Units, name: str) -> Split:
+        split = super().on(units, name)
+        if np.count_nonzero(np.bincount(units.y[units.y >= 0]) > 1) < 2:
+            raise InputError(
+                f"{name} needs two classes of two rows for a hold-out. Use the kind kfold."
+            )
+        return split
+
+
+class FixedFolds(Split):
+    """The folds that come with the data, which take the place of `KFold`'s."""
+
+    kind: str = "fixed"
     folds: int
-    test_size: float | None = None
+    #: The share of the rows that always train.
+    untested: float
+
+    is_random = False
+
+    @property
+    def n_folds(self) -> int:
+        return self.folds
+
+    @property
+    def test_share(self) -> float:
+        return (1 - self.untested) / self.folds
+
+    def describe(self, repeats: int) -> str:
+        return _repeated(repeats, f"{self.folds} folds" if self.folds > 1 else "one split")
+
+    def assign(self, units: Units, rng: np.random.Generator) -> Ints:
+        return np.asarray(units.folds)
 
 
-def rounded(amount: float) -> int:
-    """The nearest whole number. A half goes up, even one that floating point has shaved."""
-    return math.floor(amount + 0.5 + 1e-9)
+#: The kinds that a config can name. The first that has all its keys is the default.
+SPLITS: dict[str, type[Split]] = {"kfold": KFold, "holdout": HoldOut}
 
 
-def split(
-    y: Ints,
-    groups: Ints | None,
-    fixed_folds: Ints | None,
-    scheme: Scheme,
-    seeds: Seeds,
-    copies: Ints | None = None,
-) -> tuple[Ints, Ints]:
-    """The training rows and the test rows of a fold.
-
-    A row without a class (below 0) is never tested, and trains unless its group is being tested.
-    Copies are dealt together or, where groups or fixed folds part them, leave the training rows.
-    Both parts are shuffled: in a file sorted by class, a row's place would give its label away.
-    """
-    known = y >= 0
-    rng = replace(seeds, fold=0).generator("split")  # The folds of a repeat share one shuffle.
-    if fixed_folds is not None:
-        parts = fixed_folds
-    elif groups is not None:
-        parts = _deal_groups(y, groups, scheme, rng)
-    elif copies is not None:
-        parts = _deal_rows(_rarest_classes(y, copies), scheme, rng)[copies]
-    else:
-        parts = _deal_rows(y, scheme, rng)
-    held_out = parts == seeds.fold
-    tested = held_out & known
-    if copies is not None:
-        held_out |= np.isin(copies, copies[tested])
-    order = seeds.generator("order").permutation(len(y))
-    return order[~held_out[order]], order[tested[order]]
+def read_split(given: Any) -> Split:
+    """The split that a config's `protocol` asks for: a kind's name, or a mapping."""
+    if isinstance(given, Split):
+        return given
+    keys = given if isinstance(given, dict) else {"kind": given}
+    known = {key for kind in SPLITS.values() for key in kind.model_fields}
+    fitting = [name for name, kind in SPLITS.items() if known & set(keys) <= set(kind.model_fields)]
+    name = keys.get("kind", next(iter(fitting or SPLITS)))
+    if not isinstance(name, str) or name not in SPLITS:
+        raise ValueError(f"there is no kind {name!r}. {suggest(name, SPLITS)}")
+    if name not in fitting:
+        own = " and ".join(
+            repr(key) for key in SPLITS[name].model_fields if key not in Split.model_fields
+        )
+        foreign = min(known & set(keys) - set(SPLITS[name].model_fields))
+        raise ValueError(
+            f"the kind {name!r} takes {own or 'no key of its own'}, and not {foreign!r}"
+        )
+    return SPLITS[name].model_validate(keys | {"kind": name})
 
 
-def _rarest_classes(y: Ints, copies: Ints) -> Ints:
-    """For each set of copies, the rarest class among its rows, or -1."""
+def _repeated(repeats: int, splits: str) -> str:
+    return f"{repeats} × {splits}" if repeats > 1 else splits
+
+
+def _one_of_each_copy(units: Units) -> tuple[Ints, Ints | slice]:
+    """A class for each set of copies, the rarest among its rows, and the set of each row."""
+    y, copies = units.y, units.copies
+    if copies is None:
+        return y, slice(None)
     classes = np.full(copies.max() + 1, -1)
     for label in np.argsort(-np.bincount(y[y >= 0]), kind="stable"):
         classes[copies[y == label]] = label
-    return classes
-
-
-def _deal_rows(y: Ints, scheme: Scheme, rng: np.random.Generator) -> Ints:
-    """The fold that tests each row, or -1."""
-    parts = np.full(len(y), -1)
-    dealt = 0
-    for label in range(y.max() + 1):
-        rows = rng.permutation(np.flatnonzero(y == label))
-        if scheme.test_size is None:
-            parts[rows] = (dealt + np.arange(len(rows))) % scheme.folds
-            dealt += len(rows)
-        else:
-            n_test = min(max(rounded(scheme.test_size * len(rows)), 1), len(rows) - 1)
-            parts[rows[:n_test]] = 0
-    return parts
-
-
-def _deal_groups(y: Ints, groups: Ints, scheme: Scheme, rng: np.random.Generator) -> Ints:
-    """Give each group, in random order, to the part that most lacks its classes."""
-    known = y >= 0
-    counts = np.zeros((groups.max() + 1, y.max() + 1))
-    np.add.at(counts, (groups[known], y[known]), 1)
-    shares = counts / np.maximum(counts.sum(axis=0), 1)
-    sizes = _part_sizes(scheme)
-    filled = np.zeros((len(sizes), shares.shape[1]))
-    part_of = np.full(len(shares), -1)
-    order = rng.permutation(np.flatnonzero(shares.any(axis=1)))
-    # A group that holds much of a class would upset the balance if it came late.
-    order = order[np.argsort(shares[order].max(axis=1) < sizes.min() / 2, kind="stable")]
-    groups_left = (shares > 0).sum(axis=0)
-    for turn, group in enumerate(order):
-        has, lacking, empty = shares[group] > 0, filled == 0, ~filled.any(axis=1)
-        # The last groups, of a class or of all, go to the parts that would else have none.
-        urgent = lacking[:, has & (groups_left <= lacking.sum(axis=0))].sum(axis=1)
-        urgent += len(has) * empty * (len(order) - turn <= empty.sum())
-        if scheme.test_size is not None:
-            urgent[1] += (has & lacking.all(axis=0) & (groups_left == 1)).any()  # Train on it.
-        crowding = (filled + shares[group] / 2) @ shares[group] / sizes
-        part_of[group] = np.lexsort((filled.sum(axis=1) / sizes, crowding.round(12), -urgent))[0]
-        filled[part_of[group]] += shares[group]
-        groups_left -= has
-    return _spread_classes(part_of, shares > 0, scheme, rng)[groups]
-
-
-def _spread_classes(part_of: Ints, holds: Mask, scheme: Scheme, rng: np.random.Generator) -> Ints:
-    """Move groups until each class is in as many parts as it can be, or the search is given up."""
-    n_parts = len(_part_sizes(scheme))
-    possible = np.minimum(holds.sum(axis=0), n_parts)
-
-    def gaps(deal: Ints) -> Ints:
-        """Each part and class that it lacks, although another part has a group to spare."""
-        present = (deal == np.arange(n_parts)[:, None]) @ holds
-        return np.argwhere(~present & (present.sum(axis=0) < possible))
-
-    def is_allowed(deal: Ints) -> bool:
-        trains_all = (
-            scheme.test_size is None or (holds[deal == 1].any(axis=0) >= possible.clip(0, 1)).all()
-        )
-        return bool(trains_all and len(np.unique(deal)) >= len(np.unique(part_of)))
-
-    best, deal = part_of, part_of.copy()
-    for _ in range(_SEARCH_STEPS):
-        if not len(lacking := gaps(deal)):
-            break
-        part, label = rng.choice(lacking)
-        moved, tried = rng.choice(np.flatnonzero(holds[:, label])), deal.copy()
-        if rng.random() < 0.5 and (deal == part).any():
-            tried[rng.choice(np.flatnonzero(deal == part))] = deal[moved]
-        tried[moved] = part
-        # A step for the worse now and then leads out of a dead end.
-        if is_allowed(tried) and (len(gaps(tried)) <= len(lacking) or rng.random() < 0.1):
-            deal = tried
-            best = deal if len(gaps(deal)) < len(gaps(best)) else best
-    return best
-
-
-def _part_sizes(scheme: Scheme) -> Floats:
-    if scheme.test_size is None:
-        return np.full(scheme.folds, 1 / scheme.folds)
-    return np.array([scheme.test_size, 1 - scheme.test_size])
+    return classes, copies

@@ -1,4 +1,4 @@
-"""The trials of a cell, boiled down."""
+"""The trials of a cell, as means and counts."""
 
 import math
 from collections import Counter
@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from imbrun.arrays import Floats
-from imbrun.metrics.scores import METRICS, Counts, score
+from imbrun.metrics.counts import Counts
+from imbrun.metrics.table import CountMetric, TimeMetric
 from imbrun.store import Trial
 from imbrun.study.record import Value
 from imbrun.study.values import MetricSpec
@@ -64,24 +65,16 @@ def trial_scores(trials: list[Trial], metrics: list[MetricSpec]) -> dict[str, Fl
     if not trials:
         return {}
     counts = Counts(np.array([trial.outcome.confusion for trial in trials]))
-    return _from_counts(counts, metrics, trials)
+    return {spec.label: _values(spec, counts, trials) for spec in metrics}
 
 
-def _from_counts(
-    counts: Counts, metrics: list[MetricSpec], trials: list[Trial]
-) -> dict[str, Floats]:
-    return {
-        metric.label: score(metric.name, counts, **({"beta": metric.beta} if metric.beta else {}))
-        if METRICS[metric.name].formula
-        else _stored(metric.name, trials)
-        for metric in metrics
-    }
-
-
-def _stored(metric: str, trials: list[Trial]) -> Floats:
-    """An area or a time of each trial."""
-    parts = METRICS[metric].times or (metric,)
-    values = [[getattr(trial.outcome, part) for trial in trials] for part in parts]
+def _values(spec: MetricSpec, counts: Counts, trials: list[Trial]) -> Floats:
+    """A metric of each confusion matrix if it follows from those, and else of each trial."""
+    metric = spec.metric
+    if isinstance(metric, CountMetric):
+        return metric.of_counts(counts, **spec.settings)
+    parts = metric.parts if isinstance(metric, TimeMetric) else [spec.name]
+    values = [[trial.outcome.value(part) for trial in trials] for part in parts]
     return np.array(values, dtype=float).sum(axis=0)
 
 
@@ -121,8 +114,9 @@ def summarise(
         )
         confusions = np.add.reduceat(confusions, firsts)
         result.undefined = int(sizes[(confusions.sum(axis=2) > 0).sum(axis=1) < 2].sum())
-        scores = _from_counts(Counts(confusions), metrics, done)
-        result.by_repeat = frozenset(m.label for m in metrics if METRICS[m.name].formula)
+        pooled = Counts(confusions)
+        scores = {spec.label: _values(spec, pooled, done) for spec in metrics}
+        result.by_repeat = frozenset(m.label for m in metrics if isinstance(m.metric, CountMetric))
     for label, values in (scores or trial_scores(done, metrics)).items():
         if (gaps := np.isnan(values)).any():
             result.gaps[label], values = np.flatnonzero(gaps).tolist(), values[~gaps]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import product
 from statistics import median
 
-from imbrun.metrics.scores import METRICS, SAME
+from imbrun.metrics.table import METRICS, SAME, CountMetric
 from imbrun.report.cells import CellResult
 from imbrun.report.tables.table import LEAK_MARK
 from imbrun.study.record import DataRecord, Printed, Record, Value, is_leaky, show
@@ -146,14 +146,14 @@ def pooling_notes(
     if not pooled or not scores:
         return []
     consequences = []
-    if record.test_size is not None:
+    if not record.split(_datasets(record, results)[0]).pools_folds:
         consequences.append("their scores are of the other classes")
     else:
-        if any(METRICS[metric.name].formula for metric in scores):
+        if any(isinstance(metric.metric, CountMetric) for metric in scores):
             consequences.append(
                 "the counts of each repeat are pooled, which gives one score a repeat"
             )
-        if not all(METRICS[metric.name].formula for metric in scores):
+        if not all(isinstance(metric.metric, CountMetric) for metric in scores):
             consequences.append("an area is of the folds and classes that define it")
     return [f"Some test sets of {some(pooled)} lack a class, so {', and '.join(consequences)}."]
 
@@ -189,14 +189,7 @@ def protocol_note(record: Record, results: list[CellResult], opening: str) -> st
     datasets = _datasets(record, results)
 
     def splits(data: DataRecord) -> str:
-        repeats = data.repeats or record.repeats
-        if record.test_size is not None:
-            return (
-                f"{repeats} hold-out{'s' * (repeats > 1)} of {show(record.test_size, percent=True)}"
-            )
-        return f"{repeats} × " * (repeats > 1) + (
-            f"{data.folds} folds" if data.folds > 1 else "one split"
-        )
+        return record.split(data).describe(data.repeats or record.repeats)
 
     kinds = dict.fromkeys(splits(data) for data in datasets if not data.unavailable)
     sentence = f"{opening} {' or '.join(kinds) or 'the trials'}."

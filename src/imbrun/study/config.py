@@ -1,66 +1,28 @@
 """The keys of a config, with their types and defaults. Methods are checked in `grid`."""
 
 import re
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     NonNegativeInt,
     PositiveFloat,
-    PositiveInt,
+    SerializeAsAny,
     ValidationError,
-    field_validator,
+    create_model,
     model_validator,
 )
 from pydantic_core import ErrorDetails
 
 from imbrun.data.spec import DataSpec, Section, Several, Text
 from imbrun.errors import InputError, suggest
+from imbrun.protocol.splits import SPLITS, KFold, Split, read_split
+from imbrun.study.conditions import SECTIONS, condition_fields
 from imbrun.study.document import Document
-from imbrun.study.values import Metrics, MetricSpec, NotEmpty, share, under
+from imbrun.study.values import Metrics, MetricSpec, NotEmpty, no_twins, under
 from imbrun.study.views.specs import FigureSpec, ReferenceSpec, TableSpec, VerdictSpec
-
-
-def _sweep(value: Any) -> Any:
-    return value["sweep"] if isinstance(value, dict) and set(value) == {"sweep"} else value
-
-
-class Protocol(Section):
-    """How rows are split into training and test rows."""
-
-    kind: Literal["kfold", "holdout"] = "kfold"
-    folds: Annotated[int, Field(ge=2)] | None = None
-    test_size: Annotated[float, share(zero=False, one=False)] | None = None
-    repeats: PositiveInt = 1
-    preprocess_before_split: Annotated[Several[bool], NotEmpty] = [False]
-
-    @model_validator(mode="before")
-    @classmethod
-    def _fill_in(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        if given.get("kind", "holdout" if "test_size" in given else "kfold") == "holdout":
-            return {"kind": "holdout", "test_size": 0.5, "repeats": 100} | given
-        return {"folds": 10} | given
-
-    @model_validator(mode="after")
-    def _is_of_one_kind(self) -> Self:
-        own, other = ("folds", "test_size") if self.kind == "kfold" else ("test_size", "folds")
-        if getattr(self, other) is not None or getattr(self, own) is None:
-            raise ValueError(f"the kind {self.kind!r} takes {own!r}, and not {other!r}")
-        return self
-
-
-class Pollution(Section):
-    """Outliers for each training row, and their distance in standard deviations."""
-
-    rate: Annotated[float, share(zero=True, one=True)]
-    sigma: Annotated[
-        Several[Annotated[PositiveFloat, Field(allow_inf_nan=False)]],
-        NotEmpty,
-        BeforeValidator(_sweep),
-    ] = [5.0]
 
 
 class TuningSpec(Section):
@@ -76,27 +38,31 @@ class TuningSpec(Section):
         return self
 
 
-class Config(Section):
-    """A whole config."""
+class _Problems(Section):
+    """The keys that say what the methods are tried on."""
 
     name: Annotated[Text, NotEmpty]
     seed: NonNegativeInt = 0
     dataset: Annotated[Several[DataSpec], NotEmpty]
-    protocol: Annotated[Protocol, under("kind")] = Protocol()
-    label_ratio: Annotated[Several[Annotated[float, share(zero=False, one=True)]], NotEmpty] = [1.0]
-    missing_rate: Annotated[Several[Annotated[float, share(zero=True, one=False)]], NotEmpty] = [
-        0.0
-    ]
-    pollution: Annotated[Several[Annotated[Pollution, under("rate")]], NotEmpty] = [
-        Pollution(rate=0)
-    ]
+    protocol: Annotated[SerializeAsAny[Split], BeforeValidator(read_split)] = KFold()
+
+
+if not TYPE_CHECKING:
+    _Problems = create_model("_Problems", __base__=_Problems, **condition_fields())
+
+
+class Config(_Problems):
+    """A whole config. It has a further key for each condition."""
+
     imputer: Any = "none"
     scaler: Any = "minmax"
     sampler: Any = "none"
     semi_supervised: Any = "none"
     classifier: Any = None
     methods: Annotated[dict[str, dict[str, Any]], NotEmpty] | None = None
-    metrics: Metrics = [MetricSpec(name=name) for name in ("f_value", "g_mean", "mcc")]
+    metrics: Annotated[Metrics, AfterValidator(no_twins)] = [
+        MetricSpec(name=name) for name in ("f_value", "g_mean", "mcc")
+    ]
     tuning: Annotated[TuningSpec, under("metric")] = TuningSpec()
     published: str | None = None
     reference: ReferenceSpec | None = None
@@ -106,18 +72,10 @@ class Config(Section):
     cells: Literal["all", "shown"] = "all"
     timeout: Annotated[PositiveFloat, Field(allow_inf_nan=False)] | None = None
 
-    @field_validator("label_ratio", "missing_rate", "pollution", "metrics")
-    @classmethod
-    def _has_no_twins(cls, values: list[Any]) -> list[Any]:
-        if any(value in values[:at] for at, value in enumerate(values)):
-            raise ValueError("a value is listed twice. Remove one")
-        return values
 
-
-_SECTIONS: dict[str | int, type[Section]] = {
+_SECTIONS: dict[str, type[Section]] = {
     "dataset": DataSpec,
-    "protocol": Protocol,
-    "pollution": Pollution,
+    **SECTIONS,
     "metrics": MetricSpec,
     "metric": MetricSpec,
     "tables": TableSpec,
@@ -145,7 +103,8 @@ def _explain(fault: ErrorDetails) -> str:
     *above, key = [step for step in fault["loc"] if isinstance(step, str)]
     section = _SECTIONS.get(above[-1], Config) if above else Config
     if fault["type"] == "extra_forbidden":
-        return f"unknown key {key!r}. {suggest(key, section.model_fields)}"
+        sections = SPLITS.values() if above == ["protocol"] else [section]
+        return f"unknown key {key!r}. {suggest(key, (k for s in sections for k in s.model_fields))}"
     if fault["type"] == "missing":
         return f"{key!r} is missing."
     if fault["type"] == "too_short":

@@ -10,11 +10,12 @@ from imbrun import __version__
 from imbrun.data.dataset import Dataset
 from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import NONE, ROLES, Role
+from imbrun.protocol.conditions import SHARES
 from imbrun.study.grid import NamedMethod
 from imbrun.study.method import THRESHOLD, Method
 from imbrun.study.plan import Plan
 from imbrun.study.reading import reading
-from imbrun.study.record import CONDITIONS, CellRecord, DataRecord, Record
+from imbrun.study.record import CellRecord, DataRecord, Record
 from imbrun.study.step_names import Steps, pipeline
 from imbrun.study.views.resolve import resolve_verdict
 
@@ -40,7 +41,6 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         quick=plan.quick,
         leaky=any(cell.leaky for cell in plan.cells),
         repeats=max(plan.repeats.values()),
-        test_size=config.protocol.test_size,
         config=config.model_dump(mode="json", exclude_none=True),
         versions={
             "imbrun": __version__,
@@ -59,7 +59,7 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
             name for name, own in variants.items() if _is_reconstructed([v.method for v in own])
         ],
         axes=plan.axes,
-        percent_axes=[*CONDITIONS, *sorted({a for v in plan.variants for a in v.percent_axes})],
+        percent_axes=[*SHARES, *sorted({a for v in plan.variants for a in v.percent_axes})],
         metrics=list({metric.label: metric for metric in metrics}.values()),
         tables=plan.tables,
         figures=plan.figures,
@@ -128,7 +128,7 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
         target=dataset.target,
         classes=list(zip(dataset.classes, dataset.class_counts, strict=True)),
         groups=None if dataset.groups is None else len(np.unique(dataset.groups)),
-        folds=plan.scheme(dataset).folds,
+        folds=plan.splits[name].n_folds,
         repeats=plan.repeats[name],
         fixed_folds=dataset.folds is not None,
         untested=0.0 if dataset.folds is None else float(np.mean(dataset.folds < 0)),

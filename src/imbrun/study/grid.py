@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from imbrun.errors import suggest
 from imbrun.methods.registry import NONE, ROLES, Role
+from imbrun.protocol.shares import from_percent
 from imbrun.study.config import Config
 from imbrun.study.document import Document, KeyPath
 from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Tune, Tuning, number_twins
 from imbrun.study.record import RESERVED, Value
 from imbrun.study.steps import Choice, n_candidates, read_step
-from imbrun.study.values import from_percent
 
 
 class NamedMethod(NamedTuple):

@@ -6,6 +6,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from imbrun.methods.registry import ROLES
+from imbrun.protocol.conditions import CONDITIONS
+from imbrun.protocol.splits import FixedFolds, Split, read_split
 from imbrun.study.step_names import Steps
 from imbrun.study.values import MetricSpec
 from imbrun.study.views.specs import WITHIN, FigureSpec, TableSpec, VerdictSpec
@@ -14,12 +16,11 @@ from imbrun.study.views.specs import WITHIN, FigureSpec, TableSpec, VerdictSpec
 Value = str | int | float
 
 #: The axes that every study has, as `summary.csv` orders them.
-CONDITIONS = ("label_ratio", "missing_rate", "pollution")
+AXES = ("dataset", *(key for key, c in CONDITIONS.items() if c.in_every_study), "method")
 #: The axis of a study that has cells which leak. Its values are "true" and "false".
 LEAK = "preprocess_before_split"
 #: Cells pose the same problem if they agree in these.
-PROBLEM = ("dataset", *CONDITIONS, "sigma", LEAK)
-AXES = ("dataset", *CONDITIONS, "method")
+PROBLEM = ("dataset", *CONDITIONS, *(o for c in CONDITIONS.values() for o in c.options), LEAK)
 #: The axes whose values are names, which a reader understands without the axis.
 NAMING = ("dataset", "method", "metric", LEAK, *ROLES)
 #: What `summary.csv` says of a cell and metric.
@@ -37,10 +38,9 @@ STATISTICS = (
 #: Columns that a swept parameter must not be named like.
 RESERVED = frozenset(
     {
-        *AXES,
+        *PROBLEM,
         *STATISTICS,
-        LEAK,
-        "sigma",
+        "method",
         "against",
         "metric",
         "value",
@@ -112,7 +112,6 @@ class Manifest(BaseModel):
     #: Whether some cells were preprocessed before the split.
     leaky: bool = False
     repeats: int
-    test_size: float | None
     config: dict[str, Any]
     versions: dict[str, str]
     datasets: list[DataRecord]
@@ -139,6 +138,13 @@ class Record(Manifest):
     verdict: VerdictSpec | None = None
     #: The choices behind each method's name, of which a table may show only some.
     steps: dict[str, Steps] = {}
+
+    def split(self, data: DataRecord) -> Split:
+        """How a data set was split."""
+        if data.fixed_folds:
+            return FixedFolds(folds=data.folds, untested=data.untested)
+        split = read_split(self.config["protocol"])
+        return split.quick() if self.quick else split
 
     @property
     def within(self) -> float:

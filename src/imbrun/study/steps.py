@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from imbrun.errors import InputError, suggest
 from imbrun.methods.parameters import refusal
 from imbrun.methods.registry import NONE, REGISTRY, ROLES, Role, names
+from imbrun.protocol.shares import from_percent
 from imbrun.study.document import Document, KeyPath
 from imbrun.study.limits import check_size
 from imbrun.study.method import THRESHOLD, Step, Tune
 from imbrun.study.user_code.plugins import find_plugin, names_code, users_code
-from imbrun.study.values import from_percent
 
 _WORDS = {"yes": True, "on": True, "no": False, "off": False}
 #: What the engine calls on the estimator of each step.

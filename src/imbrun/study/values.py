@@ -1,7 +1,5 @@
-"""The kinds of value that several parts of a config take: shares, metrics, short forms."""
+"""The kinds of value that several parts of a config take: metrics and short forms."""
 
-import re
-from decimal import Decimal
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -14,34 +12,7 @@ from pydantic import (
 
 from imbrun.data.spec import Section, Several
 from imbrun.errors import suggest
-from imbrun.metrics.scores import METRICS
-
-_PERCENTAGE = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))\s*%")
-
-
-def from_percent(value: Any) -> Any:
-    """The number that a text such as `5%` stands for. Any other value comes back as it is."""
-    percent = _PERCENTAGE.fullmatch(value) if isinstance(value, str) else None
-    return float(Decimal(percent[1]) / 100) if percent else value
-
-
-def share(*, zero: bool, one: bool) -> BeforeValidator:
-    """A number from 0 to 1, or a percentage. `zero` and `one` say whether the ends are allowed."""
-
-    def check(given: Any) -> float:
-        rate = from_percent(given)
-        if isinstance(rate, bool) or not isinstance(rate, int | float):
-            raise ValueError(f"{given!r} is no share. Write it as 0.05 or 5%")
-        if 0 < rate < 1 or (zero and rate == 0) or (one and rate == 1):
-            return float(rate)
-        allowed = f"{'0 or more' if zero else 'above 0'} and {'at most' if one else 'below'} 100%"
-        if rate is given and 1 <= rate <= 100:
-            raise ValueError(
-                f"{given} means {rate:.0%}, but it must be {allowed}. Did you mean {given}%?"
-            )
-        raise ValueError(f"it must be {allowed}, not {given}")
-
-    return BeforeValidator(check)
+from imbrun.metrics.table import METRICS, Metric, TimeMetric
 
 
 def _known_metric(name: str) -> str:
@@ -55,6 +26,13 @@ def under(key: str) -> BeforeValidator:
     return BeforeValidator(
         lambda value: value if isinstance(value, dict | Section) else {key: value}
     )
+
+
+def no_twins(values: list[Any]) -> list[Any]:
+    """The values, if they all differ."""
+    if any(value in values[:at] for at, value in enumerate(values)):
+        raise ValueError("a value is listed twice. Remove one")
+    return values
 
 
 NotEmpty = Field(min_length=1)
@@ -78,9 +56,19 @@ class MetricSpec(Section):
         return self.name if self.beta in (None, 1) else f"{self.name}(beta={self.beta:g})"
 
     @property
+    def metric(self) -> Metric:
+        """Its entry in the table of metrics."""
+        return METRICS[self.name]
+
+    @property
+    def settings(self) -> dict[str, float]:
+        """The parameters that the config gave it."""
+        return self.model_dump(exclude={"name"}, exclude_none=True)
+
+    @property
     def is_time(self) -> bool:
-        """Whether it is a time, of which the lowest is best."""
-        return METRICS[self.name].is_time
+        """Whether it is a time, which no second run gives again."""
+        return isinstance(self.metric, TimeMetric)
 
 
 Metrics = Annotated[Several[Annotated[MetricSpec, under("name")]], NotEmpty]

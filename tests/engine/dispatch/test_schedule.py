@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import imbrun
-from imbrun.engine import identity, pipeline
+from imbrun.engine import classifying, identity
 from imbrun.engine.dispatch.execution import Observer, Options
 from imbrun.report.outputs import rebuild
 from imbrun.runner import run_plan
@@ -18,7 +18,7 @@ from imbrun.study.plan import make_plan
 def rerun(save, blobs, monkeypatch):
     """Run a config in one folder. Return how many classifiers were fitted, and why again."""
     save(*blobs(40, 20))
-    fit_predict = pipeline.fit_predict
+    fit = classifying.fit_classifier
 
     def run(fail=(), **config):
         fits, reasons = [], {}
@@ -27,13 +27,13 @@ def rerun(save, blobs, monkeypatch):
             fits.append(1)
             if len(fits) in fail:
                 raise fail[len(fits)]
-            return fit_predict(*arguments)
+            return fit(*arguments)
 
         class Listener(Observer):
             def begin(self, record, schedule):
                 reasons.update(schedule.reasons)
 
-        monkeypatch.setattr(pipeline, "fit_predict", counting)
+        monkeypatch.setattr(classifying, "fit_classifier", counting)
         base = {"dataset": "data.csv", "protocol": {"folds": 3}, "classifier": ["cart", "lda"]}
         run_plan(make_plan(base | config), Path("out"), Options(0), Listener())
         return len(fits), reasons

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 from imbrun.data.dataset import Dataset
 from imbrun.engine.fold import feature_settings
 from imbrun.engine.work import Job, Task, TrialId, Work
+from imbrun.protocol.conditions import Levels, of_stages
 from imbrun.store import Identity, Status, Store, Trial
 from imbrun.study.method import settings_of
 from imbrun.study.plan import Cell, Plan
@@ -49,15 +50,16 @@ class Schedule:
         strands = defaultdict(list)
         for identity, cell in cells.items():
             dataset = cast("Dataset", plan.datasets[cell.dataset])
-            scheme = plan.scheme(dataset)
-            n_trials = cell.repeats * scheme.folds
+            split = plan.splits[cell.dataset]
+            n_trials = cell.repeats * split.n_folds
             finished = self._finished(store, cell, identity, n_trials)
             self.n_reused += len(finished)
             self.n_trials += n_trials - len(finished)
             if len(finished) < n_trials:
-                task = Task(dataset, scheme, cell.damage, cell.label_ratio, cell.method, cell.leaky)
+                task = Task(dataset, split, cell.levels, cell.method, cell.leaky)
                 self.work.tasks[identity.key] = task
-                shared = dataset.digest, cell.damage, cell.leaky, feature_settings(cell.method)
+                damage = of_stages(cell.levels, "rows", "values")
+                shared = dataset.digest, damage, cell.leaky, feature_settings(cell.method)
                 strands[shared].append(_Due(identity.key, cell.repeats, finished))
         #: Cells that make one job on each fold or, if they leak, on each repeat.
         self._strands = [
@@ -109,10 +111,10 @@ class Schedule:
         ]
         self.reasons += Counter("a module that the method loaded has changed" for _ in again)
 
-    def _sample(self, cell: str) -> tuple[tuple[str, ...], float]:
+    def _sample(self, cell: str) -> tuple[tuple[str, ...], Levels]:
         """Cells that agree in this share their sample."""
         task = self.work.tasks[cell]
-        return settings_of(task.method.sampler), task.label_ratio
+        return settings_of(task.method.sampler), of_stages(task.levels, "labels")
 
     def jobs(self, n_workers: int = 1) -> Iterator[Job]:
         """Fold by fold, so that the pace is even and a study cut short has all its cells."""
@@ -135,7 +137,7 @@ class Schedule:
                 for key, repeats, finished in strand
                 if repeat < repeats and (repeat, fold) not in finished
             ]
-            for fold in range(task.scheme.folds)
+            for fold in range(task.split.n_folds)
         )
         if task.leaky:
             trial_ids = [trial_id for job in by_fold for trial_id in job]

@@ -39,7 +39,7 @@ class PairedTest:
     """Tests pairs of a study's cells, split by split."""
 
     def __init__(self, record: Record) -> None:
-        self._test_size = record.test_size
+        self._record = record
         self._datasets = {data.name: data for data in record.datasets}
 
     def comparison(self, match: Match, metric: str) -> Comparison:
@@ -54,17 +54,18 @@ class PairedTest:
         if is_leaky(first.axes) or is_leaky(second.axes):
             return untested._replace(obstacle="leaky cells do not share their test rows")
         # Pooled repeats all test the same rows, so their spread says nothing of other rows.
-        if self._test_size is None and metric in first.by_repeat | second.by_repeat:
+        split = self._record.split(data)
+        if split.pools_folds and metric in first.by_repeat | second.by_repeat:
             return untested._replace(obstacle=_POOLED)
         if first.gaps.get(metric) != second.gaps.get(metric):
             return untested._replace(obstacle="the methods have scores on different splits")
         differences = first.samples[metric] - second.samples[metric]
-        if data.fixed_folds:  # Each repeat has the same splits, and adds no evidence.
+        if not split.is_random:  # Each repeat has the same splits, and adds no evidence.
             folds = np.delete(np.arange(first.done), first.gaps.get(metric, [])) % data.folds
             differences = np.array([differences[folds == fold].mean() for fold in np.unique(folds)])
         if len(differences) < 2:
             return untested._replace(obstacle="one split gives no variance")
-        share = self._test_size or (1 - data.untested) / data.folds
+        share = split.test_share
         if math.isnan(p := corrected_t_test(differences, share / (1 - share))):
             return untested._replace(obstacle="the difference is the same on every split")
         return untested._replace(p=p)

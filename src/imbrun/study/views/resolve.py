@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 from imbrun.errors import InputError
 from imbrun.methods.registry import ROLES
+from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config
 from imbrun.study.document import Document
-from imbrun.study.record import CONDITIONS, PROBLEM, Value, axes_of, selects, separating, show
+from imbrun.study.record import PROBLEM, Value, axes_of, selects, separating, show
 from imbrun.study.views.axes import check_axes, level, levels
 from imbrun.study.views.references import NO_REFERENCE, read_reference, table_reference
 from imbrun.study.views.selection import Axes, selector
@@ -94,8 +95,7 @@ def shown_by(
 
 def _default_tables(config: Config) -> list[TableSpec]:
     """A table for each metric and condition."""
-    rates = list(dict.fromkeys(pollution.rate for pollution in config.pollution))
-    levels = dict(zip(CONDITIONS, (config.label_ratio, config.missing_rate, rates), strict=True))
+    levels = ConditionGrid(config).values()
     varying = {axis: values for axis, values in levels.items() if len(values) > 1}
     tables = []
     for metric, values in product(config.metrics, product(*varying.values())):

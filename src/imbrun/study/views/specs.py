@@ -11,7 +11,8 @@ from pydantic import (
 )
 
 from imbrun.data.spec import Section, Several, Text
-from imbrun.study.values import Metrics, NotEmpty, share
+from imbrun.protocol.shares import share
+from imbrun.study.values import Metrics, NotEmpty
 
 
 def _name_or_place(given: Any) -> Any:

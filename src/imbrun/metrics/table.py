@@ -1,0 +1,125 @@
+"""The table of metrics. An entry here can be named in a config, tabulated and tuned for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from imbrun.arrays import Floats
+from imbrun.metrics import counts
+from imbrun.metrics.counts import Counts
+from imbrun.metrics.predictions import Predictions, average_precision, roc_auc
+
+SAME, MEAN = "the same", "mean over classes"
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A metric's name for readers, and what it is for two classes and for more."""
+
+    title: str
+    two_classes: str
+    more_classes: str
+    _: KW_ONLY
+    lower_is_better: bool = False
+
+    def of_folds(self, folds: Sequence[Predictions], **settings: float) -> float:
+        """One value for several test sets, as tuning needs it; NaN if they define none."""
+        return np.nan
+
+
+@dataclass(frozen=True)
+class CountMetric(Metric):
+    """One that follows from the confusion counts, and so from any trial that is already stored."""
+
+    formula: Callable[..., Floats]
+
+    def of_counts(self, stack: Counts, **settings: float) -> Floats:
+        """The value of each confusion matrix, or NaN where it is not defined.
+
+        >>> stack = Counts(np.array([[[9, 0], [1, 0]], [[8, 1], [0, 1]]]))
+        >>> METRICS["g_mean"].of_counts(stack).round(3).tolist()
+        [0.0, 0.943]
+        """
+        return np.where(stack.defined, self.formula(stack, **settings), np.nan)
+
+    def of_folds(self, folds: Sequence[Predictions], **settings: float) -> float:
+        pooled = np.array([sum(fold.confusion() for fold in folds)])
+        return float(self.of_counts(Counts(pooled), **settings)[0])
+
+
+@dataclass(frozen=True)
+class RowMetric(Metric):
+    """One that needs the test rows' scores. Every trial computes and stores it, or else None."""
+
+    formula: Callable[[Predictions], float | None]
+
+    def of_folds(self, folds: Sequence[Predictions], **settings: float) -> float:
+        values = [value for value in map(self.formula, folds) if value is not None]
+        return sum(values) / len(values) if values else np.nan
+
+
+@dataclass(frozen=True)
+class TimeMetric(Metric):
+    """The sum of some of the times that a trial stores."""
+
+    parts: tuple[str, ...]
+    _: KW_ONLY
+    lower_is_better: bool = True
+
+
+METRICS: dict[str, Metric] = {
+    "f_value": CountMetric(
+        "F-value", "harmonic mean of precision and sensitivity", MEAN, counts.f_value
+    ),
+    "g_mean": CountMetric(
+        "G-mean", "√(sensitivity × specificity)", "geometric mean of the recalls", counts.g_mean
+    ),
+    "mcc": CountMetric("MCC", "Matthews correlation coefficient", "Gorodkin's form", counts.mcc),
+    "precision": CountMetric("Precision", "TP / (TP + FP)", MEAN, counts.precision),
+    "sensitivity": CountMetric(
+        "Sensitivity", "TP / (TP + FN)", MEAN, lambda c: c.positive(c.sensitivity)
+    ),
+    "specificity": CountMetric(
+        "Specificity", "TN / (TN + FP)", MEAN, lambda c: c.positive(c.specificity)
+    ),
+    "accuracy": CountMetric("Accuracy", "share of right predictions", SAME, counts.accuracy),
+    "balanced_accuracy": CountMetric(
+        "Balanced accuracy", "mean of the recalls", SAME, lambda c: c.mean(c.sensitivity)
+    ),
+    "g_mean_ovr": CountMetric(
+        "G-mean OvR",
+        "√(sensitivity × specificity)",
+        "mean of each class's two-class G-mean against the rest",
+        counts.g_mean_ovr,
+    ),
+    "roc_auc": RowMetric("ROC AUC", "area under the ROC curve", MEAN, roc_auc),
+    "pr_auc": RowMetric(
+        "Average precision", "mean of the precision at each positive row", MEAN, average_precision
+    ),
+    "seconds": TimeMetric(
+        "Seconds to scale, impute, sample, tune and fit",
+        "the whole method's time on one thread; a stage that trials share counts in full for each",
+        SAME,
+        parts=("prepare_seconds", "fit_seconds"),
+    ),
+    "fit_seconds": TimeMetric(
+        "Seconds to tune and fit the classifier",
+        "the time on one thread, without that to scale, impute and sample the classifier's rows",
+        SAME,
+        parts=("fit_seconds",),
+    ),
+    "predict_seconds": TimeMetric(
+        "Seconds for the classifier to predict",
+        "the time on one thread for all test rows, without that to scale and impute them",
+        SAME,
+        parts=("predict_seconds",),
+    ),
+}
+
+
+def of_rows(predictions: Predictions) -> dict[str, float]:
+    """What a trial stores beside its counts: each `RowMetric` that its test rows define."""
+    metrics = {name: metric for name, metric in METRICS.items() if isinstance(metric, RowMetric)}
+    values = {name: metric.formula(predictions) for name, metric in metrics.items()}
+    return {name: float(value) for name, value in values.items() if value is not None}
