@@ -69,6 +69,7 @@ def test_the_notes_say_which_columns_are_left_out_and_why(read, table):
         "'g' gives the groups",
         "'f' gives the folds",
         "'none' is empty",
+        "each of the two folds of 'f' is tested in turn",
         "'id' looks like an id; 'keep' brings it back",
     ]
 
@@ -89,6 +90,8 @@ def test_all_columns_that_cannot_be_read_are_named_at_once(read, table):
         ("part", ["train"], "valid"),
         ("part", [-1], 0),
         ("part", [-1.0], 1.0),
+        ("is_train", ["Y"], "N"),
+        ("cohort", ["derivation"], "validation"),
         ("is_test", [0], 1),
         ("in_training", [True], False),
     ],

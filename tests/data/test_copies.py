@@ -26,6 +26,7 @@ def n_copies(data):
     [
         ("keel/winequality-red-4", 460),
         ("haberman", 0),
+        ("keel/wisconsin", 6),
         ("keel/led7digit*", 0),
         ("keel/car-good", 0),
     ],
@@ -52,6 +53,17 @@ def test_noise_with_copied_rows_stays_at_chance(save, blobs, study, features, co
         apart, by_row = study(dataset=sets, protocol={"folds": 5}, metrics="mcc")["mean"]
     assert abs(apart) < 0.3
     assert by_row > 0.6
+
+
+@pytest.mark.parametrize("copied", ["all twice", "minority four times", "minority at random"])
+def test_copies_are_found_among_small_whole_numbers(read, save, copied):
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, [50, 2, 2, 4, 4], (300, 5)), (np.arange(300) < 40).astype(int)
+    more = {"all twice": 1, "minority four times": 3 * y, "minority at random": rng.poisson(5 * y)}
+    rows = np.repeat(np.arange(300), 1 + more[copied])
+    copies = read(path=save(X[rows], y[rows])).copies
+    split_up = [row for row in range(300) if len(set(copies[rows == row])) > 1]
+    assert not split_up
 
 
 def test_a_split_by_row_is_marked(read):

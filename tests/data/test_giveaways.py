@@ -20,6 +20,8 @@ GAPPED = 502_000 + RNG.integers(1, 900, 80).cumsum()
         ("customerid", RNG.permutation(GAPPED)),
         ("Vertrag", GAPPED),
         ("Vertrag", GAPPED[::-1] - 502_000),
+        ("case", [*range(60), *range(20)]),
+        ("Vertrag", [*GAPPED[:40], GAPPED[5], *GAPPED[41:]]),
         ("patient_id", [*range(60), *list(range(60, 65)) * 4]),
     ],
 )
@@ -36,8 +38,14 @@ def test_an_id_in_a_file_without_a_header(read, table):
 
 def test_distinct_measurements_are_no_id(read, table):
     squares = np.arange(80) ** 2
-    text = table(paid=squares, no_of_staff=squares, income=RNG.permutation(GAPPED), y=Y)
-    assert len(read(text).features) == 3
+    text = table(
+        thyroid=squares[::-1],
+        paid=squares,
+        no_of_staff=squares,
+        income=RNG.permutation(GAPPED),
+        y=Y,
+    )
+    assert len(read(text).features) == 4
 
 
 @pytest.mark.filterwarnings("ignore:.*looks like an id")
@@ -85,6 +93,11 @@ def test_a_feature_that_alone_tells_the_class_stays_and_is_named(read, table, sa
     assert data.features == ("x", "tell")
     assert "'tell' alone tells the class" in said(data, "leak?")
     assert not read(text, keep="tell").caveats
+
+
+def test_several_leaks_are_all_named(read, table, said):
+    leaks = dict.fromkeys(("fee", "fine", "refund"), X + 9 * (Y == "b"))
+    assert "each of 'fee', 'fine', 'refund' alone" in said(read(table(**leaks, label=Y)))
 
 
 def test_a_likely_leak_is_named_under_the_tables_and_in_the_report(save, blobs, study):

@@ -40,3 +40,13 @@ def test_a_measurement_in_whole_numbers_is_the_target_only_if_named(read, table)
 def test_a_continuous_target_is_refused_even_if_named(read, table, values):
     with pytest.raises(InputError, match=r"'price'.*continuous"):
         read(table(x=X, price=values), target="price")
+
+
+def test_a_name_that_only_hints_or_a_class_in_the_middle_is_still_a_guess(read, table, said):
+    assert "is a guess" in said(read(table(x=X, stroke=Y, test_result=FLAG)))
+    assert "may be 'happy'" in said(read(table(x=X, Class=FLAG, z=X, happy=Y)))
+
+
+def test_a_row_of_totals_is_no_class(read, table):
+    with pytest.raises(InputError, match="line 62: 'Total' in column 'kind' is a row of totals"):
+        read(table(kind=[*Y, "Total"], x=[*X, sum(X)]), target="kind")

@@ -124,7 +124,7 @@ def test_awkward_columns_run_and_the_median_fills_in(study, save, blobs):
         dataset=path, classifier=names, missing_rate=0.1, pollution=0.1, label_ratio=0.5
     )
     assert set(summary["trials"]) == {3}
-    filled = trials()["fallbacks"].str.contains("the median filled the holes")
+    filled = trials()["fallbacks"].str.contains("the median filled the missing values")
     assert set(trials()["method"][~filled]) == {"c45"}
 
 

@@ -21,7 +21,7 @@ def sets(save, blobs):
 def staged():
     """The report of a study that fits nothing.
 
-    `outcome(axes, trial)` gives the ROC area of a cell's nth trial, fields of its `Outcome`, or
+    `outcome(axes, trial)` gives the ROC AUC of a cell's nth trial, fields of its `Outcome`, or
     None for a failure. Methods are named by a text of letters or by a list; None is the grid.
     """
 

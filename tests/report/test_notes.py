@@ -105,7 +105,7 @@ def test_labelled_rows_that_differ_between_cells_are_all_given(staged):
 def test_a_title_says_which_step_is_none(staged):
     spec = {"name": "t", "where": {"sampler": "none"}}
     report = staged(level, None, sampler=["none", "smote"], tables=spec)
-    assert report.tables[0].title == "ROC area, sampler none"
+    assert report.tables[0].title == "ROC AUC, sampler none"
 
 
 def test_the_terminal_names_the_reference_whenever_it_changes(staged, noisy, capsys):

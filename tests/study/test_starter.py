@@ -88,7 +88,7 @@ def test_a_guessed_target_marks_the_data_set_until_the_user_vouches_for_it():
     Path("a.data").write_text("x,1.5,2\ny,2.5,2\nx,3.5,4\n" * 4)
     text, _, data = start("a.data")
     assert "'3' as the target is a guess, and it may be '1'" in text
-    assert data.caveats == ("the target '3' is a guess",)
+    assert data.caveats == ("'3' as the target is a guess, and it may be '1'",)
     *_, data = start("a.data", target="first")
     assert (data.classes, data.caveats) == (("x", "y"), ())
 
@@ -96,9 +96,11 @@ def test_a_guessed_target_marks_the_data_set_until_the_user_vouches_for_it():
 def test_at_a_terminal_the_user_is_asked_for_a_target_in_doubt(save, blobs):
     X, y = blobs(30, 10)
     pd.DataFrame(X).assign(churned=y, sex=[0, 1] * 20, paper=[0, 0, 1, 1] * 10).to_csv("a.csv")
-    asked = []
-    *_, data = start("a.csv", ask=lambda *question: asked.append(question) or "sex")
-    assert asked == [("'paper', 'churned', 'sex'", "churned")]
+    asked, answers = [], iter(["sx", "0", "sex"])
+    *_, data = start("a.csv", ask=lambda *question: asked.append(question) or next(answers))
+    assert asked[0] == ("The classes may be in 'paper', 'churned', 'sex'.", "churned")
+    assert "Did you mean 'sex'" in asked[1][0]
+    assert "looks continuous" in asked[2][0]
     assert (data.target, data.caveats) == ("sex", ())
     start(save(X, y), ask=pytest.fail)
 

@@ -96,9 +96,9 @@ def init(
         typer.echo(f"Wrote {config}. {first}, and then: imbrun run {shlex.quote(str(config))}")
 
 
-def _ask_for_target(candidates: str, likeliest: str) -> str:
-    if candidates:
-        typer.echo(f"The classes may be in {candidates}.")
+def _ask_for_target(remark: str, likeliest: str) -> str:
+    if remark:
+        typer.echo(remark)
     return typer.prompt("Which column is the target?", default=likeliest or None)
 
 

@@ -10,7 +10,7 @@ from imbrun.arrays import MOST_CATEGORIES, UNLABELLED, Floats, Ints
 from imbrun.data.columns import Column, ColumnReader
 from imbrun.data.columns.categories import tidy
 from imbrun.data.dataset import Dataset
-from imbrun.data.giveaways import IS_ID, without_giveaways
+from imbrun.data.giveaways import without_giveaways
 from imbrun.data.limits import check_table
 from imbrun.data.notes import Note, TableError, left_out
 from imbrun.data.sheet import Sheet
@@ -18,7 +18,10 @@ from imbrun.data.spec import NONE, DataSpec
 from imbrun.data.target import read_target
 from imbrun.errors import InputError
 
-_TRAIN, _TEST = re.compile("(?i)train|learn|^trn$|^tra$"), re.compile("(?i)test|^tst$|hold.?out")
+_TRAIN, _TEST = (
+    re.compile("(?i)train|learn|deriv|^tr[na]?$|^dev(elopment)?$"),
+    re.compile("(?i)test|^t(e|st)$|hold.?out"),
+)
 
 
 def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) -> Dataset:
@@ -93,7 +96,7 @@ def _read_features(
         except TableError as error:
             return error
         if values is None:
-            return None, [left_out(column.name, IS_ID)]
+            return None, remarks
         X[:, j] = values
         return column, remarks + _remarks(column, values)
 
@@ -138,12 +141,14 @@ def _folds(reader: ColumnReader, column: str, notes: list[Note]) -> Ints:
     values = [tidy(spelling).casefold() for spelling in spellings]
     tested = [v for v in dict.fromkeys(values) if v != "-1" and not _TRAIN.search(v)]
     tested = list(filter(_TEST.search, tested)) or tested  # Rows for validation then train.
-    is_flag = set(values) in ({"0", "1"}, {"false", "true"}, {"no", "yes"})
+    is_flag = set(values) in ({"0", "1"}, {"false", "true"}, {"no", "yes"}, {"n", "y"}, {"f", "t"})
     if is_flag and bool(_TRAIN.search(column)) != bool(_TEST.search(column)):  # Such as is_test.
         tested = tested[:1] if _TRAIN.search(column) else tested[1:]
     folds = np.array([tested.index(value) if value in tested else -1 for value in values])[codes]
     if n_untested := np.count_nonzero(folds < 0):
         notes.append(Note("note", f"rows that always train, by {column!r}: {n_untested:,}"))
+    elif len(tested) == 2:
+        notes.append(Note("note", f"each of the two folds of {column!r} is tested in turn"))
     return folds
 
 

@@ -11,7 +11,7 @@ from imbrun.data.notes import Note
 
 #: A row is a copy if independent columns would give it fewer twins than this.
 _CHANCE = 0.01
-#: In a table of measurements, so are all twins of a class with this many times what chance gives.
+#: So are all twins of a class that has this many times as many as chance would give it.
 _EXCESS = 5
 
 
@@ -48,7 +48,7 @@ def _find_copies(X: Floats, y: Ints, categorical: Mask) -> Ints | None:
     first = first_twins(X)
     if (is_first := first == np.arange(len(X))).all():
         return None
-    has_twin = np.bincount(first)[first] > 1
+    times = np.bincount(first)[first]
     # The twins that a row would have by chance, by all rows and by the different ones alone.
     n_different, has_measurement = is_first.sum(), False
     by_all, by_different = np.full(len(X), float(len(X))), np.full(len(X), float(n_different))
@@ -57,15 +57,30 @@ def _find_copies(X: Floats, y: Ints, categorical: Mask) -> Ints | None:
         by_all *= (np.bincount(codes) / len(X))[codes]
         by_different *= (np.bincount(codes[is_first]) / n_different)[codes]
         has_measurement |= not is_category and codes.max() >= max(n_different / 4, 20)
-        if (by_all[has_twin] < _CHANCE).all():
+        if (by_all[times > 1] < _CHANCE).all():
             break
-    is_copy = has_twin & (by_all < _CHANCE)
-    # Copies make their own values common, which hides them in a table of few columns.
-    for label in np.unique(y) if has_measurement else ():
+    is_copy = (times > 1) & (by_all < _CHANCE)
+
+    def excess(rows: Mask) -> float:
+        return float((times[rows] > 1).sum() / max(np.minimum(by_different[rows], 1).sum(), 0.6))
+
+    # Copies make their own values common, which hides them in a table of few columns or values.
+    for label in np.unique(y[is_first]):
         own = is_first & (y == label)
-        if has_twin[own].sum() >= max(3, _EXCESS * np.minimum(by_different[own], 1).sum()):
-            is_copy |= has_twin & own[first]
+        is_copied = excess(own) >= _EXCESS
+        if not has_measurement:  # Categories that go together give twins too, in every class.
+            is_copied &= excess(own) >= _EXCESS * excess(is_first & ~own)
+            is_copied &= bool(np.mean(times[own] > 1) > 0.5)
+        has_room = by_different[own].mean() < 0.5  # Else the table has most rows that it can have.
+        if is_copied or (has_room and _is_multiplied(times[own])):
+            is_copy |= (times > 1) & own[first]
     return _codes(np.where(is_copy, first, np.arange(len(X)))) if is_copy.any() else None
+
+
+def _is_multiplied(times: Ints) -> bool:
+    """Whether most rows occur equally often, twice or more. By chance a third may, at most."""
+    n_alike = np.bincount(times)[2:].max(initial=0)
+    return bool(n_alike > len(times) / 3 + 1.5 * np.sqrt(len(times)))
 
 
 def _codes(values: Floats | Ints) -> Ints:

@@ -15,13 +15,16 @@ from imbrun.data.dataset import Dataset
 from imbrun.data.notes import Note, left_out
 from imbrun.data.sheet import UNNAMED, Sheet
 from imbrun.data.spec import DataSpec
+from imbrun.words import listed
 
-IS_ID = "looks like an id"
+_IS_ID = "looks like an id"
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])((id|idx|uid|uuid|rowid)([\W_]|$)|(no|nr|num|key|row|ref)\W*$)"
     rf"|(id|number|nummer|#)$|^index$|^{UNNAMED[:-1]})|[a-z](No|Num)$"
 )
-_WORD_IN_ID = re.compile(r"(?i:pa|(?<![a-z])[ab]|ac|val|lip|flu|liqu|sol|cov|gr)id$|PAID$")
+_WORD_IN_ID = re.compile(
+    r"(?i:pa|(?<![a-z])[ab]|ac|val|lip|flu|liqu|sol|cov|gr|[er]o|pio|hum|^m)id$|PAID$"
+)
 #: The rows of each class that are looked at, and the share of them that a leak may get wrong.
 _ROWS, _WRONG = 400, 0.05
 #: In a table of more columns, whole numbers are counts, and are not tried as codes.
@@ -32,30 +35,31 @@ def without_giveaways(dataset: Dataset, sheet: Sheet, spec: DataSpec) -> Dataset
     """Leave out ids and copies of the target, and name other doubtful columns, unless kept."""
     X, y, kept = dataset.X, dataset.y, set(map(sheet.find, spec.keep))
     notes: dict[int, Note] = {}
+    telling = set()
     chosen = chosen_classes(dataset, spec)
     for study in [dataset] if set(chosen.classes) == set(dataset.classes) else [dataset, chosen]:
-        telling = _telling_columns(study.X, study.y, dataset.categorical)
-        is_easy = len(telling) > max(2, len(dataset.columns) / 2)
-        for j in telling:
-            name = dataset.columns[j].name
-            text = f"{name!r} alone tells the class of nearly every row, and may be a leak"
+        for j in _telling_columns(study.X, study.y, dataset.categorical):
             if _copies_target(study.X[:, j], study.y):
-                notes[j] = left_out(name, "is a copy of the target")
-            elif not is_easy:
-                notes.setdefault(j, Note("leak?", text, "drop", (name,)))
+                notes[j] = left_out(dataset.columns[j].name, "is a copy of the target")
+            telling.add(j)
     for j, column in enumerate(dataset.columns):
         name, is_number = column.name, column.kind == "number"
         if is_number and _is_id(name if sheet.has_header else None, X[:, j], y):
-            notes[j] = left_out(name, IS_ID)
+            notes[j] = left_out(name, _IS_ID)
         elif _is_named_like_id(name) and len(pd.unique(X[:, j])) > MANY:
             different = np.unique(first_twins(X))  # A copied row brings its id along.
             if is_number and _is_id(name, X[different, j], y[different]):
-                notes[j] = left_out(name, IS_ID)
+                notes[j] = left_out(name, _IS_ID)
             elif not spec.group and not (X[:, j] % 1 > 0).any():
                 text = f"{name!r} is a feature, but may name subjects that have several rows"
                 notes.setdefault(j, Note("guess", text, "group", (name,)))
     notes = {j: notes[j] for j in sorted(notes) if dataset.columns[j].name not in kept}
     gone = [j for j, note in notes.items() if note.topic == "left out"]
+    leaks = [dataset.columns[j].name for j in sorted(telling - set(gone))]
+    if leaks := [name for name in leaks if name not in kept]:
+        subject = listed(leaks) if len(leaks) == 1 else f"each of {listed(leaks)}"
+        text = f"{subject} alone tells the class of nearly every row, and may be a leak"
+        notes[-1] = Note("leak?", text, "drop", tuple(leaks))
     return replace(
         dataset,
         X=np.ascontiguousarray(np.delete(X, gone, axis=1)) if gone else X,
@@ -77,16 +81,21 @@ def _is_id(name: str | None, values: Floats, y: Ints) -> bool:
     values = values[~np.isnan(values)]
     if len(values) < MANY or (values != values.round()).any():
         return False
-    steps = np.diff(values)
-    one_way = max(np.mean(steps > 0), np.mean(steps < 0))
+    steps, n_different, n_classes = np.diff(values), len(pd.unique(values)), len(pd.unique(y))
+    one_way = float(max(np.mean(steps > 0), np.mean(steps < 0)))
+    if np.count_nonzero(steps != 1) < min(n_classes, len(steps) / MANY):
+        return True  # A counter, which may start again with each class.
+    if name and name.casefold().startswith(UNNAMED[:-1]) and one_way >= 0.8:
+        return True  # The index of data frames that were joined.
     if _is_named_like_id(name) if name else one_way >= 0.8:
-        return len(pd.unique(values)) >= 0.9 * len(values)
-    if one_way == 1 and np.count_nonzero(np.diff(y)) < len(pd.unique(y)):  # Sorted by class.
+        return n_different >= 0.9 * len(values)
+    comes_in_blocks = np.count_nonzero(np.diff(y)) < max(n_classes, len(y) / 50)
+    if comes_in_blocks and min(one_way, n_different / len(values)) >= 0.97:
         # Ids have one length or rise steadily, and a sorted measurement seldom does either.
         steadiness = abs(np.corrcoef(values / abs(values).max(), np.arange(len(values)))[0, 1])
         return bool(steadiness > 0.98 or len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}"))
     is_counter = float(values.max()) - float(values.min()) + 1 == len(values)
-    return is_counter and len(pd.unique(values)) == len(values)
+    return is_counter and n_different == len(values)
 
 
 def _copies_target(values: Floats, y: Ints) -> bool:

@@ -8,6 +8,7 @@ _REMEDIES = {
     "keep": "'keep' brings it back",
     "drop": "'drop' it, or 'keep' it if it is real",
     "categorical": "'categorical' takes the column as written",
+    "numeric": "'numeric' makes them numbers",
     "target": "'target' settles it",
     "group": "if so, give it as 'group'",
     "fold": "if so, give it as 'fold'",

@@ -46,6 +46,7 @@ class DataSpec(Section):
     drop: _Names = []
     keep: _Names = []
     categorical: _Names = []
+    numeric: _Names = []
     missing: _Names = []
     class_sizes: dict[Text, PositiveInt] = {}
     fold: Text | None = None

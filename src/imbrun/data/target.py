@@ -12,13 +12,15 @@ from imbrun.data.columns.numbers import MANY
 from imbrun.data.notes import Note, TableError
 from imbrun.data.readers.header import TARGET_NAMES
 from imbrun.data.readers.parquet import OPAQUE
-from imbrun.data.sheet import Cells, distinct
+from imbrun.data.sheet import Cells, as_text, distinct
 from imbrun.words import listed
 
 _TELLING = re.compile(
-    r"^y$|(?<![a-z])(class|target|label|outcome|result|response|diagnosis|surviv|churn|fraud|fail)",
+    r"^y$|(?<![a-z])(class|target|label|outcome|result|response|diagnosis|surviv|churn|fraud|fail|exit|status)",
     re.IGNORECASE,
 )
+#: A last column of such a name is no guess.
+_SURE = re.compile(r"y$|(outcome|result|response|diagnosis|surviv|churn|(is.?)?fraud)", re.I)
 
 
 def read_target(
@@ -32,6 +34,8 @@ def read_target(
     given = [sheet.find(stated)] if stated else list(map(sheet.find, sheet.targets))
     target = (given or named or free[-1:])[0]
     others = given[1:] if given else named[1:]
+    if not given and len(named) == 1 and target not in (free[0], free[-1]):
+        others = [name for name in free[-1:] if _may_be_classes(sheet.columns[name])]
     if not given and not named:
         others = free[:-1]
         if sheet.declared.get(target) == "category":
@@ -61,8 +65,11 @@ def read_target(
     if is_measurement:
         found = f"{len(counts):,} different values in {counts.sum():,} rows"
         raise refuse(f"the column {target!r} has {found}, so it looks continuous", others)
+    [last] = as_text(sheet.columns[target][-1:])
+    if re.fullmatch(r"(?i)(grand )?totals?:?", last) and counts[classes.codes[-1]] == 1:
+        raise TableError(f"{sheet.where(target, len(sheet) - 1)} is a row of totals. Remove it.")
     notes = classes.merges(target, "class")
-    is_telling = others and _TELLING.search(target) and not _TELLING.search(others[0])
+    is_telling = others and _SURE.match(target) and not _TELLING.search(others[0])
     if others and (given or not is_telling):
         notes.append(guess(target, others))
     return target, classes, notes

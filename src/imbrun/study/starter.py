@@ -17,9 +17,10 @@ from imbrun.data.load import at_home, expand, load
 from imbrun.data.notes import Note, TableError
 from imbrun.data.spec import DataSpec
 from imbrun.data.target import guess, in_words, likeliest
+from imbrun.errors import InputError
 from imbrun.study.reading import ReadingLine, headline, printable, reading, target_line
 
-#: Asks the user for the target, given the candidates in words and the likeliest of them.
+#: Asks the user for the target, given a remark to show first and the likeliest column.
 Ask = Callable[[str, str], str]
 
 _FOLDS = 5
@@ -33,6 +34,7 @@ _WIDE = 100
 _KEYS = {
     "decimal": "switch on one of the two",
     "day_first": "switch on one of the two",
+    "numeric": "numbers, although the file declares them as text",
     "group": "its rows then stay on one side of every split",
     "fold": "in place of the protocol's folds",
 }
@@ -116,7 +118,7 @@ def _way_round(doubt: Note, found: _Attempt, ask: Ask | None) -> dict[str, objec
     if doubt.key == "target" and not found.spec.target and (ask or doubt.choices):
         best = likeliest(doubt.choices) if doubt.choices else ""
         if ask:
-            return {"target": ask(printable(in_words(doubt.choices)), best)}
+            return {"target": _asked_target(found.spec, ask, in_words(doubt.choices), best)}
         found.guess = [name for name in doubt.choices if name != best]
         return {"target": best}
     if doubt.key == "drop":
@@ -125,6 +127,20 @@ def _way_round(doubt: Note, found: _Attempt, ask: Ask | None) -> dict[str, objec
     found.open += (doubt,)
     # Either answer lets the rest be read. Neither is written.
     return {doubt.key: doubt.choices[0]} if doubt.key in ("decimal", "day_first") else {}
+
+
+def _asked_target(spec: DataSpec, ask: Ask, candidates: str, best: str) -> str:
+    """Ask until the answer is a column of classes."""
+    remark = f"The classes may be in {candidates}." if candidates else ""
+    while True:
+        answer = ask(printable(remark), best)
+        try:
+            load(spec.model_copy(update={"target": answer}))
+        except InputError as error:
+            if not isinstance(error, TableError) or error.doubts[0].key == "target":
+                remark = str(error)
+                continue
+        return answer
 
 
 def _describe(found: _Attempt) -> tuple[str, list[ReadingLine]]:
@@ -155,7 +171,7 @@ def _target(found: _Attempt) -> list[str]:
         f"target: {_text(target)}" if target else "# target: last  # a column's name or number"
     ]
     if found.guess is not None:
-        remark = _text(f"the target {target!r} is a guess")
+        remark = _text(guess(str(target), found.guess).text)
         lines.append(f"note: {remark}  # check it, and then delete this line")
     if dataset is None:
         return lines

@@ -22,7 +22,7 @@ def dates(read, table, cells, **spec):
     "style",
     [
         *("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%y", "%m/%d/%y"),
-        *("%y-%m-%d", "%d %b %Y", "%d-%b-%y", "%B %d, %Y", "%A, %d %B %Y", "%d%b%Y", "%b-%Y"),
+        *("%d %b %Y", "%d-%b-%y", "%B %d, %Y", "%A, %d %B %Y", "%d%b%Y:%H:%M:%S", "%b-%Y"),
         *("%Y-%m", "%m/%Y", "%Y年%m月%d日", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S.250Z"),
         *("%m/%d/%Y %I:%M:%S %p", "%d.%m.%Y, %H:%M", "%Y-%m-%d %H:%M:%S-05:30"),
     ],
@@ -58,10 +58,26 @@ def test_a_stray_among_dates_is_an_error_with_its_line(read, table, stray):
     "cells",
     [
         ["10-14", "15-19", "5-9"],
-        ["1.2.3", "1.3.0", "2.0.1"],
+        ["1.2.10", "1.3.11", "2.1.12"],
         ["may", "jun"],
-        ["2019-20", "2020-21"],
+        ["2010-11", "2011-12", "2012-13"],
     ],
 )
 def test_what_only_resembles_dates_is_categories(read, table, cells):
     assert read(table(d=cells * 2, label="ab" * len(cells))).categorical.all()
+
+
+@pytest.mark.parametrize("style", ["%y-%m-%d", "31/12/%y"])
+def test_a_year_that_may_come_first_is_never_guessed(read, table, style):
+    moments = MOMENTS if "%d" in style else [datetime(2001 + i, 12, 31) for i in range(24)]
+    cells = [moment.strftime(style) for moment in moments]
+    with pytest.raises(InputError, match="or the year first"):
+        dates(read, table, cells)
+    if "%d" not in style:
+        assert dates(read, table, cells, day_first=True).tolist() == list(map(days, moments))
+
+
+def test_years_of_two_digits_run_from_1935_to_2034(read, table):
+    found = dates(read, table, ["26.06.35", "26.06.34", "0000-00-00"])
+    expected = [days(datetime(1935, 6, 26)), days(datetime(2034, 6, 26)), np.nan]
+    np.testing.assert_array_equal(found, expected)

@@ -27,8 +27,8 @@ def test_ranks_are_over_data_sets_within_each_condition(staged, noisy, sets):
 def test_a_clear_order_is_significant_in_every_table(staged, noisy, sets):
     ranks, friedman, pairs = staged(noisy(LEVELS), "ABC", dataset=sets(8), tables=TABLES).tables
     assert cells(ranks)[:3] == [["A", "2.00"], ["B", "1.00 ↑"], ["C", "3.00 ↓"]]
-    assert cells(friedman) == [["ROC area", "8", "3", "16.00", "n/a", "<0.001"]]
-    assert cells(pairs)[0] == ["ROC area", "A", "", "0.023 ↓", "0.023 ↑"]
+    assert cells(friedman) == [["ROC AUC", "8", "3", "16.00", "n/a", "<0.001"]]
+    assert cells(pairs)[0] == ["ROC AUC", "A", "", "0.023 ↓", "0.023 ↑"]
 
 
 def test_when_all_methods_tie_a_sentence_says_so(staged, sets):
@@ -88,7 +88,7 @@ def test_leaky_cells_are_ranked_apart(staged, noisy, sets):
 
     protocol = {"folds": 2, "preprocess_before_split": [False, True]}
     table = staged(outcome, dataset=sets(2), protocol=protocol).tables[-1]
-    assert table.columns == ["leak-free, ROC area", "leaky, ROC area"]
+    assert table.columns == ["leak-free, ROC AUC", "leaky, ROC AUC"]
     assert cells(table)[0] == ["A", "2.00", "1.00§"]
 
 

@@ -12,15 +12,22 @@ import pyarrow.compute as pc
 from imbrun.arrays import Floats, Mask
 from imbrun.data.columns.categories import Categories, categorise, look_up
 from imbrun.data.columns.cells import BLANKS, MISSING_WORDS, is_number, parse_number
-from imbrun.data.columns.dates import DAY_FIRST, MONTH_FIRST, date_readings, may_be_dates
+from imbrun.data.columns.dates import (
+    DAY_FIRST,
+    MONTH_FIRST,
+    YEAR_FIRST,
+    date_readings,
+    may_be_dates,
+)
 from imbrun.data.columns.numbers import (
     MANY,
     are_amounts,
+    has_odd_dots,
     is_text,
     may_mark_thousands,
     number_readings,
 )
-from imbrun.data.notes import Note, TableError
+from imbrun.data.notes import Note, TableError, left_out
 from imbrun.data.sheet import Cells, Sheet, as_text, distinct, texts
 from imbrun.data.spec import DataSpec
 
@@ -55,6 +62,7 @@ class ColumnReader:
         self.sheet, self._finds_ids = sheet, finds_ids
         self._stated = set(map(sheet.find, spec.categorical))
         self._kept = self._stated | set(map(sheet.find, spec.keep))
+        self._numeric = set(map(sheet.find, spec.numeric))
         self._missing = frozenset(word.casefold() for word in spec.missing)
         order = {True: DAY_FIRST, False: MONTH_FIRST, None: None}[spec.day_first]
         self._stated_as = {"number": spec.decimal, "date": order}
@@ -62,7 +70,8 @@ class ColumnReader:
 
     def is_categorical(self, name: str) -> bool:
         """Whether the config or the format says that a column holds categories."""
-        return name in self._stated or self.sheet.declared.get(name) == "category"
+        is_declared = self.sheet.declared.get(name) == "category" and name not in self._numeric
+        return is_declared or name in self._stated
 
     def categories(
         self, name: str, missing: Collection[str] = BLANKS, *, exact: bool = False
@@ -81,17 +90,29 @@ class ColumnReader:
         declared = self.sheet.declared.get(name)
         if isinstance(cells := self._cells(column), np.ndarray):
             return self._settled(column, number_readings(cells))
+        if name in self._numeric:
+            return self._settled(column, number_readings(cells))
         if declared != "date":
             readings = number_readings(cells)
             values = next(iter(readings.values()))
-            # Digits that are declared as text are codes, but many different amounts are not.
-            is_code = declared == "text" and not are_amounts(cells, values)
-            if declared == "number" or not (is_code or is_text(cells, values)):
-                return self._settled(column, readings)
+            if declared == "number" or not is_text(cells, values):
+                # Digits that are declared as text are codes, but many different amounts are not.
+                if declared != "text" or are_amounts(cells, values):
+                    return self._settled(column, readings)
+                found = self._as_categories(name)
+                note = Note(
+                    "guess",
+                    f"{name!r} is digits that the file declares as text",
+                    "numeric",
+                    (name,),
+                )
+                return found._replace(notes=[*found.notes, note])
         if declared == "date" or may_be_dates(cells):
             readings = date_readings(cells, self.sheet.date_formats.get(name, ""))
             values = next(iter(readings.values()))
-            if declared == "date" or np.isfinite(values).sum() > np.isinf(values).sum():
+            n_strays = np.isinf(values).sum()
+            is_many = np.isfinite(values).sum() > n_strays and len(cells.unique()) > MANY
+            if declared == "date" or not n_strays or is_many:
                 return self._settled(replace(column, kind="date"), readings)
         return self._as_categories(name)
 
@@ -121,7 +142,9 @@ class ColumnReader:
     def _as_categories(self, name: str) -> ReadColumn:
         """NA is a missing value, unless the column is said to be categorical and has no numbers."""
         if self._finds_ids and name not in self._kept and _names_rows(self.sheet.columns[name]):
-            return ReadColumn(Column(name, "category"), None, [])
+            sample = max(as_text(self.sheet.columns[name][:3]), key=len)[:40]
+            reason = f"looks like an id: it is text, such as {sample!r}, and seldom repeats"
+            return ReadColumn(Column(name, "category"), None, [left_out(name, reason)])
         missing = self._missing | ({""} if self.sheet.declared.get(name) == "category" else BLANKS)
         found, notes = self.categories(name, missing), []
         words = [word for word in found.names if word.casefold() in MISSING_WORDS]
@@ -137,7 +160,7 @@ class ColumnReader:
 
     def _settled(self, column: Column, readings: dict[str, Floats]) -> ReadColumn:
         """The one right reading of numbers or dates. Each cell must be one, or missing."""
-        convention = self._convention(column, readings)
+        convention, notes = self._convention(column, readings)
         values = np.require(readings[convention], requirements="W")
         values += 0.0  # One zero to hash.
         if column.missing:
@@ -146,25 +169,34 @@ class ColumnReader:
         if not np.isfinite(values).all():
             self._refuse(column, np.isinf(values))
             values[np.isnan(values)] = np.nan  # And one NaN.
-        return ReadColumn(replace(column, convention=convention), values, [])
+        return ReadColumn(replace(column, convention=convention), values, notes)
 
-    def _convention(self, column: Column, readings: dict[str, Floats]) -> str:
+    def _convention(self, column: Column, readings: dict[str, Floats]) -> tuple[str, list[Note]]:
         """The decimal mark or date order: stated, or clear from this column or from the others."""
-        name, kind = column.name, column.kind
+        name, kind, separator = column.name, column.kind, self.sheet.separator
         stated = "." if self.sheet.declared.get(name) == "number" else self._stated_as[kind]
         if len(readings) == 1:
-            return next(iter(readings))
-        if settled := stated or self._usual(kind) or column.convention:
-            return settled
-        first, second = readings.values()
-        row = np.flatnonzero((first != second) & ~np.isnan(first))[0]
+            return next(iter(readings)), []
+        if stated in readings:
+            return stated, []
+        is_open = kind == "date" or may_mark_thousands(self.sheet.columns[name], separator)
+        usual = self._usual(kind) if is_open or separator in (";", "\t", "|") else None
+        first, second = list(readings.values())[:2]
+        row = int(((first != second) & ~np.isnan(first)).argmax())
+        is_contested = usual == "." and has_odd_dots(self.sheet.columns[name])
+        if usual in readings and not is_contested and YEAR_FIRST not in readings:
+            [cell] = as_text(self.sheet.columns[name][row : row + 1])
+            way = f"with the {usual}" if kind == "date" else f"as {readings[usual][row]:g}"
+            return usual, [Note("guess", f"{cell!r} in {name!r} is read {way}, as others suggest")]
+        if column.convention in readings or not is_open:
+            return column.convention or ".", []
         where = self.sheet.where(name, row)
         if kind == "date":
-            question = f"{where} could have the day or the month first."
-            remedy = "Give the data set day_first: true or day_first: false."
-            raise TableError(f"{question} {remedy}", "day_first", (True, False))
-        if not may_mark_thousands(self.sheet.columns[name], self.sheet.separator):
-            return "."
+            orders = " or the ".join(readings)
+            remedy = "Give the data set day_first: true or false, or write the dates as 2024-12-31."
+            raise TableError(
+                f"{where} could have the {orders}. {remedy}", "day_first", (True, False)
+            )
         question = f"{where} could be {readings['.'][row]:g} or {readings[','][row]:g}."
         remedy = "Give the data set decimal: '.' or decimal: ','."
         raise TableError(f"{question} {remedy}", "decimal", (".", ","))

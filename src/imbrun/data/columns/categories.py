@@ -11,6 +11,8 @@ from imbrun.arrays import Ints
 from imbrun.data.columns.cells import NARROW, is_number, parse_number
 from imbrun.data.notes import Note
 
+_SHORT_WORDS = {"no", "ja", "si", "sí", "да"}
+
 
 class Categories(NamedTuple):
     """A column's categories in sorted order, and each row's place among them (-1 if missing)."""
@@ -78,7 +80,7 @@ def tidy(cell: str) -> str:
 
 def _without_case(text: str) -> str:
     """Lower case for a word in a plain spelling. `Aa` and `hId` are codes, and keep theirs."""
-    is_word = sum(map(str.isalpha, text)) >= 3 or text.casefold().removesuffix(".") == "no"
+    is_word = sum(map(str.isalpha, text)) >= 3 or text.casefold().rstrip(".") in _SHORT_WORDS
     is_plain = text in (text.lower(), text.upper(), text.title(), text.capitalize())
     return text.casefold() if is_word and is_plain else text
 

@@ -9,7 +9,7 @@ MISSING_WORDS = frozenset(
     "na n/a #n/a #na <na> nan nat null #div/0! #value! #ref! #num! #name? #null!".split()  # noqa: SIM905
 )
 #: These are missing among numbers and dates, and categories among words.
-MISSING_AMONG_NUMBERS = frozenset({"none", "missing", "-", "--", "–", "—", "."})
+MISSING_AMONG_NUMBERS = frozenset({"none", "missing", "-", "--", "–", "—", ".", "0000-00-00"})
 ALL_MISSING = BLANKS | MISSING_WORDS | MISSING_AMONG_NUMBERS
 
 #: East Asian keyboards type a wide form of every ASCII character.
@@ -39,6 +39,9 @@ def parse_number(cell: str, decimal: str) -> float | None:
         return None
     cell = cell.translate(NARROW)
     bare = cell.translate(_DECORATION).strip()
+    if bare != cell and bare == "-":  # As accountants write no money, and Germans no cents.
+        return 0.0
+    bare = bare.removesuffix(f"{decimal}-")
     if owed := re.fullmatch(r"\((.+)\)|(.+)-|- (.+)", bare):  # As accountants write a negative.
         bare = "-" + (owed[1] or owed[2] or owed[3]).strip()
     if not _NUMBER[decimal].fullmatch(bare) or bare.count(decimal) > 1:

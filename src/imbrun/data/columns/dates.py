@@ -11,7 +11,7 @@ from imbrun.arrays import Floats
 from imbrun.data.columns.cells import is_missing
 from imbrun.data.sheet import Texts, distinct, texts
 
-DAY_FIRST, MONTH_FIRST = "day first", "month first"
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day first", "month first", "year first"
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DAY = (
@@ -19,21 +19,22 @@ _DAY = (
     rf"|(?:\d{{1,4}}(?:st|nd|rd|th)?[-/. ]*)?{_MONTH}[-/., ]*(?:\d\d?(?:st|nd|rd|th)?[-/, ]+)?\d+"
 )
 _MOMENT = (
-    rf"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<day>{_DAY})?(?:(?:^|[ T,]+)"
-    r"(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))? ?"
+    rf"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<day>{_DAY})?(?:(?:^|[ T,:]+)"
+    r"(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))? ?"
     r"(?P<half>[ap]m)? ?(?:Z|UTC|GMT)?(?:(?P<sign>[+-])(?P<zone>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
 )
-_CLEAR = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"]
-_CLEAR += ["%Y %m", "%m %Y", "%b %Y"]
-_IN_DOUBT = {DAY_FIRST: ["%d %m %Y", "%d %m %y"], MONTH_FIRST: ["%m %d %Y", "%m %d %y"]}
+_CLEAR = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y"]
+_IN_DOUBT = {DAY_FIRST: "%d %m %Y", MONTH_FIRST: "%m %d %Y"}
+#: Years of two digits run from 1935 to 2034.
+_FIRST_OLD_YEAR = "35"
 #: The letters of Java's date formats, which ARFF uses.
 _JAVA = {"yyyy": "Y", "yy": "y", "MMMM": "B", "MMM": "b", "EEEE": "A", "E": "a", "M": "m"}
 _JAVA |= dict(zip("ydDHhmsSaZXz", "YdjHIMSfpzzZ", strict=True))
 
 
 def looks_like_date(cell: str) -> bool:
-    """Whether a cell has the shape of a date or a time."""
-    return bool(cell and re.match(_MOMENT, cell))
+    """Whether a cell has the shape of a date or a time, and not that of a version, 1.2.10."""
+    return bool(cell and re.match(_MOMENT, cell) and not re.fullmatch(r"\d(\.\d\d?){2}", cell))
 
 
 def may_be_dates(column: Texts) -> bool:
@@ -74,17 +75,28 @@ def _readings(cells: list[str]) -> dict[str, Floats]:
     time = (60 * (60 * hours + number("minute") - offset) + number("second")) / 86_400
 
     days, places = distinct(part("day"))
-    # Digits and the first letters of months, between spaces. A time alone is one of day 0.
-    fields = [re.findall(rf"(?i)\d+|(?={_MONTH})...", day or "1970-01-01") for day in days]
-    days = list(map(" ".join, fields))
-    readings = {order: _days(days, _CLEAR + formats) for order, formats in _IN_DOUBT.items()}
-    if np.array_equal(readings[DAY_FIRST], readings[MONTH_FIRST], equal_nan=True):
-        readings = {"": readings[DAY_FIRST]}
+    cells = list(map(_fields, days))
+    readings = {order: _days(cells, [*_CLEAR, _IN_DOUBT[order]]) for order in _IN_DOUBT}
     # In 21-03-26 the year may also come first, which shows as a far shorter span of dates.
-    year_first = _days(days, ["%y %m %d"])
-    if all(2 * _span(year_first) < _span(found) for found in readings.values()):
-        readings = {"": year_first}
+    if re.fullmatch(r"(\d\d[-/]){2}\d\d", max(days, key=len)):
+        year_first = _days([re.sub(r"[-/]", " ", day) for day in days], ["%y %m %d"])
+        if all(2 * _span(year_first) < _span(found) for found in readings.values()):
+            readings[YEAR_FIRST] = year_first
+    if len(readings) == 2 and np.array_equal(readings[DAY_FIRST], readings[MONTH_FIRST], True):
+        readings = {"": readings[DAY_FIRST]}
     return {order: found[places] + time for order, found in readings.items()}
+
+
+def _fields(day: str) -> str:
+    """Digits and the first letters of months, between spaces. A time alone is one of day 0.
+
+    >>> _fields("3rd March, 2021"), _fields("26/06/45")
+    ('3 Mar 2021', '26 06 1945')
+    """
+    fields = re.findall(rf"(?i)\d+|(?={_MONTH})...", day or "1970-01-01")
+    if len(fields) == 3 and len(fields[0]) < 4 and len(fields[2]) == 2:
+        fields[2] = ("20" if fields[2] < _FIRST_OLD_YEAR else "19") + fields[2]
+    return " ".join(fields)
 
 
 def _span(days: Floats) -> float:

@@ -16,9 +16,10 @@ MANY = 10
 _MISSING = sorted({spell(word) for word in ALL_MISSING for spell in (str, str.upper, str.title)})
 #: Cells that leave open whether a dot or comma marks thousands: 2.609, 536, or no number.
 _IN_DOUBT = r"^(?:[-+]?(?:\d+|[1-9]\d{0,2}[.,]\d{3})|\D*)$"
-_CURRENCY = r"EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|[SND][EOK]K|PLN|Rs\.?|kr\.?|[A-Z]{1,2}\$"
+_CURRENCY = r"EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|[SND][EOK]K|PLN|RM|R |Rs\.?|kr\.?|[A-Z]{1,2}\$"
 _UNIT = re.compile(
-    rf"^(?:{_CURRENCY}|[^\0-~−–]+)(?=[\d -])|(?<=\d)(?: +[^\d\s]\D*|[^\d.,)%]{{2,}})$"
+    rf"^(?:{_CURRENCY}|[^\0-~−–]+)(?=[\d -])"
+    r"|(?<=\d)(?: +[^\d\s]\D*[23]?|[kcm]?[mgl]|kr|[^\d.,)%]*[^\0-~]\D*)$"
 )
 
 
@@ -89,8 +90,8 @@ def is_text(cells: Texts, values: Floats) -> bool:
         return bool(is_common or n_words >= n_numbers)
     # A code mixes digits with letters or hyphens. A bound such as <0.5 is a measurement.
     codes = [word for word in words if re.match(r"\w.*[^\W\d]|[^\W\d].*\d|\d+[-/]\d", word)]
-    has_codes = sum(any(map(str.isdigit, code)) for code in codes) >= 3
-    return bool(is_common and has_codes) or len(words) > len(numbers)
+    n_codes = sum(any(map(str.isdigit, code)) for code in codes)
+    return n_codes >= (3 if is_common else MANY) or len(words) > len(numbers)
 
 
 def are_amounts(cells: Texts, values: Floats) -> bool:
@@ -99,11 +100,15 @@ def are_amounts(cells: Texts, values: Floats) -> bool:
     return len(cells.unique()) > MANY and bool(pc.any(has_more).as_py())
 
 
-def may_mark_thousands(cells: Texts, separator: str) -> bool:
-    """Whether a mark before three digits is in doubt. A dot is so only in some company."""
+def has_odd_dots(cells: Texts, separator: str = "") -> bool:
+    """Whether dots before three digits stand beside whole numbers as decimals seldom do."""
     found = distinct(cells)[0]
     has_whole = any("." not in cell and re.search("[1-9]", cell) for cell in found)
     is_padded = any(re.search(r"\.\d\d0", cell) for cell in found)
     # A program that writes 1.510 would write 536.000.
-    is_odd = has_whole and (is_padded or separator in ("\t", "|"))
-    return is_odd or separator == ";" or _has(cells, ",")
+    return has_whole and (is_padded or separator in ("\t", "|"))
+
+
+def may_mark_thousands(cells: Texts, separator: str) -> bool:
+    """Whether a mark before three digits is in doubt. A dot is so only in some company."""
+    return separator == ";" or _has(cells, ",") or has_odd_dots(cells, separator)

@@ -70,7 +70,9 @@ def decode(origin: str, content: bytes) -> str:
         raise InputError(f"{origin} is empty.")
     text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
     if text is None or "\0" in text:
-        raise InputError(f"{origin} is not a text file. Save it as CSV in UTF-8.")
+        raise InputError(
+            f"{origin} is not a text file: it has zero bytes in it. Save it as CSV in UTF-8."
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -9,6 +9,7 @@ from zipfile import ZipFile, is_zipfile
 import numpy as np
 from python_calamine import load_workbook
 
+from imbrun.data.columns.cells import BLANKS, MISSING_WORDS
 from imbrun.data.limits import check_bytes, check_table
 from imbrun.data.readers.files import reading
 from imbrun.data.readers.header import SAMPLE_ROWS, find_layout
@@ -44,8 +45,9 @@ def _rows(origin: str, book: Any, name: str) -> list[tuple[int, list[Any]]]:
 
 
 def _column(cells: Sequence[Any]) -> Cells:
-    """Numbers if all cells are typed so. A duration is one of days, as the workbook stores it."""
+    """Numbers if all values are typed so. A duration is one of days, as the workbook stores it."""
     values = [v / timedelta(days=1) if isinstance(v, timedelta) else v for v in cells]
-    if all(type(value) in (int, float) or value == "" for value in values):
-        return np.array([np.nan if value == "" else value for value in values], float)
+    words = {str(value).strip().casefold() for value in values if type(value) not in (int, float)}
+    if words <= {""} or (words <= BLANKS | MISSING_WORDS and len(set(values)) > len(words)):
+        return np.array([v if type(v) in (int, float) else np.nan for v in values], float)
     return texts(map(cell_text, values))
