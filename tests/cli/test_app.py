@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from imbrun.cli.app import app
 from imbrun.data.catalogue import catalogue
+from imbrun.methods import S2MAID
 from imbrun.methods.registry import REGISTRY
 from imbrun.metrics.scores import METRICS
 
@@ -114,3 +115,38 @@ def test_tables_quick_sets_a_printed_figure_beside_each_of_the_papers_cells():
 )
 def test_list_names_everything(topic, names):
     assert set(names) <= set(imbrun("list", topic).stdout.split())
+
+
+@pytest.mark.parametrize("role", REGISTRY)
+def test_a_method_is_shown_with_the_parameters_that_a_config_can_set(role):
+    for name, registered in REGISTRY[role].items():
+        shown = imbrun("list", "methods", name).stdout.partition(f"{role}: {name}")[2]
+        assert shown
+        assert all(f"\n{parameter} :" in shown for parameter in registered.defaults())
+        assert not any(f"\n{parameter} :" in shown for parameter in registered.fixed or ())
+
+
+def test_a_method_is_shown_with_every_word_of_its_docstring():
+    shown = iter(imbrun("list", "methods", "S2MAID").stdout.split())
+    assert all(word in shown for word in S2MAID.__doc__.split() if word.strip("-"))
+
+
+def test_a_name_in_two_roles_shows_both_and_a_class_name_shows_one():
+    both, one = (imbrun("list", "methods", name).stdout for name in ("knn", "KNNImputer"))
+    assert "imputer: knn" in one
+    assert "classifier: knn" not in one
+    assert both.startswith(one)
+    assert "classifier: knn" in both
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["methods", "s2mad"], "There is no method 's2mad'. Did you mean 's2maid'?"),
+        (["metrics", "mcc"], "Only methods can be shown by name"),
+    ],
+)
+def test_list_refuses_a_name_that_it_cannot_show(arguments, message):
+    result = imbrun("list", *arguments)
+    assert result.exit_code == 2
+    assert message in result.stderr

@@ -56,9 +56,9 @@ NO_AMOUNTS = {
         "its rule decides how many rows stay", AssertionError, "No fitted attribute sampling_str"
     )
 }
-FILLS_HOLES = {
+FILLS_MISSING = {
     "check_samplers_nan": Expected(
-        "it fills the holes that the check looks for", AssertionError, "^$"
+        "it fills the missing values that the check looks for", AssertionError, "^$"
     )
 }
 TWO_FEATURES = dict.fromkeys(
@@ -101,7 +101,7 @@ EXCEPTIONS = {
     **dict.fromkeys(("random_over", "random_under"), ANY_SAMPLER),
     "us_density": SAMPLER | NO_AMOUNTS,
     **dict.fromkeys(("mmpcc", "maxr", "minr"), SAMPLER | TWO_FEATURES),
-    **dict.fromkeys(("fid", "ifid", "rifid"), SAMPLER | FILLS_HOLES),
+    **dict.fromkeys(("fid", "ifid", "rifid"), SAMPLER | FILLS_MISSING),
 }
 #: The checks fit hundreds of times.
 SMALL = {

@@ -209,12 +209,20 @@ def report(
 
 
 @app.command("list")
-def list_(topic: Annotated[Topic, typer.Argument(help="What to list.")]) -> None:
+def list_(
+    topic: Annotated[Topic, typer.Argument(help="What to list.")],
+    name: Annotated[str | None, typer.Argument(help="A method to show in full.")] = None,
+) -> None:
     """Show the data sets, methods or metrics that a config can name."""
     with _plain_errors():
         from imbrun.cli import listings
 
-        getattr(listings, f"list_{topic}")()
+        if name is None:
+            getattr(listings, f"list_{topic}")()
+        elif topic == Topic.methods:
+            listings.show_method(name)
+        else:
+            raise InputError(f"Only methods can be shown by name. Use `imbrun list {topic}` alone.")
 
 
 def _n_failed(plan: "Plan", folder: Path, options: "Options") -> int:

@@ -1,18 +1,23 @@
 """`imbrun list`."""
 
+import re
 import textwrap
-from typing import Any
 
 from rich.text import Text
 
 from imbrun.cli.terminal import console, grid
 from imbrun.data.catalogue import catalogue
-from imbrun.methods.registry import NONE, REGISTRY, names
+from imbrun.errors import InputError, suggest
+from imbrun.methods.docstrings import INTRODUCTION, entries, sections
+from imbrun.methods.registry import NONE, REGISTRY, RegisteredClass, Role, names
 from imbrun.metrics.scores import METRICS
 
-_INDENT: dict[str, Any] = {"initial_indent": "    ", "subsequent_indent": "    "}
+_WIDEST_PROSE = 100
+#: The indent of a docstring's line, with the marker of a list item or a reference.
+_MARGIN = re.compile(r"^ *(- |\d\. |\.\. )?")
+_THRESHOLD = "In a config, every classifier also takes `threshold`."
 _ABILITIES = {
-    "holes": "takes holes",
+    "holes": "takes missing values",
     "unlabelled": "uses unlabelled rows",
     "reconstructed": "reconstructed",
 }
@@ -39,28 +44,104 @@ def list_datasets() -> None:
 
 def list_methods() -> None:
     """Each step's methods, with what they can take and their parameters."""
-    from imbrun.methods.abilities import abilities
-
     out = console()
-    for role, entries in REGISTRY.items():
+    for role, by_name in REGISTRY.items():
         out.print(Text(role, "bold underline"))
         if NONE in names(role):
             out.print(Text(f"  {NONE}", "bold"))
-        for name, entry in entries.items():
-            able = abilities(entry.load()())
-            marks = [*(entry.traits or getattr(entry.load(), "traits", ()))]
-            if role == "classifier" and not marks:
-                marks = ["many classes" if able.multi_class else "two classes only", "nonlinear"]
-            marks += [text for ability, text in _ABILITIES.items() if getattr(able, ability)]
-            out.print(
-                Text(f"  {name}", "bold").append(f"  {'; '.join(marks)}".rstrip(), "not bold cyan")
-            )
-            listed = " ".join(f"{key}={default}" for key, default in entry.defaults().items())
-            for text, style in ((f"{entry.summary()}.", ""), (listed, "dim")):
-                if text:
-                    out.print(textwrap.fill(text, out.width, **_INDENT), style=style)
+        for name, registered in by_name.items():
+            out.print(_title(f"  {name}", role, registered))
+            out.print(_wrap(f"    {registered.summary()}.", out.width))
+            defaults = " ".join(f"{key}={value}" for key, value in registered.defaults().items())
+            if defaults:
+                out.print(_wrap(f"    {defaults}", out.width), style="dim")
         out.print()
-    out.print("Every classifier also takes `threshold`.")
+    out.print(_THRESHOLD)
+    out.print("`imbrun list methods NAME` shows one method in full.")
+
+
+def show_method(name: str) -> None:
+    """Everything about the methods of this name. A class's name finds its method too."""
+    if name.casefold() == NONE:
+        console().print(f"`{NONE}` leaves a step out. Every step but the classifier takes it.")
+        return
+    found = [
+        (role, key, registered)
+        for role, by_name in REGISTRY.items()
+        for key, registered in by_name.items()
+        if name.casefold() in (key, registered.class_name.casefold())
+    ]
+    if not found:
+        known = [key for by_name in REGISTRY.values() for key in by_name]
+        raise InputError(
+            f"There is no method {name!r}. {suggest(name, known)} "
+            "`imbrun list methods` shows them all."
+        )
+    out = console()
+    for role, key, registered in found:
+        out.print(_title(f"{role}: {key}", role, registered))
+        for heading, text in _manual(role, registered).items():
+            if heading:
+                out.print(heading, style="bold underline")
+            if heading == "Examples":
+                out.print(text, soft_wrap=True)
+            else:
+                out.print(_wrap(text, min(out.width, _WIDEST_PROSE)))
+            out.print()
+
+
+def _title(text: str, role: Role, registered: RegisteredClass) -> Text:
+    """`text`, and then what the method can take."""
+    from imbrun.methods.abilities import abilities
+
+    able = abilities(registered.load()())
+    traits = list(registered.traits or getattr(registered.load(), "traits", ()))
+    if role == "classifier" and not traits:
+        traits = ["many classes" if able.multi_class else "two classes only", "nonlinear"]
+    traits += [label for ability, label in _ABILITIES.items() if getattr(able, ability)]
+    return Text(text, "bold").append(f"  {'; '.join(traits)}".rstrip(), "not bold cyan")
+
+
+def _manual(role: Role, registered: RegisteredClass) -> dict[str, str]:
+    """The sections of the class's docstring, with only the parameters that a config can set."""
+    manual = sections(registered.load())
+    if registered.about:
+        path = f"{registered.module}.{registered.class_name}"
+        introduction = f"{registered.about}. This is `{path}`, whose own documentation says more."
+        manual = {INTRODUCTION: introduction, "Parameters": manual["Parameters"]}
+    described = entries(manual.get("Parameters", ""))
+    settable = [text for name, text in described.items() if name in registered.defaults()]
+    if registered.fixed and role == "semi_supervised":
+        settable.append("\nIn a config, the method's `classifier` is the `estimator`.")
+    elif registered.fixed:
+        fixed = ", ".join(f"{name}={value!r}" for name, value in registered.fixed.items())
+        settable.append(f"\nThis name fixes {fixed}.")
+    if role == "classifier":
+        settable.append(f"\n{_THRESHOLD}")
+    if settable:
+        manual["Parameters"] = "\n".join(settable)
+    return manual
+
+
+def _wrap(text: str, width: int) -> str:
+    """The text at this width, with its paragraphs, list items and indentation."""
+    paragraphs: list[tuple[str, list[str]]] = []  # The indent or list marker, and the lines.
+    for line in text.splitlines():
+        words = _MARGIN.sub("", line)
+        margin = line.removesuffix(words)
+        if words and paragraphs and paragraphs[-1][1] and margin == _blank(paragraphs[-1][0]):
+            paragraphs[-1][1].append(words)
+        else:
+            paragraphs.append((margin, [words] if words else []))
+    wrapper, wrapped = textwrap.TextWrapper(width, break_on_hyphens=False), []
+    for margin, lines in paragraphs:
+        wrapper.initial_indent, wrapper.subsequent_indent = margin, _blank(margin)
+        wrapped.append(wrapper.fill(" ".join(lines)))
+    return "\n".join(wrapped)
+
+
+def _blank(margin: str) -> str:
+    return " " * len(margin)
 
 
 def list_metrics() -> None:

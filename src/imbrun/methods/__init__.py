@@ -3,6 +3,8 @@
 >>> from imbrun.methods import S2MAID
 >>> S2MAID(n_estimators=10)
 S2MAID(n_estimators=10)
+
+A class is imported when it is first used. Editors and type checkers find it in `__init__.pyi`.
 """
 
 from typing import Any
@@ -10,10 +12,10 @@ from typing import Any
 from imbrun.methods.registry import REGISTRY
 
 _OURS = {
-    entry.class_name: entry
-    for entries in REGISTRY.values()
-    for entry in entries.values()
-    if entry.module.startswith(__name__)
+    registered.class_name: registered
+    for by_name in REGISTRY.values()
+    for registered in by_name.values()
+    if registered.module.startswith(__name__)
 }
 __all__ = sorted(_OURS)
 

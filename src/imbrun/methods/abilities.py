@@ -9,13 +9,16 @@ from sklearn.utils import get_tags
 class Abilities(NamedTuple):
     """Read from scikit-learn's tags and, where it has none, from class attributes."""
 
+    #: Whether it takes rows with missing values.
     holes: bool
+    #: Whether it learns from rows whose label is -1.
     unlabelled: bool
     multi_class: bool
+    #: Whether essential parts were rebuilt without the authors' full description.
     reconstructed: bool
     #: Whether, as an imputer, it wants incomplete training rows left out.
     drops_rows: bool
-    #: Whether it belongs to the family that, as samplers, repair labelled rows class by class.
+    #: Whether it is of the FID family, whose samplers fill missing values class by class.
     repairs: bool
 
 
@@ -36,7 +39,7 @@ def abilities(estimator: Any) -> Abilities:
 def _takes_unlabelled(estimator: Any) -> bool:
     if hasattr(estimator, "takes_unlabelled"):
         return estimator.takes_unlabelled
-    homes = [base.__module__ for base in type(estimator).__mro__]
-    if "sklearn.pipeline" in homes:
+    modules = [base.__module__ for base in type(estimator).__mro__]
+    if "sklearn.pipeline" in modules:
         return _takes_unlabelled(estimator[-1])
-    return any(home.startswith("sklearn.semi_supervised") for home in homes)
+    return any(module.startswith("sklearn.semi_supervised") for module in modules)

@@ -1,16 +1,19 @@
 """What our classifiers share: input is checked here, so that a subclass holds only its method."""
 
+from __future__ import annotations
+
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.utils import Tags, check_array
 from sklearn.utils.multiclass import check_classification_targets
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Labels
 from imbrun.methods.inputs import training_set, unseen_rows
 from imbrun.methods.parameters import Estimator, check_parameters, draw_seed
+from imbrun.methods.sklearn_bases import ClassifierMixin
 
 
 class NotApplicableError(ValueError):
@@ -18,7 +21,22 @@ class NotApplicableError(ValueError):
 
 
 class Classifier(ClassifierMixin, Estimator):
-    """A subclass writes `_fit` and `_scores`, on float rows and on classes numbered from 0."""
+    """The base of our classifiers.
+
+    A subclass writes `_fit` and `_scores`. Both get rows of floats, and `_fit` gets the classes
+    numbered from 0.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, sorted.
+    n_features_in_ : int
+        The number of features seen in fitting.
+    feature_names_in_ : ndarray of shape (n_features,)
+        Their names. It exists only after fitting on a DataFrame whose column names are strings.
+    fallbacks_ : list of str
+        Each departure from the method that the training rows forced, such as a lower k.
+    """
 
     takes_unlabelled: ClassVar[bool] = False
     multi_class: ClassVar[bool] = True
@@ -27,7 +45,6 @@ class Classifier(ClassifierMixin, Estimator):
     reconstructed: ClassVar[bool] = False
 
     classes_: Labels
-    #: Each departure from the method that these rows forced, in a few words.
     fallbacks_: list[str]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -49,7 +66,7 @@ class Classifier(ClassifierMixin, Estimator):
 
     def _check_training(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
         check_parameters(self)
-        rows, labels = training_set(self, X, y, self._allows_holes())
+        rows, labels = training_set(self, X, y, self._allows_nan())
         if self.takes_unlabelled:
             self.classes_, codes = _number_labelled(labels)
         else:
@@ -67,28 +84,28 @@ class Classifier(ClassifierMixin, Estimator):
         return self._scores(rows) if len(self.classes_) > 1 else np.ones((len(rows), 1))
 
     def _check_rows(self, X: ArrayLike) -> Floats:
-        return unseen_rows(self, X, self._allows_holes())
+        return unseen_rows(self, X, self._allows_nan())
 
-    def _allows_holes(self) -> bool:
+    def _allows_nan(self) -> bool:
         return self.takes_holes
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = self.multi_class
-        tags.input_tags.allow_nan = self._allows_holes()
+        tags.input_tags.allow_nan = self._allows_nan()
         return tags
 
 
-class ShareScores(Classifier):
-    """A classifier whose scores are class shares."""
+class ProbabilityClassifier(Classifier):
+    """A classifier whose scores are probabilities."""
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """For each row, a share for each class of `classes_`."""
+        """For each row, the probability of each class of `classes_`."""
         return self._checked_scores(X)
 
 
-class MarginScores(Classifier):
-    """A classifier whose scores only rank."""
+class MarginClassifier(Classifier):
+    """A classifier whose scores rank the classes, but are not probabilities."""
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """A score for each class or, with two classes, the second one's lead over the first."""
@@ -96,7 +113,7 @@ class MarginScores(Classifier):
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
 
-class WeightedRows(Classifier):
+class WeightedClassifier(Classifier):
     """A classifier that takes row weights. A subclass writes `_fit_weighted`."""
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:

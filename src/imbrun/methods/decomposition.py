@@ -8,28 +8,31 @@ from imbrun.arrays import Floats
 from imbrun.methods.compiled import kernel
 
 
-class Recipe(NamedTuple):
-    """What tells the three methods apart."""
+class FIDSettings(NamedTuple):
+    """The two settings in which FID, IFID and RIFID differ."""
 
     #: The share of the values at each end that the interval leaves out.
     trim: float
-    #: Whether a value counts by the mean of the triangle and e^-x, or by the triangle alone.
+    #: A value x bin widths from a bin's centre has the weight max(0, 1 - x). With tails, that is
+    #: averaged with e^-x, so that every value counts.
     tails: bool
 
 
-FID, IFID, RIFID = Recipe(0.0, False), Recipe(0.0, True), Recipe(0.05, True)
+FID = FIDSettings(trim=0.0, tails=False)
+IFID = FIDSettings(trim=0.0, tails=True)
+RIFID = FIDSettings(trim=0.05, tails=True)
 
 
-def recover(column: Floats, n: int, variant: Recipe) -> Floats:
-    """`n` values, rising, from the observed ones of a column.
+def recover(column: Floats, n: int, settings: FIDSettings) -> Floats:
+    """`n` values in rising order, to fill a column, from its observed values.
 
-    The interval is cut into `n` cells. Each gives the mean of the values, weighted by their
-    distance x from its centre, in cell widths.
+    The interval is cut into `n` bins. Each gives the mean of the values, weighted by their
+    distance x from its centre, in bin widths.
 
     >>> recover(np.array([1.0, 2, 3, 4, 20]), 4, RIFID).round(4).tolist()
     [2.7187, 3.3815, 5.7478, 13.1822]
     """
-    return _recover(np.sort(column[~np.isnan(column)].astype(np.float64)), int(n), *variant)
+    return _recover(np.sort(column[~np.isnan(column)].astype(np.float64)), int(n), *settings)
 
 
 @kernel
@@ -50,10 +53,8 @@ def _recover(values: Floats, n: int, trim: float, tails: bool) -> Floats:
             (above, last - i, min(last - i + 1, last)),
         ):
             decay = np.exp(-abs(values[at] - values[source]) / width)
-            sums[at, 0], sums[at, 1] = (
-                1 + decay * sums[source, 0],
-                values[at] + decay * sums[source, 1],
-            )
+            sums[at, 0] = 1 + decay * sums[source, 0]
+            sums[at, 1] = values[at] + decay * sums[source, 1]
 
     first = i = 0
     for k in range(n):
@@ -66,7 +67,7 @@ def _recover(values: Floats, n: int, trim: float, tails: bool) -> Floats:
         for j in range(first, last + 1):
             if values[j] > centre + width:
                 break
-            # A value one whole cell away must not count because of a rounding error.
+            # A value one whole bin away must not count because of a rounding error.
             triangle = 1 - abs(values[j] - centre) / width
             if triangle > 1e-9:
                 weight, total = weight + triangle, total + triangle * values[j]

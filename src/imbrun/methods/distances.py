@@ -6,7 +6,7 @@ import numpy as np
 
 from imbrun.arrays import Floats
 
-_BLOCK_CELLS = 2**17
+_BLOCK_VALUES = 2**17
 
 
 def squared_distances(rows: Floats, reference: Floats) -> Iterator[Floats]:
@@ -15,7 +15,7 @@ def squared_distances(rows: Floats, reference: Floats) -> Iterator[Floats]:
     left, right = _with_norms(rows - centre), _with_norms(reference - centre)
     # (a, |a|², 1) · (-2b, 1, |b|²) = |a - b|², so one matrix product gives a block.
     right = np.vstack([-2 * right[:, :-2].T, right[:, -1], right[:, -2]])
-    step = max(16, _BLOCK_CELLS // len(reference))
+    step = max(16, _BLOCK_VALUES // len(reference))
     for start in range(0, len(rows), step):
         block = left[start : start + step] @ right
         yield np.abs(block, out=block)

@@ -44,15 +44,15 @@ class Members:
         if rows is not None:
             weights, n_rows = weights * rows, int(np.count_nonzero(rows))
         seed = draw_seed(rng)
-        return self._estimator.plant(self._ranked, y, self._n_classes, n_rows, weights, seed)
+        return self._estimator.grow_tree(self._ranked, y, self._n_classes, n_rows, weights, seed)
 
 
 def as_row_counts(weights: Floats) -> Floats:
-    """Weights with a mean of 1. An SVM or C4.5 would take a booster's total of 1 for one row."""
+    """Weights with a mean of 1. To an SVM or C4.5, weights that sum to 1 are a single row."""
     return weights / weights.mean()
 
 
-def or_full_tree(estimator: Any, y: Ints) -> Any:
+def estimator_or_tree(estimator: Any, y: Ints) -> Any:
     """`estimator` or, for None, the multi-class methods' unpruned CART for the classes `y`."""
     if estimator is not None:
         return estimator
@@ -66,6 +66,6 @@ def check_takes_weights(estimator: Any) -> None:
         raise ParameterError(f"The 'estimator' {type(estimator).__name__} takes no row weights.")
 
 
-def settled(scores: Floats) -> Floats:
+def round_scores(scores: Floats) -> Floats:
     """Sums of votes, rounded so that the order of their terms cannot break a tie."""
     return scores.round(10)

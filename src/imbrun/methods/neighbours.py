@@ -41,7 +41,8 @@ def nearest(reference: Floats, k: int, queries: Floats | None = None) -> tuple[F
     """
     own = queries is None
     n_queries = len(reference if queries is None else queries)
-    k = min(k, len(reference) - own)
+    n_candidates = len(reference) - 1 if own else len(reference)
+    k = min(k, n_candidates)
     squares = np.full((n_queries, k), np.inf)
     found = np.full((n_queries, k), len(reference))
     if not found.size:
@@ -117,14 +118,18 @@ def _corners(rows: Floats, starts: Ints) -> Floats:
 
 @kernel
 def _search(
-    asking: _Boxes, boxes: _Boxes, unit: float, own: bool, squares: Floats, found: Ints
+    query_boxes: _Boxes, boxes: _Boxes, unit: float, own: bool, squares: Floats, found: Ints
 ) -> None:
     """For each box of queries, walk the tree, nearer child first, and fill their sorted lists."""
-    n_asking, n_boxes, width = len(asking.starts) - 1, len(boxes.starts) - 1, boxes.rough.shape[1]
+    n_query_boxes, n_boxes, width = (
+        len(query_boxes.starts) - 1,
+        len(boxes.starts) - 1,
+        boxes.rough.shape[1],
+    )
     near, waiting = np.empty(_BOX_ROWS, np.int64), np.empty(64, np.int64)
     left, room = np.empty((_BOX_ROWS, width), np.float32), np.empty(_BOX_ROWS**2, np.float32)
-    for box in range(n_asking):
-        here, worst = asking.corners[n_asking + box], np.inf
+    for box in range(n_query_boxes):
+        here, worst = query_boxes.corners[n_query_boxes + box], np.inf
         waiting[0], n_waiting = 1, 1
         while n_waiting:
             n_waiting -= 1
@@ -137,17 +142,19 @@ def _search(
                 waiting[n_waiting], waiting[n_waiting + 1] = nearer ^ 1, nearer
                 n_waiting += 2
                 continue
-            n_near, worst = _within_reach(asking, box, boxes.corners[node], squares, near)
+            n_near, worst = _within_reach(query_boxes, box, boxes.corners[node], squares, near)
             if n_near:
                 # (-2a, 1) · (b, |b|²) = |a - b|² - |a|²
                 for place in range(n_near):
                     for f in range(width):
-                        left[place, f] = np.float32(-2) * asking.rough[np.uint64(near[place]), f]
+                        left[place, f] = (
+                            np.float32(-2) * query_boxes.rough[np.uint64(near[place]), f]
+                        )
                     left[place, width - 1] = 1
                 start, end = boxes.starts[node - n_boxes], boxes.starts[node - n_boxes + 1]
                 products = room[: n_near * (end - start)].reshape(n_near, end - start)
                 np.dot(left[:n_near], boxes.rough[start:end].T, products)
-                _merge(asking, near, boxes, start, products, unit, own, squares, found)
+                _merge(query_boxes, near, boxes, start, products, unit, own, squares, found)
 
 
 @inlined
@@ -163,14 +170,14 @@ def _apart(box: Floats, corners: Floats, node: int) -> tuple[float, float]:
 
 @inlined
 def _within_reach(
-    asking: _Boxes, box: int, corners: Floats, squares: Floats, near: Ints
+    query_boxes: _Boxes, box: int, corners: Floats, squares: Floats, near: Ints
 ) -> tuple[int, float]:
     """List the box's rows whose k-th neighbour so far is no nearer than these corners.
 
     Returns their number, and the largest k-th square in the box.
     """
-    ids, rows, n_near, worst = asking.ids, asking.rows, 0, 0.0
-    for i in range(asking.starts[box], asking.starts[box + 1]):
+    ids, rows, n_near, worst = query_boxes.ids, query_boxes.rows, 0, 0.0
+    for i in range(query_boxes.starts[box], query_boxes.starts[box + 1]):
         gap, bound = 0.0, squares[ids[i], -1]
         for f in range(min(rows.shape[1], _BOUNDING_FEATURES)):
             gap += max(corners[0, f] - rows[i, f], rows[i, f] - corners[1, f], 0.0) ** 2
@@ -182,7 +189,7 @@ def _within_reach(
 
 @inlined
 def _merge(
-    asking: _Boxes,
+    query_boxes: _Boxes,
     near: Ints,
     boxes: _Boxes,
     start: int,
@@ -194,10 +201,10 @@ def _merge(
 ) -> None:
     """Let the rows of the box at `start` into the sorted lists of the `near` queries."""
     last, size = found.shape[1] - 1, products.shape[1]
-    queries, rows, ids, scale = asking.rows, boxes.rows, boxes.ids, (1 + 1e-6) / unit
+    queries, rows, ids, scale = query_boxes.rows, boxes.rows, boxes.ids, (1 + 1e-6) / unit
     for place in range(len(products)):
         i = near[place]
-        query, length = asking.ids[i], asking.rough[i, -1]
+        query, length = query_boxes.ids[i], query_boxes.rough[i, -1]
         bound = np.float32(squares[query, last] * scale / unit - length)
         # This loop is vectorised, and most boxes hold little or nothing new for a query.
         n_close = np.int32(0)

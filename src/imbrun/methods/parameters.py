@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
-from inspect import signature
+from inspect import get_annotations, signature
 from typing import Annotated, Any, TypeVar, dataclass_transform
 
 import numpy as np
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
-from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
+
+from imbrun.methods.docstrings import inherit_entries
+from imbrun.methods.sklearn_bases import BaseEstimator
 
 _Class = TypeVar("_Class", bound=type)
 #: The fields of each class that has `parameters`.
@@ -35,13 +37,20 @@ InnerClassifier = Annotated[Any, AfterValidator(_check_classifier)]
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
 def parameters(cls: _Class) -> _Class:
-    """Give an estimator a constructor that takes its fields by keyword and only stores them."""
+    """Give an estimator a constructor that takes its fields by keyword and only stores them.
+
+    Its docstring gains the Parameters and Attributes of its bases.
+    """
+    # Some modules keep their annotations as text, so that `help` prints `ArrayLike` in one word.
+    cls.__annotations__ = get_annotations(cls, eval_str=True)
     _DECLARED[cls] = fields(dataclass(kw_only=True, eq=False, repr=False)(cls))
-    return cls
+    # The annotations hold validators, which would bury the names and defaults in a signature.
+    vars(cls)["__init__"].__annotations__ = {}
+    return inherit_entries(cls)
 
 
 class Estimator(BaseEstimator):
-    """The base of our estimators. scikit-learn's reads the constructor's signature at each call."""
+    """The base of our estimators. Its `get_params` is faster, since it caches the names."""
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters by name and, if `deep`, those of inner estimators as `outer__inner`."""

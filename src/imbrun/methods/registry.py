@@ -15,9 +15,11 @@ class RegisteredClass(NamedTuple):
     """A class, by a path that may start inside this package, and the parameters its name fixes."""
 
     path: str
+    #: For a library's class, the summary that ours have in their docstrings.
     about: str | None = None
+    #: Parameters that a config cannot set.
     fixed: dict[str, Any] | None = None
-    #: For a library's class, what ours say of themselves in `traits`.
+    #: For a library's class, the labels in `imbrun list methods` that ours have in `traits`.
     traits: tuple[str, ...] = ()
 
     @property
@@ -45,9 +47,9 @@ class RegisteredClass(NamedTuple):
         return self.about or re.split(r"\n\s*\n", self.load().__doc__)[0].rstrip(".")
 
 
-def _filler(strategy: str) -> RegisteredClass:
+def _simple_imputer(strategy: str) -> RegisteredClass:
     fixed = {"strategy": strategy, "keep_empty_features": True, "add_indicator": False}
-    about = f"Fill holes with the column's {strategy}"
+    about = f"Fill missing values with the column's {strategy}"
     return RegisteredClass("sklearn.impute:SimpleImputer", about, fixed)
 
 
@@ -56,8 +58,8 @@ _LINEAR = ("many classes", "linear")
 REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
     "imputer": {
         "drop": RegisteredClass(".imputers.drop:DropImputer"),
-        "mean": _filler("mean"),
-        "median": _filler("median"),
+        "mean": _simple_imputer("mean"),
+        "median": _simple_imputer("median"),
         "knn": RegisteredClass(".imputers.knn:KNNImputer"),
         "em": RegisteredClass(".imputers.em:EMImputer"),
         "nmf": RegisteredClass(".imputers.nmf:NMFImputer"),
@@ -164,4 +166,6 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
 
 def names(role: Role) -> list[str]:
     """What a config may say for this step."""
-    return [*([] if role == "classifier" else [NONE]), *REGISTRY[role]]
+    if role == "classifier":
+        return list(REGISTRY[role])
+    return [NONE, *REGISTRY[role]]

@@ -16,7 +16,7 @@ def imputer(name):
 
 @pytest.mark.parametrize("name", REGISTRY["imputer"])
 @given(n=st.integers(1, 12), d=st.integers(1, 5), rate=st.floats(0, 1), seed=st.integers(0, 99))
-def test_any_holes_are_filled_and_no_value_changes(name, n, d, rate, seed):
+def test_any_missing_values_are_filled_and_no_value_changes(name, n, d, rate, seed):
     rng = np.random.default_rng(seed)
     X, unseen = np.where(
         rng.random((2, n, d)) < rate, np.nan, rng.integers(3, size=(2, n, d)) + 0.1
@@ -33,8 +33,8 @@ def test_any_holes_are_filled_and_no_value_changes(name, n, d, rate, seed):
 def test_beats_the_mean_on_held_out_cells_of_real_data(name, data):
     rng = np.random.default_rng(0)
     truth = rng.permutation(minmax_scale(load(DataSpec(name=data)).X))[:1000]
-    holes = rng.random(truth.shape) < 0.2
-    train, test = np.array_split(np.where(holes, np.nan, truth), 2)
+    missing = rng.random(truth.shape) < 0.2
+    train, test = np.array_split(np.where(missing, np.nan, truth), 2)
 
     def errors(model):
         squares = (np.vstack([model.fit_transform(train), model.transform(test)]) - truth) ** 2

@@ -28,7 +28,7 @@ def test_the_larger_side_is_dealt_out_and_members_are_weighed_on_the_rest():
 
 def test_the_soft_output_of_a_worked_example():
     task = voting([1, -1, -1, 1], [0.9, 0.6, 0.7, 0.8])
-    assert task.leaning(ROW) == pytest.approx([0.133333], abs=1e-6)
+    assert task.mean_vote(ROW) == pytest.approx([0.133333], abs=1e-6)
     assert task.predict(ROW).tolist() == [1]
 
 

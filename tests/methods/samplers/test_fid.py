@@ -7,7 +7,7 @@ from imbrun.methods.decomposition import recover
 NAN = np.nan
 
 
-def test_holes_and_new_rows_take_the_values_of_their_class_from_the_top():
+def test_missing_values_and_new_rows_take_the_values_of_their_class_from_the_top():
     X = np.array([1, NAN, 2, 3, NAN, 4, 20, *range(100, 108), NAN])[:, None]
     rows, y = RIFID().fit_resample(X, np.repeat([1, 0], [7, 9]))
     assert rows[[1, 4, 16, 17], 0] == pytest.approx([2.7187, 3.3815, 5.7478, 13.1822], abs=5e-5)
@@ -31,7 +31,7 @@ def test_new_rows_lie_near_a_line_unless_shuffled(blobs):
     assert abs(np.corrcoef(shuffled.T)[0, 1]) < 0.2
 
 
-def test_the_imputer_gives_every_hole_the_value_for_one():
+def test_the_imputer_gives_every_missing_value_the_value_for_one():
     column = np.array([1, 2, 3, 4, 20, NAN, NAN])
-    [value] = recover(column, 1, RIFID.variant)
+    [value] = recover(column, 1, RIFID.settings)
     assert RIFIDImputer().fit_transform(column[:, None])[5:, 0].tolist() == [value, value]

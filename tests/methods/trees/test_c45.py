@@ -108,7 +108,7 @@ def test_estimated_errors(n, errors, extra):
     assert found - errors == pytest.approx(extra, abs=1e-5)
 
 
-def test_rows_that_are_nearly_all_holes_keep_their_whole_weight():
+def test_rows_that_are_nearly_all_missing_keep_their_whole_weight():
     rng = np.random.default_rng(0)
     y = np.arange(3000) % 2
     X = np.where(rng.random((3000, 60)) < 0.9, np.nan, rng.normal(size=(3000, 60)) + 3 * y[:, None])

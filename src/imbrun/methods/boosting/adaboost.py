@@ -5,19 +5,38 @@ import math
 from scipy.special import softmax
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import ShareScores
+from imbrun.methods.base import ProbabilityClassifier
 from imbrun.methods.boosting.loop import Boosting
 from imbrun.methods.parameters import Positive, parameters
 from imbrun.methods.trees.cart import CART
 
 
 @parameters
-class AdaBoost(Boosting, ShareScores):
+class AdaBoost(Boosting, ProbabilityClassifier):
     """AdaBoost in its multi-class form SAMME (Zhu, Zou, Rosset & Hastie 2009), over stumps.
 
-    Parameters, defaults and probabilities are `AdaBoostClassifier`'s. Where that raises because
-    the first member is no better than chance, this keeps the member and records a fallback.
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier that is boosted. It must take `sample_weight`. None means a stump,
+        `CART(max_depth=1)`.
+    learning_rate : float > 0, default=1.0
+        The factor by which each member's vote is multiplied.
 
+    Notes
+    -----
+    Parameters, defaults and probabilities are those of scikit-learn's `AdaBoostClassifier`. That
+    raises an error if the first member is no better than chance; this keeps the member and records
+    it in `fallbacks_`.
+
+    References
+    ----------
+    .. [1] Zhu, Zou, Rosset & Hastie (2009). "Multi-class AdaBoost". Statistics and Its Interface
+       2(3), 349-360.
+
+    Examples
+    --------
+    >>> from imbrun.methods import AdaBoost
     >>> model = AdaBoost().fit([[0], [1], [2], [3], [4], [5]], [0, 0, 1, 1, 0, 0])
     >>> model.predict([[0.2], [2.5], [4.8]]).tolist()
     [0, 1, 0]

@@ -5,7 +5,7 @@ import numpy as np
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.boosting.loop import Emphasis
 from imbrun.methods.boosting.m1 import AdaBoostM1
-from imbrun.methods.members import Members, settled
+from imbrun.methods.members import Members, round_scores
 from imbrun.methods.parameters import NonNegative, parameters
 
 
@@ -13,13 +13,31 @@ from imbrun.methods.parameters import NonNegative, parameters
 class AdaBoostNC(AdaBoostM1):
     """AdaBoost.NC, which stresses rows where the members agree (Wang, Chen & Yao 2010).
 
-    A row's ambiguity is whether the vote so far is right on it, less the share of the members
-    that are. Each round multiplies its weight by (1 − |ambiguity|) to the power `penalty`, the
-    paper's λ. That formula is reconstructed. Wrong rows gain only the square root of AdaBoost.M1's
-    factor, so `penalty=0` is not AdaBoost.M1.
+    A row's ambiguity is 1 if the vote so far is right on it, or else 0, minus the share of the
+    members that are right on it. Each round multiplies the row's weight by (1 − |ambiguity|) to the
+    power `penalty`.
 
-    >>> AdaBoostNC().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
-    ['b']
+    Parameters
+    ----------
+    penalty : float >= 0, default=2.0
+        The paper's λ. The higher it is, the less weight goes to rows on which members disagree.
+
+    Notes
+    -----
+    The formula of the ambiguity is reconstructed. Misclassified rows gain only the square root of
+    AdaBoost.M1's factor, so `penalty=0` is not AdaBoost.M1.
+
+    References
+    ----------
+    .. [1] Wang, Chen & Yao (2010). "Negative correlation learning for classification ensembles".
+       International Joint Conference on Neural Networks, 2893-2900.
+
+    Examples
+    --------
+    >>> from imbrun.methods import AdaBoostNC
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> AdaBoostNC(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     reconstructed = True
@@ -40,7 +58,9 @@ class AdaBoostNC(AdaBoostM1):
             ambiguity = np.zeros(len(y))
             if votes:
                 tally[rows, previous] += votes[-1]
-                ambiguity = (settled(tally).argmax(axis=1) == y) - times_right / (len(votes) + 1)
+                ambiguity = (round_scores(tally).argmax(axis=1) == y) - times_right / (
+                    len(votes) + 1
+                )
             previous[:] = predicted
             return (1 - np.abs(ambiguity)) ** self.penalty
 

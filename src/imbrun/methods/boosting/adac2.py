@@ -21,13 +21,36 @@ _HELD_OUT = 0.2
 class AdaC2M1(AdaBoostM1):
     """AdaC2.M1, boosting with a cost for each class (Sun, Kamel & Wang 2006).
 
-    Each round multiplies a row's weight by its class's cost. `costs` go in the order of
-    `classes_`. Without them, a genetic search takes those with which one `estimator` has the best
-    G-mean on a fifth of the training rows; its settings are reconstructed. `costs_` sum to 1.
+    Each round multiplies a row's weight by the cost of its class.
 
-    It tries costs from `min_cost` to 1. One tree hardly reacts to a cost near 0, but the rounds
-    compound it until the class is lost.
+    Parameters
+    ----------
+    costs : sequence of float > 0 or None, default=None
+        The cost of each class, in the order of `classes_`. With None, a genetic search finds the
+        costs with which one `estimator` has the best G-mean on a held-out fifth of the rows.
+    generations : int >= 1, default=10
+        The number of generations in that search, each of 20 candidates.
+    min_cost : float in (0, 1], default=0.3
+        The search tries costs from this to 1. A single tree hardly reacts to a cost near 0, but the
+        rounds of boosting compound it until the class is never predicted.
 
+    Attributes
+    ----------
+    costs_ : ndarray of shape (n_classes,)
+        The costs that were used, scaled to a sum of 1.
+
+    Notes
+    -----
+    The settings of the genetic search are reconstructed.
+
+    References
+    ----------
+    .. [1] Sun, Kamel & Wang (2006). "Boosting for learning multiple classes with imbalanced class
+       distribution". International Conference on Data Mining, 592-602.
+
+    Examples
+    --------
+    >>> from imbrun.methods import AdaC2M1
     >>> model = AdaC2M1(costs=[2, 3, 5]).fit([[0], [1], [2]] * 10, list("abc") * 10)
     >>> model.costs_.tolist()
     [0.2, 0.3, 0.5]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import WeightedRows
+from imbrun.methods.base import WeightedClassifier
 from imbrun.methods.members import Members, check_takes_weights
 from imbrun.methods.parameters import Count, InnerClassifier, Seed, generator, parameters
 
@@ -17,8 +17,19 @@ LEAST_ERROR = 1e-10
 
 
 @parameters
-class Reweighting(WeightedRows):
-    """The parameters of an ensemble that fits `estimator` with changing row weights."""
+class Reweighting(WeightedClassifier):
+    """The parameters of an ensemble that fits `estimator` with changing row weights.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier that is boosted. It must take `sample_weight`. None means an unpruned `CART`
+        that splits nodes of 10 rows or more, or of as few as 4 if a class has under 5 rows.
+    n_estimators : int >= 1, default=50
+        The largest number of members. One that makes no error, or too many, ends the boosting.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+    """
 
     estimator: InnerClassifier = None
     n_estimators: Count = 50
@@ -36,7 +47,15 @@ def least_weights(weights: Floats) -> Floats:
 
 @parameters
 class Boosting(Reweighting):
-    """Fit `estimator` again and again, each time with more weight on the rows it got wrong."""
+    """Fit `estimator` again and again, each time with more weight on the rows it got wrong.
+
+    Attributes
+    ----------
+    estimators_ : list
+        The fitted members, which know the classes by their positions in `classes_`.
+    estimator_weights_ : ndarray of shape (n_members,)
+        The weight of each member's vote.
+    """
 
     def _default_estimator(self, y: Ints) -> Any:
         raise NotImplementedError
@@ -86,7 +105,7 @@ class Boosting(Reweighting):
     def _tally(self, X: Floats) -> Floats:
         """Each class's votes."""
         n_classes = len(self.classes_)
-        votes, first_cell = np.zeros(len(X) * n_classes), np.arange(len(X)) * n_classes
+        votes, row_starts = np.zeros(len(X) * n_classes), np.arange(len(X)) * n_classes
         for member, vote in zip(self.estimators_, self.estimator_weights_, strict=True):
-            votes[first_cell + member.predict(X)] += vote
+            votes[row_starts + member.predict(X)] += vote
         return votes.reshape(len(X), n_classes)

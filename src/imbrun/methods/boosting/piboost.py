@@ -9,27 +9,52 @@ import numpy as np
 from scipy.optimize import brentq
 
 from imbrun.arrays import Floats, Ints, Mask
-from imbrun.methods.base import MarginScores
+from imbrun.methods.base import MarginClassifier
 from imbrun.methods.boosting.loop import LEAST_ERROR, Reweighting, least_weights
-from imbrun.methods.members import Members, or_full_tree, settled
+from imbrun.methods.members import Members, estimator_or_tree, round_scores
 from imbrun.methods.parameters import Count, generator, parameters
 
 
 @parameters
-class PIBoost(Reweighting, MarginScores):
+class PIBoost(Reweighting, MarginClassifier):
     """PIBoost, many classes from two-class members (Fernández-Baldera & Baumela 2014).
 
-    A separator is a set of classes that members learn to tell from the rest: each class and, with
-    `separators="pairs"`, each two as well. A member that says "inside" adds its row of `margins_`
-    to the scores, and otherwise subtracts it. The default `estimator` is that of `AdaBoostM1`.
+    A separator is a set of classes that members learn to tell from the rest. A member that places a
+    row inside its separator adds its margins to the row's scores, and otherwise subtracts them.
 
-    Every separator gets `n_estimators` rounds. By default it has row weights of its own, and its
-    steps are scaled to the same sum as every other's, or the easiest would drown the rest. That is
-    reconstructed. With `row_weights="shared"` all separators pass on one set of weights, as in the
-    Multi_Imbalance toolbox, and no step is scaled.
+    Parameters
+    ----------
+    n_estimators : int >= 1, default=20
+        The number of rounds for each separator.
+    separators : {"single", "pairs"}, default="single"
+        Each "single" class is a separator. With "pairs", each pair of classes is one as well.
+    row_weights : {"separate", "shared"}, default="separate"
+        With "separate", each separator has its own row weights, and all separators' steps are
+        scaled to the same sum, so that the easiest does not outweigh the rest. With "shared", they
+        pass on one set of weights and no step is scaled, as in the Multi_Imbalance toolbox.
 
-    >>> PIBoost().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
-    ['b']
+    Attributes
+    ----------
+    estimators_ : list
+        The fitted members. Each predicts 1 for inside its separator and 0 for outside.
+    margins_ : ndarray of shape (n_members, n_classes)
+        What each member adds to each class's score when it predicts 1.
+
+    Notes
+    -----
+    The separate row weights and the scaling of the steps are reconstructed.
+
+    References
+    ----------
+    .. [1] Fernández-Baldera & Baumela (2014). "Multi-class boosting with asymmetric binary
+       weak-learners". Pattern Recognition 47(5), 2080-2090.
+
+    Examples
+    --------
+    >>> from imbrun.methods import PIBoost
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> PIBoost(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     reconstructed = True
@@ -40,13 +65,13 @@ class PIBoost(Reweighting, MarginScores):
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
         rng, n_classes = generator(self.random_state), len(self.classes_)
-        members = Members(or_full_tree(self.estimator, y), X, 2)
+        members = Members(estimator_or_tree(self.estimator, y), X, 2)
         separators = list(_separators(n_classes, self.separators == "pairs"))
         if self.row_weights == "shared":
             rounds = list(_boost(members, separators * self.n_estimators, y, weights, rng))
         else:
             runs = (_boost(members, [s] * self.n_estimators, y, weights, rng) for s in separators)
-            rounds = _equally_loud([list(run) for run in runs])
+            rounds = _scale_steps([list(run) for run in runs])
         self.estimators_ = [each.member for each in rounds]
         self.margins_ = np.reshape([each.margin() for each in rounds], (-1, n_classes))
 
@@ -54,7 +79,7 @@ class PIBoost(Reweighting, MarginScores):
         scores = np.zeros((len(X), len(self.classes_)))
         for member, margin in zip(self.estimators_, self.margins_, strict=True):
             scores += np.array([-margin, margin])[member.predict(X)]
-        return settled(scores)
+        return round_scores(scores)
 
 
 class _Round(NamedTuple):
@@ -89,7 +114,7 @@ def _boost(
         weights = weights * np.exp(np.where(wrong & (floor > 0), step, -step) * rates[inside])
 
 
-def _equally_loud(runs: list[list[_Round]]) -> list[_Round]:
+def _scale_steps(runs: list[list[_Round]]) -> list[_Round]:
     """All rounds, with each separator's steps scaled to the mean of their sums."""
     sums = [sum(each.step for each in run) for run in runs]
     return [

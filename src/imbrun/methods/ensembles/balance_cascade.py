@@ -12,14 +12,25 @@ from imbrun.methods.parameters import parameters
 class BalanceCascade(BalancedEnsemble):
     """EasyEnsemble that drops the majority rows each member finds easiest (Liu, Wu & Zhou 2009).
 
-    Each larger class shrinks by the same factor after every member, so that the last member gets
-    all that is left of it.
+    Each member learns from a balanced random sample. After it, each larger class loses the rows
+    that it scored best on. A class shrinks by the same factor each time, so that the last member
+    gets all that is left of it.
 
+    Notes
+    -----
     Reconstructed from descriptions by others. The members' probabilities are averaged, and the
     thresholds at which they dropped rows play no part in a prediction.
 
-    >>> model = BalanceCascade(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
-    >>> model.predict([[1], [8]]).tolist()
+    References
+    ----------
+    .. [1] Liu, Wu & Zhou (2009). "Exploratory undersampling for class-imbalance learning". IEEE
+       Transactions on Systems, Man, and Cybernetics, Part B 39(2), 539-550.
+
+    Examples
+    --------
+    >>> from imbrun.methods import BalanceCascade
+    >>> X, y = [[0], [1], [2], [3], [9]], ["a", "a", "a", "a", "b"]
+    >>> BalanceCascade(random_state=0).fit(X, y).predict([[1], [8]]).tolist()
     ['a', 'b']
     """
 

@@ -16,12 +16,32 @@ from imbrun.methods.trees.tree import rank_rows
 class BalancedRandomForest(Undersampling, RandomForest):
     """A random forest whose trees each draw equally from all classes (Chen, Liaw & Breiman 2004).
 
-    The model and its defaults are those of imbalanced-learn's `BalancedRandomForestClassifier`,
-    where `bootstrap` draws once more from the balanced sample. As in any random forest, but not
-    there, a row drawn twice is one row to `min_samples_split` and `min_samples_leaf`.
+    Parameters
+    ----------
+    sampling_strategy : str, float, dict or callable, default="all"
+        Which classes are sampled, and to what size, as in imbalanced-learn. "all" draws from every
+        class as many rows as the smallest has.
+    bootstrap : bool, default=False
+        Whether each tree draws a bootstrap sample from its balanced sample.
+    replacement : bool, default=True
+        Whether the balanced samples are drawn with replacement.
 
-    >>> forest = BalancedRandomForest(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
-    >>> forest.predict([[1], [8]]).tolist()
+    Notes
+    -----
+    The model and its defaults are those of imbalanced-learn's `BalancedRandomForestClassifier`,
+    with one difference. Here, as in any random forest, a row that is drawn twice counts once
+    towards `min_samples_split` and `min_samples_leaf`.
+
+    References
+    ----------
+    .. [1] Chen, Liaw & Breiman (2004). "Using random forest to learn imbalanced data". University
+       of California, Berkeley.
+
+    Examples
+    --------
+    >>> from imbrun.methods import BalancedRandomForest
+    >>> X, y = [[0], [1], [2], [3], [9]], ["a", "a", "a", "a", "b"]
+    >>> BalancedRandomForest(random_state=0).fit(X, y).predict([[1], [8]]).tolist()
     ['a', 'b']
     """
 
@@ -34,7 +54,7 @@ class BalancedRandomForest(Undersampling, RandomForest):
         draws = Draws(y, self._rows_to_keep(self.classes_, y[usable]), usable)
         n_drawn = sum(draws.sizes)
         n_redrawn = self._draws(np.ones(n_drawn))
-        plant = partial(self.plant, rank_rows(X), y, len(self.classes_), n_drawn)
+        grow_tree = partial(self.grow_tree, rank_rows(X), y, len(self.classes_), n_drawn)
         balance = "balanced" if self.class_weight == "balanced_subsample" else None
         weights = self._weigh_classes(y, weights, None if balance else self.class_weight)
 
@@ -44,4 +64,4 @@ class BalancedRandomForest(Undersampling, RandomForest):
             if self.bootstrap:
                 rows = rng.choice(rows, n_redrawn)
             drawn = weights * np.bincount(rows, minlength=len(y))
-            self.trees_.append(plant(self._weigh_classes(y, drawn, balance), draw_seed(rng)))
+            self.trees_.append(grow_tree(self._weigh_classes(y, drawn, balance), draw_seed(rng)))

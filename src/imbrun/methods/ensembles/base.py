@@ -7,7 +7,7 @@ from sklearn.utils import Tags
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.abilities import abilities
-from imbrun.methods.base import ShareScores
+from imbrun.methods.base import ProbabilityClassifier
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.ensembles.draws import Draws
 from imbrun.methods.members import Members
@@ -18,10 +18,25 @@ from imbrun.methods.trees.tree import Tree
 
 
 @parameters
-class BalancedEnsemble(Undersampling, ShareScores):
+class BalancedEnsemble(Undersampling, ProbabilityClassifier):
     """The mean of members fitted on balanced samples. A subclass writes `_add_members`.
 
-    It takes holes, and more than two classes, if `estimator` does.
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier that each member is a copy of. None means `AdaBoost` with trees of depth
+        n_classes - 1. The ensemble takes missing values, and more than two classes, if it does.
+    n_estimators : int >= 1, default=10
+        The number of members.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+
+    Attributes
+    ----------
+    estimator_ : classifier
+        The unfitted classifier that the members are copies of.
+    estimators_ : list
+        The fitted members, which know the classes by their positions in `classes_`.
     """
 
     estimator: InnerClassifier = None
@@ -70,7 +85,7 @@ class BalancedEnsemble(Undersampling, ShareScores):
             total += self._shares(member, X)
         return total / len(self.estimators_)
 
-    def _allows_holes(self) -> bool:
+    def _allows_nan(self) -> bool:
         return self.estimator is not None and abilities(self.estimator).holes
 
     def __sklearn_tags__(self) -> Tags:

@@ -5,7 +5,7 @@ from typing import Any, Self
 from sklearn.base import BaseEstimator
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import ShareScores
+from imbrun.methods.base import ProbabilityClassifier
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.boosting.loop import Reweighting
 from imbrun.methods.ensembles.draws import Draws
@@ -16,16 +16,43 @@ from imbrun.methods.trees.cart import CART
 
 
 @parameters
-class RUSBoost(Undersampling, Reweighting, ShareScores):
+class RUSBoost(Undersampling, Reweighting, ProbabilityClassifier):
     """AdaBoost with each member fitted on a balanced random undersample (Seiffert et al. 2010).
 
-    The model is that of imbalanced-learn's `RUSBoostClassifier`: votes are SAMME's, errors are
-    measured on all rows, and a member no better than chance on them ends the boosting, which is
-    recorded as a fallback. Its stumps at a `learning_rate` of 1 mostly end so within a few rounds,
-    and cannot tell many classes apart. So the defaults here are full CART trees and a rate of 0.1.
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier that is boosted. It must take `sample_weight`. None means an unpruned `CART`.
+    learning_rate : float > 0, default=0.1
+        The factor by which each member's vote is multiplied.
+    replacement : bool, default=False
+        Whether the larger classes are sampled with replacement.
 
-    >>> model = RUSBoost(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
-    >>> model.predict([[1], [8]]).tolist()
+    Attributes
+    ----------
+    booster_ : AdaBoost
+        The fitted booster, which holds the members and their votes.
+
+    Notes
+    -----
+    The model is that of imbalanced-learn's `RUSBoostClassifier`: votes are SAMME's, and errors are
+    measured on all rows. A member that is no better than chance ends the boosting, which is
+    recorded in `fallbacks_`.
+
+    The defaults differ. That library's stumps, at a learning rate of 1, mostly end so within a few
+    rounds, and cannot tell many classes apart.
+
+    References
+    ----------
+    .. [1] Seiffert, Khoshgoftaar, Van Hulse & Napolitano (2010). "RUSBoost: a hybrid approach to
+       alleviating class imbalance". IEEE Transactions on Systems, Man, and Cybernetics, Part A
+       40(1), 185-197.
+
+    Examples
+    --------
+    >>> from imbrun.methods import RUSBoost
+    >>> X, y = [[0], [1], [2], [3], [9]], ["a", "a", "a", "a", "b"]
+    >>> RUSBoost(random_state=0).fit(X, y).predict([[1], [8]]).tolist()
     ['a', 'b']
     """
 

@@ -16,14 +16,39 @@ from imbrun.methods.trees.cart import CART
 class SelfPacedEnsemble(BalancedEnsemble):
     """Trees on undersamples that move from easy majority rows to hard ones (Liu et al. 2020).
 
-    Round i of n puts the rows of each larger class into `k_bins` bins by the ensemble's error on
-    them so far. A bin's part of the sample goes with 1 / (its mean error + α), where
-    α = tan(πi / 2(n − 1)) and i counts from 0. Before the first member all errors are equal, so its
-    sample is uniform. As in the authors' code, every class is drawn with replacement, even the
-    smallest, and a bin gives one row more than the whole part of its share.
+    Each round puts the rows of a class into bins by the ensemble's error on them so far. A bin's
+    share of the sample is proportional to 1 / (its mean error + α). In round i of n, counted from
+    0, α = tan(πi / 2(n − 1)), so later rounds take more of the hard rows. The first sample is
+    uniform.
 
-    >>> model = SelfPacedEnsemble(random_state=0).fit([[0], [1], [2], [3], [9]], list("aaaab"))
-    >>> model.predict([[1], [8]]).tolist()
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier that each member is a copy of. None means an unpruned `CART`. The ensemble
+        takes missing values, and more than two classes, if it does.
+    n_estimators : int >= 1, default=50
+        The number of members.
+    k_bins : int >= 1, default=5
+        The number of bins, which have equal widths.
+    sampling_strategy : str, float, dict or callable, default="all"
+        Which classes are sampled, and to what size, as in imbalanced-learn. "all" draws from every
+        class as many rows as the smallest has.
+
+    Notes
+    -----
+    As in the authors' code, every class is drawn with replacement, even the smallest, and a bin
+    gives its share rounded down, plus one row.
+
+    References
+    ----------
+    .. [1] Liu, Cao, Gao, Bian, Chen, Chang & Liu (2020). "Self-paced ensemble for highly imbalanced
+       massive data classification". IEEE International Conference on Data Engineering, 841-852.
+
+    Examples
+    --------
+    >>> from imbrun.methods import SelfPacedEnsemble
+    >>> X, y = [[0], [1], [2], [3], [9]], ["a", "a", "a", "a", "b"]
+    >>> SelfPacedEnsemble(random_state=0).fit(X, y).predict([[1], [8]]).tolist()
     ['a', 'b']
     """
 

@@ -1,1 +1,1 @@
-"""Imputers: they fill holes without labels, as scikit-learn's do."""
+"""Imputers: they fill missing values without labels, as scikit-learn's do."""

@@ -1,29 +1,44 @@
 """What imputers share: input is checked here, so that a subclass holds only its method."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 
 from imbrun.arrays import Floats, Mask
 from imbrun.methods.inputs import training_rows, unseen_rows
 from imbrun.methods.parameters import Estimator, check_parameters
+from imbrun.methods.sklearn_bases import OneToOneFeatureMixin, TransformerMixin
 
 
 class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
-    """A subclass writes `_fit` and `_estimate`, on columns and rows that have some value.
+    """The base of our imputers.
 
-    Observed cells never change. A column without a value becomes 0, and a row without one takes
-    `statistics_`: the column means, unless the subclass sets others.
+    A subclass writes `_fit` and `_estimate`, which get only columns and rows that have some value.
+    Observed values never change.
+
+    Attributes
+    ----------
+    observed_ : ndarray of shape (n_features,)
+        Whether each column had any value in training. The other columns are filled with 0.
+    statistics_ : ndarray of shape (n_observed,)
+        The mean of each observed column. It fills a row that has no value at all.
+    n_features_in_ : int
+        The number of features seen in fitting.
+    feature_names_in_ : ndarray of shape (n_features,)
+        Their names. It exists only after fitting on a DataFrame whose column names are strings.
+    fallbacks_ : list of str
+        Each departure from the method that the training rows forced, such as a lower k.
     """
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn from the training rows. `y` is never read."""
         check_parameters(self)
-        rows = training_rows(self, X, holes=True)
+        rows = training_rows(self, X, allow_nan=True)
         self.observed_ = ~np.isnan(rows).all(axis=0)
         rows = rows.compress(self.observed_, axis=1)
         self.statistics_ = np.nanmean(rows, axis=0)
@@ -33,16 +48,19 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        """The rows with their holes filled, each row on its own."""
-        return self._fill(unseen_rows(self, X, holes=True), lambda rows, _: self._estimate(rows))
+        """The rows with their missing values filled, each row on its own."""
+        return self._fill(
+            unseen_rows(self, X, allow_nan=True), lambda rows, _: self._estimate(rows)
+        )
 
     def _fill(self, rows: Floats, estimate: Callable[[Floats, Mask], Floats]) -> Floats:
-        """`estimate` gets the rows that need it, and their places."""
+        """`estimate` gets the partly observed rows, and a mask of where they are in `rows`."""
         usable = rows.compress(self.observed_, axis=1)
-        holes = np.isnan(usable)
+        missing = np.isnan(usable)
         estimates = np.zeros(rows.shape)
         estimates[:, self.observed_] = self.statistics_
-        if (partial := holes.any(axis=1) & ~holes.all(axis=1)).any():
+        partial = missing.any(axis=1) & ~missing.all(axis=1)
+        if partial.any():
             estimates[np.ix_(partial, self.observed_)] = estimate(usable[partial], partial)
         return np.where(np.isnan(rows), estimates, rows)
 
@@ -50,7 +68,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
         raise NotImplementedError
 
     def _estimate(self, X: Floats) -> Floats:
-        """A value for every cell, of which only those at holes are used."""
+        """An estimate of every value. Only those of the missing values are used."""
         return np.broadcast_to(self.statistics_, X.shape)
 
     def __sklearn_tags__(self) -> Tags:

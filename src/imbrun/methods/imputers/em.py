@@ -13,11 +13,44 @@ _GROUP = 4
 
 @parameters
 class EMImputer(Imputer):
-    """The mean of a row's holes given its values, in a Gaussian (Dempster, Laird & Rubin 1977).
+    """Fill missing values with their expected values in a Gaussian (Dempster, Laird & Rubin 1977).
 
-    The covariance of the standardised columns is shrunk towards the identity by d/2n, kept within
-    0.01 and 0.5. Fitting stops when the filled cells move by less than `tol` deviations.
+    One multivariate Gaussian is fitted to the standardised columns by expectation-maximisation.
 
+    Parameters
+    ----------
+    max_iter : int >= 1, default=50
+        The largest number of iterations.
+    tol : float >= 0, default=0.001
+        Fitting stops when the filled values move by less than this many standard deviations, as a
+        root mean square.
+
+    Attributes
+    ----------
+    scale_ : ndarray of shape (n_observed,)
+        The standard deviation of each observed column, or 1 for a constant one.
+    mean_ : ndarray of shape (n_observed,)
+        The Gaussian's mean, in standardised units.
+    precision_ : ndarray of shape (n_observed, n_observed)
+        The inverse of its covariance.
+    n_iter_ : int
+        The number of iterations that were run.
+
+    Notes
+    -----
+    Unlike in the textbook form, the covariance is shrunk towards the identity, so that it can be
+    inverted however few the rows are. The identity's weight is n_features / (2 n_samples), kept
+    between 0.01 and 0.5.
+
+    References
+    ----------
+    .. [1] Dempster, Laird & Rubin (1977). "Maximum likelihood from incomplete data via the EM
+       algorithm". Journal of the Royal Statistical Society, Series B 39(1), 1-38.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from imbrun.methods import EMImputer
     >>> X = [[x, 2 * x] for x in range(50)]
     >>> EMImputer().fit(X).transform([[10, np.nan]]).round().tolist()
     [[10.0, 21.0]]
@@ -30,17 +63,20 @@ class EMImputer(Imputer):
         n_rows, n_features = X.shape
         deviations = np.nanstd(X, axis=0)
         self.scale_ = np.where(deviations > 1e-14 * np.abs(self.statistics_), deviations, 1.0)
-        rows, holes = (X - self.statistics_) / self.scale_, np.isnan(X)
+        rows, missing = (X - self.statistics_) / self.scale_, np.isnan(X)
         shrinkage = min(max(n_features / (2 * n_rows), 0.01), 0.5)
         self.mean_, self.precision_ = np.zeros(n_features), np.eye(n_features)
         # With the identity as covariance, the first E step needs no solving.
-        filled, spread = np.where(holes, 0.0, rows), np.diag(holes.sum(axis=0) * 1.0)
+        filled, spread = (
+            np.where(missing, 0.0, rows),
+            np.diag(missing.sum(axis=0, dtype=np.float64)),
+        )
         change = np.inf
         for done in range(self.max_iter):
             self.n_iter_ = done + 1
             if done:
-                before, (filled, spread) = filled, self._expect(rows, holes)
-                change = np.sqrt(((filled - before) ** 2).sum() / max(holes.sum(), 1))
+                before, (filled, spread) = filled, self._expect(rows, missing)
+                change = np.sqrt(((filled - before) ** 2).sum() / max(missing.sum(), 1))
             self.mean_ = filled.mean(axis=0)
             centred = filled - self.mean_
             covariance = (1 - shrinkage) * (centred.T @ centred + spread) / n_rows
@@ -52,44 +88,44 @@ class EMImputer(Imputer):
         filled, _ = self._expect((X - self.statistics_) / self.scale_, np.isnan(X))
         return filled * self.scale_ + self.statistics_
 
-    def _expect(self, rows: Floats, holes: Mask) -> tuple[Floats, Floats]:
+    def _expect(self, rows: Floats, missing: Mask) -> tuple[Floats, Floats]:
         """The completed rows, and the sum of their conditional covariances."""
-        residuals = np.where(holes, 0.0, rows - self.mean_)
-        spread = _condition(self.precision_, holes, residuals @ self.precision_, residuals)
+        residuals = np.where(missing, 0.0, rows - self.mean_)
+        spread = _condition(self.precision_, missing, residuals @ self.precision_, residuals)
         return residuals + self.mean_, spread + np.tril(spread, -1).T
 
 
 @kernel
-def _condition(precision: Floats, holes: Mask, pulls: Floats, residuals: Floats) -> Floats:
-    """Set each row's holes m to -C pulls[m], with C = (precision[m, m])⁻¹.
+def _condition(precision: Floats, missing: Mask, pulls: Floats, residuals: Floats) -> Floats:
+    """Set each row's missing values m to -C pulls[m], with C = (precision[m, m])⁻¹.
 
     Returns the lower triangle of the sum of C.
     """
     n_features = len(precision)
-    spread, missing = np.zeros((n_features, n_features)), np.empty(n_features, np.uint64)
+    spread, columns = np.zeros((n_features, n_features)), np.empty(n_features, np.uint64)
     width = _padded(n_features)
     block = np.zeros((width, width))
     lines, factors = np.zeros((_GROUP, width)), np.zeros((_GROUP, width))
-    for i in range(len(holes)):
+    for i in range(len(missing)):
         n = 0
         for f in range(n_features):
-            missing[n] = f
-            n += holes[i, f]
+            columns[n] = f
+            n += missing[i, f]
         # The matrices are symmetric, and only their lower triangles are kept right.
         for a in range(n):
             for b in range(a + 1):
-                block[a, b] = precision[missing[a], missing[b]]
+                block[a, b] = precision[columns[a], columns[b]]
         _sweep(block, n, lines, factors)
         for a in range(n):
-            own, pull = missing[a], pulls[i, missing[a]]
+            own, pull = columns[a], pulls[i, columns[a]]
             variance = 2 - block[a, a]
             spread[own, own] += variance
             residuals[i, own] = -variance * pull
             total = 0.0
             for b in range(a):
-                spread[own, missing[b]] -= block[a, b]
-                residuals[i, missing[b]] += block[a, b] * pull
-                total += block[a, b] * pulls[i, missing[b]]
+                spread[own, columns[b]] -= block[a, b]
+                residuals[i, columns[b]] += block[a, b] * pull
+                total += block[a, b] * pulls[i, columns[b]]
             residuals[i, own] += total
     return spread
 

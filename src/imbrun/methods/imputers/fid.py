@@ -10,32 +10,95 @@ from imbrun.methods.parameters import parameters
 
 @parameters
 class FIDImputer(Imputer):
-    """One value a column, the one that FID gives for a single hole (Liu et al. 2017).
+    """Fill each column with the value that FID gives for one missing value (Liu et al. 2017).
 
-    FID repairs class by class, which for unlabelled and test rows would leak their labels, and
-    its values depend on the number of holes, which would tie test rows to each other. The
-    samplers of the same names do the class-wise repair of the labelled rows.
+    That is a weighted mean of the column, in which values near the middle of its range count most.
 
+    Attributes
+    ----------
+    statistics_ : ndarray of shape (n_observed,)
+        The value that fills each observed column.
+
+    Notes
+    -----
+    The paper repairs class by class, which would leak the labels of test rows. Its values also
+    depend on how many are missing, which would tie test rows to each other. This imputer does
+    neither. The sampler `FID` repairs labelled rows as the paper does.
+
+    References
+    ----------
+    .. [1] Liu, Zhang, Xiang & Zhou (2017). "Fuzzy-based information decomposition for incomplete
+       and imbalanced data learning". IEEE Transactions on Fuzzy Systems 25(6), 1476-1490.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from imbrun.methods import FIDImputer
     >>> FIDImputer().fit([[0], [1], [2], [8]]).transform([[np.nan]]).round(2).tolist()
     [[2.58]]
     """
 
     repairs = True
-    variant = decomposition.FID
+    settings = decomposition.FID
 
     def _fit(self, X: Floats) -> None:
-        self.statistics_ = np.concatenate([decomposition.recover(x, 1, self.variant) for x in X.T])
+        self.statistics_ = np.concatenate([decomposition.recover(x, 1, self.settings) for x in X.T])
 
 
+@parameters
 class IFIDImputer(FIDImputer):
-    """One value a column, the one that IFID gives for a single hole (Dou et al. 2022)."""
+    """Fill each column with the value that IFID gives for one missing value (Dou et al. 2022).
 
-    variant = decomposition.IFID
+    Notes
+    -----
+    Reconstructed: we found no text or code of IFID. It has FID's range and RIFID's weights.
+
+    The paper repairs class by class, which would leak the labels of test rows. Its values also
+    depend on how many are missing, which would tie test rows to each other. This imputer does
+    neither. The sampler `IFID` repairs labelled rows class by class.
+
+    References
+    ----------
+    .. [1] Dou, Song, Wei & Zhang (2022). "Fuzzy information decomposition incorporated and weighted
+       Relief-F feature selection: when imbalanced data meet incompletion". Information Sciences,
+       417-432.
+
+    Examples
+    --------
+    >>> from imbrun.methods import IFIDImputer
+    >>> IFIDImputer().fit([[1], [2], [3]]).transform([[float("nan")]]).round(2).tolist()
+    [[2.0]]
+    """
+
+    settings = decomposition.IFID
     reconstructed = True
 
 
+@parameters
 class RIFIDImputer(FIDImputer):
-    """One value a column, the one that RIFID gives for a single hole (from SSC-RIFID)."""
+    """Fill each column with the value that RIFID gives for one missing value (from SSC-RIFID).
 
-    variant = decomposition.RIFID
+    That is a weighted mean of the column, in which values count most that lie midway between its
+    5th and 95th percentiles. An outlier hardly moves it.
+
+    Notes
+    -----
+    The paper repairs class by class, which would leak the labels of test rows. Its values also
+    depend on how many are missing, which would tie test rows to each other. This imputer does
+    neither. The sampler `RIFID` repairs labelled rows as the paper does.
+
+    References
+    ----------
+    .. [1] "Robust semi-supervised classification for imbalanced and incomplete data", the paper of
+       SSC-RIFID.
+
+    Examples
+    --------
+    >>> from imbrun.methods import RIFIDImputer
+    >>> X = [[1], [2], [3]] * 10 + [[1000]]
+    >>> RIFIDImputer().fit(X).transform([[float("nan")]]).round(2).tolist()
+    [[2.0]]
+    """
+
+    settings = decomposition.RIFID
     traits = ("resists outliers",)

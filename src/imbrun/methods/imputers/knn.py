@@ -8,7 +8,7 @@ from imbrun.methods.imputers.base import Imputer
 from imbrun.methods.parameters import Count, parameters
 
 _ROWS, _DONORS = 128, 4096
-#: Donors are dealt to groups, so that finding the next nearest one means searching only one.
+#: Donors are divided into groups, so that finding the next nearest one means searching only one.
 _GROUPS = 64
 _NEVER = np.float32(np.inf)
 
@@ -17,9 +17,32 @@ _NEVER = np.float32(np.inf)
 class KNNImputer(Imputer):
     """The mean of the nearest training rows that have the value (Troyanskaya et al. 2001).
 
-    It gives the values of scikit-learn's `KNNImputer` with uniform weights, except that ties go
-    to the first row. Distance is the mean squared difference over the features that both rows have.
+    The distance between two rows is their mean squared difference over the features that both have.
 
+    Parameters
+    ----------
+    n_neighbors : int >= 1, default=5
+        The number of rows whose values are averaged.
+
+    Attributes
+    ----------
+    donors_ : ndarray of shape (n_samples, n_observed)
+        The training rows.
+
+    Notes
+    -----
+    It gives the values of scikit-learn's `KNNImputer` with uniform weights, except that of equally
+    near rows the first wins.
+
+    References
+    ----------
+    .. [1] Troyanskaya et al. (2001). "Missing value estimation methods for DNA microarrays".
+       Bioinformatics 17(6), 520-525.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from imbrun.methods import KNNImputer
     >>> X = [[0, 10], [1, 20], [9, 90]]
     >>> KNNImputer(n_neighbors=2).fit(X).transform([[0.2, np.nan]]).tolist()
     [[0.2, 15.0]]
@@ -70,19 +93,19 @@ def _merge(
     distances: Floats,
     found: Ints,
 ) -> None:
-    """Let the donors from `first` on into the sorted list of each hole, nearest first.
+    """Let the donors from `first` on into the sorted list of each missing value.
 
     `squares` are scaled lower bounds of the sums over the `shared` features.
     """
     n_features, n_donors = rows.shape[1], squares.shape[1]
-    holes, nearest = np.empty(n_features, np.uint64), np.empty(_GROUPS, np.float32)
+    missing, nearest = np.empty(n_features, np.uint64), np.empty(_GROUPS, np.float32)
     rough = np.full((n_donors // _GROUPS + 1) * _GROUPS, _NEVER)
     groups = rough.reshape(-1, _GROUPS).T
     for i in range(len(rows)):
-        n_holes = 0
+        n_missing = 0
         for f in range(n_features):
-            holes[n_holes] = f
-            n_holes += np.isnan(rows[i, f])
+            missing[n_missing] = f
+            n_missing += np.isnan(rows[i, f])
         for j in range(n_donors):
             mean = squares[i, j] / shared[i, j]
             rough[j] = mean if shared[i, j] > 0 else _NEVER
@@ -91,8 +114,8 @@ def _merge(
             for group in range(_GROUPS):
                 nearest[group] = min(nearest[group], rough[turn * _GROUPS + group])
 
-        # The nearest few mostly settle all holes. If not, as with a rare column, all take a turn.
-        bound = _bound(distances, i, holes, n_holes, scale)
+        # The nearest few mostly fill the whole row. If not, as with a rare column, try them all.
+        bound = _bound(distances, i, missing, n_missing, scale)
         for visit in range(_GROUPS + n_donors):
             j = visit - _GROUPS
             if j < 0:
@@ -109,19 +132,19 @@ def _merge(
             for f in range(n_features):
                 square = (rows[i, f] - donors[donor, f]) ** 2
                 distance += square if square == square else 0.0
-            for hole in range(n_holes):
-                f = holes[hole]
+            for at in range(n_missing):
+                f = missing[at]
                 if not np.isnan(donors[donor, f]):
                     _insert(distances, found, i, f, distance / shared[i, j], donor)
-            bound = _bound(distances, i, holes, n_holes, scale)
+            bound = _bound(distances, i, missing, n_missing, scale)
 
 
 @inlined
-def _bound(distances: Floats, i: int, holes: Ints, n_holes: int, scale: float) -> float:
-    """The scaled distance beyond which a donor is of no use to any hole. It is below `_NEVER`."""
+def _bound(distances: Floats, i: int, missing: Ints, n_missing: int, scale: float) -> float:
+    """The scaled distance beyond which a donor is of no use to the row. It is below `_NEVER`."""
     bound = 0.0
-    for hole in range(n_holes):
-        bound = max(bound, distances[i, holes[hole], -1])
+    for at in range(n_missing):
+        bound = max(bound, distances[i, missing[at], -1])
     return min(bound * scale * 1.00001 + 1e-30, 1e38)
 
 

@@ -1,4 +1,6 @@
-"""Imputation by a non-negative matrix factorisation that ignores the holes."""
+"""Imputation by a non-negative matrix factorisation that ignores the missing values."""
+
+from __future__ import annotations
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,21 +10,56 @@ from imbrun.methods.imputers.base import Imputer
 from imbrun.methods.inputs import unseen_rows
 from imbrun.methods.parameters import Count, NonNegative, Seed, generator, parameters
 
-_BLOCK_CELLS = 2**15
+_BLOCK_VALUES = 2**15
 #: A factor that decays further would reach the subnormal numbers, whose arithmetic is slow.
 _LEAST = 1e-18
 
 
 @parameters
 class NMFImputer(Imputer):
-    """A non-negative product WH of low rank, fitted to the observed values (Lee & Seung 2001).
+    """Fill missing values from a non-negative matrix factorisation WH (Lee & Seung 2001).
 
-    Columns are scaled to the range 0 to 1. The loss has a mask, which scikit-learn's `NMF`
-    lacks, and the penalty `alpha` (|W|² + |H|²).
-    The default rank is half the features or rows, and at most 10. Training rows are filled from
-    their fitted W; for unseen rows H is frozen and W starts from a constant. Fitting is in
-    single precision.
+    Columns are scaled to the range 0 to 1, and WH is fitted to the observed values. `fit_transform`
+    fills the training rows from their fitted W. `transform` keeps H and fits a new W.
 
+    Parameters
+    ----------
+    n_components : int >= 1 or None, default=None
+        The rank. None means half the number of features or rows, whichever is less, and at most 10.
+    alpha : float >= 0, default=0.3
+        The weight of the penalty |W|² + |H|².
+    max_iter : int >= 1, default=200
+        The number of multiplicative updates.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+
+    Attributes
+    ----------
+    weights_ : ndarray of shape (n_samples, rank)
+        W, for the training rows.
+    components_ : ndarray of shape (rank, n_observed)
+        H.
+    low_, range_ : ndarray of shape (n_observed,)
+        The minimum and the range of each observed column.
+    start_ : float
+        The value from which W starts for unseen rows.
+    n_iter_ : int
+        The number of updates that were run, which is `max_iter`.
+
+    Notes
+    -----
+    The paper's updates are for a complete matrix. We add the penalty and a mask for the missing
+    values, which scikit-learn's `NMF` also lacks. Fitting is in single precision.
+
+    References
+    ----------
+    .. [1] Lee & Seung (2001). "Algorithms for non-negative matrix factorization". Advances in
+       Neural Information Processing Systems 13, 556-562.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from imbrun.methods import NMFImputer
     >>> X = [[x, x, x, x] for x in range(50)]
     >>> NMFImputer(random_state=0).fit(X).transform([[30, 30, 30, np.nan]]).round(-1).tolist()
     [[30.0, 30.0, 30.0, 30.0]]
@@ -35,7 +72,7 @@ class NMFImputer(Imputer):
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
         """Learn from the rows, and fill them from their own factors."""
-        rows = unseen_rows(self.fit(X), X, holes=True)
+        rows = unseen_rows(self.fit(X), X, allow_nan=True)
         return self._fill(rows, lambda _, places: self._product(self.weights_[places]))
 
     def _fit(self, X: Floats) -> None:
@@ -74,7 +111,7 @@ class NMFImputer(Imputer):
 
     def _scaled(self, X: Floats) -> tuple[Floats, Floats]:
         scaled = (X - self.low_) / np.where(self.range_, self.range_, 1)
-        return np.nan_to_num(scaled).clip(0, 1), 1.0 * ~np.isnan(X)
+        return np.nan_to_num(scaled).clip(0, 1), (~np.isnan(X)).astype(np.float64)
 
     def _product(self, W: Floats) -> Floats:
         return (W @ self.components_).clip(0, 1) * self.range_ + self.low_
@@ -88,6 +125,6 @@ def _masked(W: Floats, H: Floats, mask: Floats) -> Floats:
 
 def _blocks(values: Floats, mask: Floats, W: Floats) -> list[tuple[Floats, Floats, Floats]]:
     """Views of a few rows at a time, whose products stay in the processor's cache."""
-    step = max(16, _BLOCK_CELLS // values.shape[1])
+    step = max(16, _BLOCK_VALUES // values.shape[1])
     parts = (slice(start, start + step) for start in range(0, len(W), step))
     return [(values[part], mask[part], W[part]) for part in parts]

@@ -8,7 +8,7 @@ import numpy as np
 from imbrun.arrays import Ints
 
 _DRAWS = 5000
-_BATCH_CELLS = 2**24
+_BATCH_VALUES = 2**24
 
 
 def one_against_all(n_classes: int) -> Ints:
@@ -48,7 +48,7 @@ def _code(
     if n_valid <= length:
         listed = np.array(list(product(dict.fromkeys(entries), repeat=n_classes))).T
         return listed[:, (_first_signs(listed) > 0) & (listed < 0).any(axis=0)]
-    batch = min(_DRAWS, max(1, _BATCH_CELLS // (n_classes * length)))
+    batch = min(_DRAWS, max(1, _BATCH_VALUES // (n_classes * length)))
     best, widest, n_drawn = np.empty(0, np.int64), 0, 0
     while n_drawn < _DRAWS or not widest:
         drawn = _draw(entries, (length, n_classes, min(batch, _DRAWS - n_drawn % _DRAWS)), rng)

@@ -9,12 +9,12 @@ from sklearn.utils import Tags
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.compiled import kernel
-from imbrun.methods.members import settled
+from imbrun.methods.members import round_scores
 from imbrun.methods.multiclass import codes
 from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, sides
 from imbrun.methods.parameters import Seed, parameters
 
-_BLOCK_CELLS = 2**18
+_BLOCK_VALUES = 2**18
 _TILE = 512
 # Later exponential weights are below the precision of a float.
 _HALVINGS = 60
@@ -24,17 +24,41 @@ _HALVINGS = 60
 class FuzzyImbECOC(CodeMatrixClassifier):
     """FuzzyImb+ECOC, the fuzzy-rough classifier IFROWANN on a sparse code (Ramentol et al. 2015).
 
-    In each task a row joins the side that it is closer to, by weighted means of its sorted
-    distances. For the larger side, `strategy` makes the weights additive (W1, W2), exponential
-    (W3, W4) or additive over only the nearest rows (W5, W6): as many as the smaller side has, plus
-    `gamma` of the difference. For the smaller side they are additive (odd) or exponential (even).
+    Each two-class task sets some classes against others, and may leave some out. In each task a row
+    joins the side that it is closer to. Its distance to a side is a weighted mean of its sorted
+    distances to that side's rows.
 
-    Each of those favours one side, or blurs a side of many classes. The toolbox's W6 can give every
-    row to the smaller. The default, `balanced`, is ours: W4, with the larger side's weights falling
-    as many times more slowly as it has more rows, so that both means reach equally far.
+    Parameters
+    ----------
+    strategy : {"balanced", "W1", "W2", "W3", "W4", "W5", "W6"}, default="balanced"
+        How the weights fall from the nearest row on. For the larger side they fall linearly (W1,
+        W2), exponentially (W3, W4), or linearly over only the nearest rows (W5, W6). For the
+        smaller side they fall linearly (W1, W3, W5) or exponentially (W2, W4, W6). For "balanced",
+        see the notes.
+    gamma : float in [0, 1], default=0.1
+        W5 and W6 use as many rows of the larger side as the smaller side has, plus this share of
+        the difference.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
 
-    >>> FuzzyImbECOC().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
-    ['b']
+    Notes
+    -----
+    Each of the paper's strategies favours one side, or blurs a side of many classes. W6, which the
+    Multi_Imbalance toolbox uses, can give every row to the smaller side. So the default is ours. It
+    is W4, but if the larger side has n times the rows, its weights fall n times more slowly.
+
+    References
+    ----------
+    .. [1] Ramentol, Vluymans, Verbiest et al. (2015). "IFROWANN: imbalanced fuzzy-rough ordered
+       weighted average nearest neighbor classification". IEEE Transactions on Fuzzy Systems 23(5),
+       1622-1637.
+
+    Examples
+    --------
+    >>> from imbrun.methods import FuzzyImbECOC
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> FuzzyImbECOC(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     strategy: Literal["balanced", "W1", "W2", "W3", "W4", "W5", "W6"] = "balanced"
@@ -92,7 +116,9 @@ class IFROWANN(NamedTuple):
     def predict(self, X: Floats) -> Ints:
         """The label of the nearer side; of equally near ones, the smaller."""
         to_few, to_many = self.mean_distances(X)
-        return np.where(settled(to_many - to_few) >= 0, self.label_of_few, 1 - self.label_of_few)
+        return np.where(
+            round_scores(to_many - to_few) >= 0, self.label_of_few, 1 - self.label_of_few
+        )
 
     def mean_distances(self, X: Floats) -> tuple[Floats, Floats]:
         """To each side. A feature adds its gap as a share of the task's range, and at most 1."""
@@ -109,7 +135,7 @@ class IFROWANN(NamedTuple):
 def _ordered_mean(X: Floats, reference: Floats, weights: Floats) -> Floats:
     """For each row, its smallest distances to `reference`, in rising order, times `weights`."""
     columns, means = np.ascontiguousarray(reference.T), np.empty(len(X))
-    step = max(8, _BLOCK_CELLS // len(reference))
+    step = max(8, _BLOCK_VALUES // len(reference))
     for start in range(0, len(X), step):
         block = _gap_sums(X[start : start + step], columns)
         if len(weights) < 0.7 * len(reference):

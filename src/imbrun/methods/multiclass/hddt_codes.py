@@ -15,11 +15,32 @@ from imbrun.methods.trees.hellinger import HDDT, default_cutoff
 class HDDTOVA(CodeMatrixClassifier):
     """HDDT+OVA, a Hellinger tree for each class against the rest (Hoens et al. 2012).
 
-    `bins` and `cutoff` are those of `HDDT`. If several trees or none claim a row, the first such
-    class gets it.
+    If several trees claim a row, the first of their classes gets it. If none does, the first class.
 
-    >>> HDDTOVA().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1]]).tolist()
-    ['b']
+    Parameters
+    ----------
+    bins : int >= 2, default=100
+        A node cuts the range of each feature into this many equal bins, and tries their edges.
+    cutoff : int >= 1 or None, default=None
+        A node with at most this many rows is a leaf. None means 10, but less than twice the size of
+        the smallest class, and 1 if there are no more than 10 rows in all.
+
+    Notes
+    -----
+    Lowering the default `cutoff` for a very small class is ours. Without it, the class could be
+    outvoted in every leaf.
+
+    References
+    ----------
+    .. [1] Hoens, Qian, Chawla & Zhou (2012). "Building decision trees for the multi-class imbalance
+       problem". Advances in Knowledge Discovery and Data Mining, 122-134.
+
+    Examples
+    --------
+    >>> from imbrun.methods import HDDTOVA
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> HDDTOVA().fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     bins: TwoOrMore = 100
@@ -37,7 +58,30 @@ class HDDTOVA(CodeMatrixClassifier):
 class HDDTECOC(HDDTOVA):
     """HDDT+ECOC, a Hellinger tree for each column of a dense code (Hoens et al. 2012).
 
-    The code is random from six classes on.
+    Each two-class task divides all classes into two sides; from six classes on, at random. A row
+    gets the class whose code is nearest to the trees' predictions.
+
+    Parameters
+    ----------
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+
+    Notes
+    -----
+    Lowering the default `cutoff` for a very small class is ours. Without it, the class could be
+    outvoted in every leaf.
+
+    References
+    ----------
+    .. [1] Hoens, Qian, Chawla & Zhou (2012). "Building decision trees for the multi-class imbalance
+       problem". Advances in Knowledge Discovery and Data Mining, 122-134.
+
+    Examples
+    --------
+    >>> from imbrun.methods import HDDTECOC
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> HDDTECOC(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     random_state: Seed = None

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.members import Members, check_takes_weights, or_full_tree
+from imbrun.methods.members import Members, check_takes_weights, estimator_or_tree
 from imbrun.methods.multiclass import codes
 from imbrun.methods.multiclass.column_weights import learn_column_weights
 from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, task
@@ -14,7 +14,17 @@ from imbrun.methods.parameters import InnerClassifier, Positive, Seed, parameter
 
 @parameters
 class WeightedDecoding(CodeMatrixClassifier):
-    """Columns weighed by how well they part the training rows, with `C` the price of a miss."""
+    """Weighs the tasks by how well they separate the classes of the training rows.
+
+    Parameters
+    ----------
+    decoding : {"weighted", "uniform"}, default="weighted"
+        Whether the tasks' weights are learnt, to maximise the training rows' margins, or equal.
+    C : float > 0, default=1.0
+        In learning those weights, the cost of a margin below 1. Lower values regularise more.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+    """
 
     reconstructed = True
 
@@ -30,7 +40,14 @@ class WeightedDecoding(CodeMatrixClassifier):
 
 @parameters
 class ImECOC(WeightedDecoding):
-    """Row weights that balance each task, and weighted decoding."""
+    """Row weights that balance each task, and weighted decoding.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier of each task. It must take `sample_weight`. None means an unpruned `CART`
+        that splits nodes of 10 rows or more, or of as few as 4 if a class has under 5 rows.
+    """
 
     estimator: InnerClassifier = None
 
@@ -39,7 +56,7 @@ class ImECOC(WeightedDecoding):
         check_takes_weights(self.estimator)
 
     def _learner(self, X: Floats, y: Ints, rng: np.random.Generator) -> Learner:
-        members = Members(or_full_tree(self.estimator, y), X, 2)
+        members = Members(estimator_or_tree(self.estimator, y), X, 2)
 
         def learn(signs: Ints) -> object:
             labels, rows = task(signs)
@@ -62,12 +79,26 @@ def balancing_weights(signs: Ints, y: Ints) -> Floats:
 class ImECOCSparse(ImECOC):
     """imECOC on a sparse code: balanced tasks and weighted decoding (Liu, Li & Zhou 2013).
 
-    Rows are weighted so that the two sides of a task, and the classes within a side, count the
-    same. `column_weights_` maximise the margins of the training rows; the margin of 1, `C` and
-    the bound at 0 are reconstructed. The default `estimator` is that of `AdaBoostM1`.
+    Each two-class task sets some classes against others, and may leave some out. Rows are weighted
+    so that the two sides of a task count the same, and so do the classes within a side. A row gets
+    the class whose code is nearest to the tasks' predictions.
 
-    >>> ImECOCSparse().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
-    ['b']
+    Notes
+    -----
+    Three details of learning the tasks' weights are reconstructed: the margin of 1, the default
+    `C`, and that no weight is negative.
+
+    References
+    ----------
+    .. [1] Liu, Li & Zhou (2013). "Learning imbalanced multi-class data with optimal dichotomy
+       weights". IEEE International Conference on Data Mining, 478-487.
+
+    Examples
+    --------
+    >>> from imbrun.methods import ImECOCSparse
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> ImECOCSparse(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
@@ -78,7 +109,26 @@ class ImECOCSparse(ImECOC):
 class ImECOCDense(ImECOC):
     """imECOC on a dense code (Liu, Li & Zhou 2013).
 
-    It is otherwise `ImECOCSparse`.
+    Each two-class task divides all classes into two sides; from six classes on, at random. Rows are
+    weighted so that the two sides of a task count the same, and so do the classes within a side. A
+    row gets the class whose code is nearest to the tasks' predictions.
+
+    Notes
+    -----
+    Three details of learning the tasks' weights are reconstructed: the margin of 1, the default
+    `C`, and that no weight is negative.
+
+    References
+    ----------
+    .. [1] Liu, Li & Zhou (2013). "Learning imbalanced multi-class data with optimal dichotomy
+       weights". IEEE International Conference on Data Mining, 478-487.
+
+    Examples
+    --------
+    >>> from imbrun.methods import ImECOCDense
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> ImECOCDense(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
@@ -89,7 +139,25 @@ class ImECOCDense(ImECOC):
 class ImECOCOVA(ImECOC):
     """imECOC with each class against the rest (Liu, Li & Zhou 2013).
 
-    It is otherwise `ImECOCSparse`.
+    Rows are weighted so that the two sides of a task count the same, and so do the classes within a
+    side. A row gets the class whose code is nearest to the tasks' predictions.
+
+    Notes
+    -----
+    Three details of learning the tasks' weights are reconstructed: the margin of 1, the default
+    `C`, and that no weight is negative.
+
+    References
+    ----------
+    .. [1] Liu, Li & Zhou (2013). "Learning imbalanced multi-class data with optimal dichotomy
+       weights". IEEE International Conference on Data Mining, 478-487.
+
+    Examples
+    --------
+    >>> from imbrun.methods import ImECOCOVA
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> ImECOCOVA(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:

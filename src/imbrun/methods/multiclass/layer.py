@@ -6,20 +6,31 @@ from typing import Any
 import numpy as np
 
 from imbrun.arrays import Floats, Ints, Mask
-from imbrun.methods.base import MarginScores
-from imbrun.methods.members import settled
+from imbrun.methods.base import MarginClassifier
+from imbrun.methods.members import round_scores
 from imbrun.methods.parameters import generator
 
 #: From a column's sign for each training row to a model that predicts 1 for +1 and 0 for −1.
 Learner = Callable[[Ints], Any]
 
 
-class CodeMatrixClassifier(MarginScores):
-    """A subclass writes `_code` and `_learner`. Scores are minus the distances to the classes."""
+class CodeMatrixClassifier(MarginClassifier):
+    """Many classes from two-class tasks. A subclass writes `_code` and `_learner`.
 
-    #: A row for each class and a column for each task.
+    A class's score is minus the distance between its row of the code and the tasks' predictions.
+
+    Attributes
+    ----------
+    code_ : ndarray of shape (n_classes, n_tasks)
+        The code matrix. Each column is a two-class task, which sets the classes marked +1 against
+        those marked -1 and leaves out those marked 0.
+    estimators_ : list
+        The fitted model of each task.
+    column_weights_ : ndarray of shape (n_tasks,)
+        The weight of each task in the distance between a row's predictions and a class's code.
+    """
+
     code_: Ints
-    #: For each column, its model and its weight in the distance.
     estimators_: list[Any]
     column_weights_: Floats
 
@@ -53,7 +64,7 @@ class CodeMatrixClassifier(MarginScores):
 
 def distances(outputs: Floats, code: Ints, column_weights: Floats) -> Floats:
     """For each row and class, the weight of the columns that disagree, and half of those at 0."""
-    return settled((column_weights.sum() - outputs @ (code * column_weights).T) / 2)
+    return round_scores((column_weights.sum() - outputs @ (code * column_weights).T) / 2)
 
 
 def task(signs: Ints) -> tuple[Ints, Mask]:

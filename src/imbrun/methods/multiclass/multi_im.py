@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.members import USUAL_SPLIT, Members, settled
+from imbrun.methods.members import USUAL_SPLIT, Members, round_scores
 from imbrun.methods.multiclass import codes
 from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, sides, task
 from imbrun.methods.parameters import InnerClassifier, Seed, parameters
@@ -14,29 +14,29 @@ from imbrun.methods.trees.cart import CART
 
 
 class PRMsIM(NamedTuple):
-    """One task's members. Each met the whole smaller side, and its own part of the larger."""
+    """One task's members. Each learnt the whole smaller side and one part of the larger."""
 
     members: list[Any]
     weights: Floats
     label_of_few: int
 
-    def leaning(self, X: Floats) -> Floats:
+    def mean_vote(self, X: Floats) -> Floats:
         """The weighted mean of the members' +1 and −1."""
         pairs = zip(self.members, self.weights, strict=True)
         for_plus = sum((weight * member.predict(X) for member, weight in pairs), np.zeros(len(X)))
-        return settled(2 * for_plus / self.weights.sum() - 1)
+        return round_scores(2 * for_plus / self.weights.sum() - 1)
 
     def predict(self, X: Floats) -> Ints:
         """The label of each row."""
-        return self.label(self.leaning(X))
+        return self.label(self.mean_vote(X))
 
-    def label(self, leaning: Floats) -> Ints:
+    def label(self, mean_vote: Floats) -> Ints:
         """The label of the side with more weight; of equal ones, the smaller."""
-        return np.where(leaning == 0, self.label_of_few, leaning > 0)
+        return np.where(mean_vote == 0, self.label_of_few, mean_vote > 0)
 
 
 def fit_prms_im(members: Members, signs: Ints, rng: np.random.Generator) -> PRMsIM:
-    """A member's weight is its mean recall on the smaller side and on the rows it did not meet."""
+    """A member's weight is its mean recall on the smaller side and on the rows it did not see."""
     (labels, _), (label_of_few, few, many) = task(signs), sides(signs)
     many = rng.permutation(many)
     X_few, X_many = members.X[few], members.X[many]
@@ -44,10 +44,12 @@ def fit_prms_im(members: Members, signs: Ints, rng: np.random.Generator) -> PRMs
     for part in np.array_split(np.arange(len(many)), _n_parts(few, many)):
         rows = np.zeros(len(signs), dtype=bool)
         rows[few] = rows[many[part]] = True
-        fitted.append(member := members.fit(labels, rng, rows=rows))
-        if n_unmet := len(many) - len(part):
+        member = members.fit(labels, rng, rows=rows)
+        fitted.append(member)
+        n_unseen = len(many) - len(part)
+        if n_unseen:
             right = member.predict(X_many) != label_of_few
-            recall = (np.count_nonzero(right) - np.count_nonzero(right[part])) / n_unmet
+            recall = (np.count_nonzero(right) - np.count_nonzero(right[part])) / n_unseen
             weights.append((recall + np.mean(member.predict(X_few) == label_of_few)) / 2)
     return PRMsIM(fitted, np.array(weights) if any(weights) else np.ones(len(fitted)), label_of_few)
 
@@ -58,7 +60,18 @@ def _n_parts(few: Ints, many: Ints) -> int:
 
 @parameters
 class MultiIM(CodeMatrixClassifier):
-    """PRMs-IM for each column."""
+    """PRMs-IM for each column.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier of the ensembles. Each task's larger side is cut into parts of the smaller
+        side's size, and one copy learns each part against the smaller side. None means
+        `CART(min_samples_split=10)`. If such a tree would get fewer than 10 rows, it is grown in
+        full, which is recorded in `fallbacks_`.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+    """
 
     reconstructed = True
 
@@ -85,13 +98,24 @@ class MultiIM(CodeMatrixClassifier):
 class MultiIMOVO(MultiIM):
     """Multi-IM+OVO, balanced ensembles for each pair of classes (Ghanem, Venkatesh & West 2010).
 
-    A task's larger side is cut into parts of the smaller side's size, and `estimator` learns each
-    part against that side. The default, CART with `min_samples_split=10`, stands in for the
-    authors' relational models, and the members' weights are reconstructed. Default trees of
-    fewer than 10 rows are grown in full, which is recorded as a fallback.
+    Each pair's ensemble votes for one of its two classes.
 
-    >>> MultiIMOVO().fit([[0], [1], [2]] * 10, list("abc") * 10).predict([[1.1]]).tolist()
-    ['b']
+    Notes
+    -----
+    Reconstructed: trees stand in for the authors' relational models. A member's weight is its mean
+    recall on the smaller side and on the rows of the larger side that it did not learn from.
+
+    References
+    ----------
+    .. [1] Ghanem, Venkatesh & West (2010). "Multi-class pattern classification in imbalanced data".
+       International Conference on Pattern Recognition, 2881-2884.
+
+    Examples
+    --------
+    >>> from imbrun.methods import MultiIMOVO
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> MultiIMOVO(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
@@ -102,23 +126,65 @@ class MultiIMOVO(MultiIM):
 class MultiIMOVA(MultiIM):
     """Multi-IM+OVA, balanced ensembles for each class against the rest (Ghanem et al. 2010).
 
-    The ensembles are those of `MultiIMOVO`. A class's score is its ensemble's weighted vote.
+    A class's score is the weighted vote of its ensemble, from -1 to 1.
+
+    Notes
+    -----
+    Reconstructed: trees stand in for the authors' relational models. A member's weight is its mean
+    recall on the smaller side and on the rows of the larger side that it did not learn from.
+
+    References
+    ----------
+    .. [1] Ghanem, Venkatesh & West (2010). "Multi-class pattern classification in imbalanced data".
+       International Conference on Pattern Recognition, 2881-2884.
+
+    Examples
+    --------
+    >>> from imbrun.methods import MultiIMOVA
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> MultiIMOVA(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
         return codes.one_against_all(len(sizes))
 
     def _scores(self, X: Floats) -> Floats:
-        return np.column_stack([model.leaning(X) for model in self.estimators_[: len(self.code_)]])
+        return np.column_stack(
+            [model.mean_vote(X) for model in self.estimators_[: len(self.code_)]]
+        )
 
 
 @parameters
 class MultiIMOAHO(MultiIM):
     """Multi-IM+OAHO, balanced ensembles for each class against smaller ones (Ghanem et al. 2010).
 
-    The ensembles are those of `MultiIMOVO`. Of the classes whose ensembles claim a row, the one
-    with the `strongest` vote scores 1, or else the smallest class, and all others 0. The authors
-    take the `first`, which is the largest; with many classes, one of them mostly claims it wrongly.
+    One of the classes whose ensembles claim a row gets it or, if none does, the smallest class.
+    That class scores 1 and all others 0.
+
+    Parameters
+    ----------
+    claim : {"strongest", "first"}, default="strongest"
+        Which of several claims wins: the one with the "strongest" vote, or the "first", which is
+        that of the largest class. The authors take the first, but with many classes that claim is
+        mostly wrong.
+
+    Notes
+    -----
+    Reconstructed: trees stand in for the authors' relational models. A member's weight is its mean
+    recall on the smaller side and on the rows of the larger side that it did not learn from.
+
+    References
+    ----------
+    .. [1] Ghanem, Venkatesh & West (2010). "Multi-class pattern classification in imbalanced data".
+       International Conference on Pattern Recognition, 2881-2884.
+
+    Examples
+    --------
+    >>> from imbrun.methods import MultiIMOAHO
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> MultiIMOAHO(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     claim: Literal["strongest", "first"] = "strongest"
@@ -130,9 +196,9 @@ class MultiIMOAHO(MultiIM):
         order = np.append(self.code_.argmax(axis=0), self.code_[:, -1].argmin())
         claims = np.zeros((len(X), len(order)))
         for column, model in enumerate(self.estimators_):
-            leaning = model.leaning(X)
-            strength = leaning if self.claim == "strongest" else 1.0
-            claims[:, column] = np.where(model.label(leaning), strength, -1.0)
+            mean_vote = model.mean_vote(X)
+            strength = mean_vote if self.claim == "strongest" else 1.0
+            claims[:, column] = np.where(model.label(mean_vote), strength, -1.0)
         return np.eye(len(order))[order[claims.argmax(axis=1)]]
 
 
@@ -140,7 +206,25 @@ class MultiIMOAHO(MultiIM):
 class MultiIMAO(MultiIMOVA):
     """Multi-IM+A&O, where a pair's ensemble decides between OVA's best two (Ghanem et al. 2010).
 
-    Scores are those of `MultiIMOVA`, with 2 added for the winner.
+    An ensemble for each class against the rest gives that class a score from -1 to 1. The ensemble
+    of the best two classes then picks the winner, whose score is raised by 2.
+
+    Notes
+    -----
+    Reconstructed: trees stand in for the authors' relational models. A member's weight is its mean
+    recall on the smaller side and on the rows of the larger side that it did not learn from.
+
+    References
+    ----------
+    .. [1] Ghanem, Venkatesh & West (2010). "Multi-class pattern classification in imbalanced data".
+       International Conference on Pattern Recognition, 2881-2884.
+
+    Examples
+    --------
+    >>> from imbrun.methods import MultiIMAO
+    >>> X, y = [[0], [1], [2]] * 10, ["a", "b", "c"] * 10
+    >>> MultiIMAO(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
+    ['b', 'c']
     """
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
@@ -153,7 +237,8 @@ class MultiIMAO(MultiIMOVA):
             self.code_.T[n_classes:], self.estimators_[n_classes:], strict=True
         ):
             plus, minus = column.argmax(), column.argmin()
-            if len(rows := np.flatnonzero((first == plus) & (second == minus))):
+            rows = np.flatnonzero((first == plus) & (second == minus))
+            if len(rows):
                 # The 2 alone would leave a winner at −1 level with a class at +1.
                 scores[rows, np.where(model.predict(X[rows]), plus, minus)] += 2 + 1e-9
         return scores

@@ -13,7 +13,7 @@ from imbrun.methods.multiclass.candidates import NEIGHBOURS, CosineVote, Name, f
 _FOLDS = 5
 
 
-def deal_folds(y: Ints, rng: np.random.Generator) -> Ints:
+def assign_folds(y: Ints, rng: np.random.Generator) -> Ints:
     """Each row's stratified fold: one of 5, or of as many as the smaller side has rows."""
     order = np.lexsort((rng.random(len(y)), y))
     return np.argsort(order) % min(_FOLDS, np.bincount(y).min())
@@ -31,14 +31,14 @@ def select(
         return None
     folds = [_Fold(X, y, fold_of == number, seed) for number in range(fold_of.max() + 1)]
     n_rows = min(len(fold.y) for fold in folds)
-    race = [
+    queue = [
         (Fraction(), at, 0) for at, name in enumerate(pool) if NEIGHBOURS.get(name, 1) <= n_rows
     ]
-    while race:
-        error, at, n_done = heapq.heappop(race)
+    while queue:
+        error, at, n_done = heapq.heappop(queue)
         if n_done == len(folds):
             return pool[at]
-        heapq.heappush(race, (error + folds[n_done].error(pool[at], balanced), at, n_done + 1))
+        heapq.heappush(queue, (error + folds[n_done].error(pool[at], balanced), at, n_done + 1))
     return None
 
 

@@ -22,7 +22,7 @@ _LEAST_EXPONENT = np.float32(np.log(np.finfo(np.float64).eps))
 _ZERO = np.float32(0)
 
 
-class Settings(NamedTuple):
+class AdamSettings(NamedTuple):
     """The numbers of the loss and the optimiser, under the names that `MLPClassifier` has."""
 
     alpha: float
@@ -50,7 +50,7 @@ class Network:
         self.layers = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
     def epochs(
-        self, X: Floats, y: Ints, batch_size: int, shuffle: bool, settings: Settings
+        self, X: Floats, y: Ints, batch_size: int, shuffle: bool, settings: AdamSettings
     ) -> Iterator[float]:
         """Train for as long as the caller asks, and give the loss of each pass over the rows."""
         rows = np.ones((len(X), X.shape[1] + 1), np.float32)

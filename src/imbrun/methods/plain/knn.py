@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import AfterValidator
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import ShareScores
+from imbrun.methods.base import ProbabilityClassifier
 from imbrun.methods.neighbours import nearest
 from imbrun.methods.parameters import Count, Positive, parameters
 
@@ -20,12 +20,41 @@ def _check_metric(name: str) -> str:
 
 
 @parameters
-class KNN(ShareScores):
+class KNN(ProbabilityClassifier):
     """A vote of the nearest training rows (Cover & Hart 1967).
 
-    This is `KNeighborsClassifier`, with k cut to the number of training rows. Euclidean neighbours
-    come from our own search, in which the first of equally near rows wins.
+    Parameters
+    ----------
+    n_neighbors : int >= 1, default=5
+        The number of rows that vote.
+    weights : {"uniform", "distance"}, default="uniform"
+        Whether the votes count equally, or by the inverse of their distance.
+    metric : str, default="minkowski"
+        A metric of scikit-learn, such as "euclidean", "manhattan" or "cosine".
+    p : float > 0, default=2
+        The power of the Minkowski metric: 1 is Manhattan and 2 is Euclidean.
 
+    Attributes
+    ----------
+    model_ : KNeighborsClassifier or None
+        scikit-learn's fitted model, or None if the metric is Euclidean.
+    rows_, codes_ : ndarray
+        If the metric is Euclidean, the training rows and their classes' positions in `classes_`.
+
+    Notes
+    -----
+    It predicts as scikit-learn's `KNeighborsClassifier` does, but lowers k to the number of
+    training rows. Euclidean neighbours come from our own search, in which the first of equally near
+    rows wins.
+
+    References
+    ----------
+    .. [1] Cover & Hart (1967). "Nearest neighbor pattern classification". IEEE Transactions on
+       Information Theory 13(1), 21-27.
+
+    Examples
+    --------
+    >>> from imbrun.methods import KNN
     >>> KNN(weights="distance").fit([[0], [1], [9]], ["a", "a", "b"]).predict([[8]]).tolist()
     ['b']
     """

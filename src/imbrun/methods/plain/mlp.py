@@ -1,5 +1,7 @@
 """The multi-layer perceptron."""
 
+from __future__ import annotations
+
 import warnings
 from copy import deepcopy
 from itertools import islice
@@ -15,20 +17,38 @@ from sklearn.utils.validation import check_is_fitted
 
 from imbrun.arrays import Floats, Ints, Labels
 from imbrun.methods.base import number_classes
+from imbrun.methods.docstrings import inherit_entries
 from imbrun.methods.inputs import training_set
-from imbrun.methods.plain.adam import Network, Settings
+from imbrun.methods.plain.adam import AdamSettings, Network
 
 _AUTO_BATCH = 200
 
 
+@inherit_entries
 class MLP(MLPClassifier):
     """A neural network (Rumelhart, Hinton & Williams 1986) that standardises its own input.
 
-    This is `MLPClassifier`, with all its parameters. Its usual training, Adam on rectified units,
-    is compiled here. That takes the same steps from the same seed, but in single precision, so
-    the weights drift apart by rounding. Other solvers and activations, early stopping, warm
-    starts and row weights are left to scikit-learn.
+    This is scikit-learn's `MLPClassifier`, with all its parameters.
 
+    Attributes
+    ----------
+    scaler_ : StandardScaler
+        What standardises the input.
+
+    Notes
+    -----
+    The default training, Adam with ReLU units, is compiled here. It takes scikit-learn's steps from
+    the same seed, but in single precision, so the weights drift apart by rounding. Other solvers
+    and activations, early stopping, warm starts and row weights are left to scikit-learn.
+
+    References
+    ----------
+    .. [1] Rumelhart, Hinton & Williams (1986). "Learning representations by back-propagating
+       errors". Nature 323, 533-536.
+
+    Examples
+    --------
+    >>> from imbrun.methods import MLP
     >>> model = MLP(solver="lbfgs", random_state=0).fit([[1e6], [2e6], [8e6], [9e6]], [0, 0, 1, 1])
     >>> model.predict([[1.5e6], [8.5e6]]).tolist()
     [0, 1]
@@ -40,9 +60,9 @@ class MLP(MLPClassifier):
             return super().fit(X, y)
         self._fit_scaler(X, sample_weight)
         rows = self._standardise(X)
-        if sample_weight is not None or np.asarray(y).ndim != 1 or not self._is_usual(len(rows)):
+        if sample_weight is not None or np.asarray(y).ndim != 1 or not self._is_compiled(len(rows)):
             return super().fit(rows, y, sample_weight=sample_weight)
-        rows, labels = training_set(self, rows, y, holes=False)
+        rows, labels = training_set(self, rows, y, allow_nan=False)
         classes, codes = number_classes(labels)
         # One step of scikit-learn's checks the parameters, and sets up all that predicting and
         # `partial_fit` need. Its weights are then replaced.
@@ -76,7 +96,7 @@ class MLP(MLPClassifier):
         """The probability of each class."""
         return super().predict_proba(self._standardise(X))
 
-    def _is_usual(self, n_rows: int) -> bool:
+    def _is_compiled(self, n_rows: int) -> bool:
         batch = self.batch_size
         return (
             (self.solver, self.activation) == ("adam", "relu")
@@ -88,7 +108,7 @@ class MLP(MLPClassifier):
         """Stop when the loss has not gained `tol` for more than `n_iter_no_change` epochs."""
         units = [*map(len, self.coefs_), self.n_outputs_]
         network = Network(units, check_random_state(self.random_state))
-        settings = Settings(*(float(getattr(self, name)) for name in Settings._fields))
+        settings = AdamSettings(*(float(getattr(self, name)) for name in AdamSettings._fields))
         epochs = network.epochs(X, y, batch_size, self.shuffle, settings)
         self.loss_curve_, self.best_loss_, stalled = [], np.inf, 0
         for loss in islice(epochs, self.max_iter):

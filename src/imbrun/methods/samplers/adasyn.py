@@ -12,10 +12,30 @@ from imbrun.methods.samplers.smote import SMOTE, NoSeedsError, Pairs, apportion
 class ADASYN(SMOTE):
     """SMOTE from each row in proportion to the other classes around it (He et al. 2008).
 
-    Unlike imbalanced-learn's, it adds exactly the rows that are needed, however few, and falls
-    back on SMOTE for a class that no other comes near.
+    The more of a row's neighbours are of other classes, the more new rows start from it.
 
-    >>> ADASYN().fit_resample([[0], [1], [2], [3], [4]], [0, 0, 0, 1, 1])[1]
+    Parameters
+    ----------
+    k_neighbors : int >= 1, default=5
+        The number of nearest rows among which other classes are counted. It is also the number of
+        nearest rows in the seed's class from which its partner is drawn.
+
+    Notes
+    -----
+    Unlike imbalanced-learn's, it adds exactly the rows that are needed, however few. A class with
+    no other class among its neighbours gets plain SMOTE, which is recorded in `fallbacks_`.
+
+    References
+    ----------
+    .. [1] He, Bai, Garcia & Li (2008). "ADASYN: adaptive synthetic sampling approach for imbalanced
+       learning". IEEE International Joint Conference on Neural Networks, 1322-1328.
+
+    Examples
+    --------
+    >>> from imbrun.methods import ADASYN
+    >>> X, y = [[0], [1], [2], [3], [4]], [0, 0, 0, 1, 1]
+    >>> X_new, y_new = ADASYN(random_state=0).fit_resample(X, y)
+    >>> y_new
     [0, 0, 0, 1, 1, 1]
     """
 

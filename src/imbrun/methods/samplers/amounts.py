@@ -1,6 +1,7 @@
 """How many rows of each class a sampler adds or keeps.
 
-`sampling_strategy` is imbalanced-learn's, which also reads it. Its default needs no such help.
+`sampling_strategy` means what it does in imbalanced-learn. That library interprets any value but
+the default, and is imported only then.
 """
 
 import math
@@ -35,10 +36,17 @@ def whole_rows(amount: float) -> int:
 
 @parameters
 class Oversampling(Estimator):
-    """The parameters of a method that grows classes.
+    """The parameters of a method that adds rows to the smaller classes.
 
-    Classes grow to the size of the largest, or to `ratio` times that size, or by `percentage`
-    times their own size (0.5 adds one row for every two), or as `sampling_strategy` says.
+    Parameters
+    ----------
+    sampling_strategy : str, float, dict or callable, default="auto"
+        Which classes grow, and to what size, as in imbalanced-learn. "auto" grows every class to
+        the size of the largest. Give at most one of `sampling_strategy`, `ratio` and `percentage`.
+    ratio : float in (0, 1] or None, default=None
+        Grow each smaller class to this share of the size of the largest.
+    percentage : float >= 0 or None, default=None
+        Grow each smaller class by this share of its own size: 0.5 adds one row for every two.
     """
 
     sampling_strategy: SamplingStrategy = "auto"
@@ -66,10 +74,16 @@ class Oversampling(Estimator):
 
 @parameters
 class Undersampling(Estimator):
-    """The parameters of a method that cuts classes down.
+    """The parameters of a method that leaves out rows of the larger classes.
 
-    Classes are cut to the size of the smallest, or to 1/`ratio` times that size, or as
-    `sampling_strategy` says.
+    Parameters
+    ----------
+    sampling_strategy : str, float, dict or callable, default="auto"
+        Which classes are cut down, and to what size, as in imbalanced-learn. "auto" cuts every
+        other class to the size of the smallest.
+    ratio : float in (0, 1], default=1.0
+        Cut each larger class to the size of the smallest divided by `ratio`: 0.5 keeps two rows for
+        each of the smallest class. It needs a `sampling_strategy` of "auto" or "all".
     """
 
     sampling_strategy: SamplingStrategy = "auto"

@@ -1,10 +1,11 @@
 """What samplers share: input is checked here, so that a subclass holds only its method."""
 
+from __future__ import annotations
+
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import OneToOneFeatureMixin
 from sklearn.utils import Tags, check_consistent_length, column_or_1d
 from sklearn.utils.validation import validate_data
 
@@ -13,15 +14,29 @@ from imbrun.methods.base import number_classes
 from imbrun.methods.inputs import training_set
 from imbrun.methods.parameters import Estimator, Seed, check_parameters, generator, parameters
 from imbrun.methods.samplers.amounts import Oversampling, by_class
+from imbrun.methods.sklearn_bases import OneToOneFeatureMixin
 
 
 class Sampler(OneToOneFeatureMixin, Estimator):
-    """A subclass writes `_resample`, on float rows and on classes numbered from 0."""
+    """The base of our samplers.
+
+    A subclass writes `_resample`, which gets rows of floats and the classes numbered from 0.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The class labels, sorted.
+    n_features_in_ : int
+        The number of features seen in fitting.
+    feature_names_in_ : ndarray of shape (n_features,)
+        Their names. It exists only after fitting on a DataFrame whose column names are strings.
+    fallbacks_ : list of str
+        Each departure from the method that the training rows forced, such as a lower k.
+    """
 
     takes_holes: ClassVar[bool] = False
 
     classes_: Labels
-    #: Each departure from the method that these rows forced, in a few words.
     fallbacks_: list[str]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -30,7 +45,7 @@ class Sampler(OneToOneFeatureMixin, Estimator):
         return self
 
     def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any]:
-        """The sampled rows and their classes, as the arrays, lists or pandas objects that came."""
+        """The sampled rows and their classes, as arrays, lists or pandas objects like the input."""
         check_parameters(self)
         rows, labels = self._check_input(X, y)
         self.classes_, codes = number_classes(labels)
@@ -64,10 +79,10 @@ def _like(given: ArrayLike, values: Any, index: Any) -> Any:
     return values.tolist() if isinstance(given, list) else values
 
 
-class BlindSampler(Sampler):
+class RowPickingSampler(Sampler):
     """Picks rows by their class alone, so the columns may hold anything, and keep their types.
 
-    `_resample` gets an array of any type, or the DataFrame that came. Both have `take`.
+    `_resample` gets an array of any type, or the given DataFrame. Both have `take`.
     """
 
     takes_holes = True
@@ -79,7 +94,7 @@ class BlindSampler(Sampler):
             return X, column_or_1d(y, warn=True)
         # NumPy would turn the numbers of a list that also holds text into text.
         dtype = object if isinstance(X, list) else None
-        return training_set(self, X, y, holes=True, dtype=dtype)
+        return training_set(self, X, y, allow_nan=True, dtype=dtype)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -89,7 +104,18 @@ class BlindSampler(Sampler):
 
 @parameters
 class OverSampler(Oversampling, Sampler):
-    """Adds rows to each smaller class, after the given rows. A subclass writes `_new_rows`."""
+    """Adds rows to each smaller class, after the given rows. A subclass writes `_new_rows`.
+
+    Parameters
+    ----------
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+
+    Attributes
+    ----------
+    sampling_strategy_ : dict
+        For each class that was sampled, the number of rows added.
+    """
 
     random_state: Seed = None
 
@@ -111,7 +137,13 @@ class OverSampler(Oversampling, Sampler):
 
 
 class UnderSampler(Sampler):
-    """Keeps some of the rows, in their order. A subclass writes `_kept_rows`."""
+    """Keeps some of the rows, in their order. A subclass writes `_kept_rows`.
+
+    Attributes
+    ----------
+    sample_indices_ : ndarray of shape (n_kept,)
+        The positions of the rows that were kept.
+    """
 
     def _resample(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
         self.sample_indices_ = self._kept_rows(X, y)

@@ -12,9 +12,12 @@ from imbrun.methods.samplers.smote import SMOTE
 
 @parameters
 class CleanedSMOTE(SMOTE):
-    """A subclass writes `_dropped`. A class that would vanish is kept, as a recorded fallback.
+    """SMOTE, and then a rule that drops rows. A subclass writes `_dropped`.
 
-    The given rows that stay come first, and `sample_indices_` lists them. New rows follow.
+    Attributes
+    ----------
+    sample_indices_ : ndarray of shape (n_kept,)
+        The positions of the given rows that were kept. In the result, the new rows follow them.
     """
 
     def _resample(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
@@ -40,9 +43,28 @@ class CleanedSMOTE(SMOTE):
 class SMOTEENN(CleanedSMOTE):
     """SMOTE, then drop rows whose neighbours are of another class (Batista, Prati & Monard 2004).
 
-    As in imbalanced-learn, a row stays if all its `n_neighbors` nearest are of its class or, with
-    `kind_sel="mode"`, if its class is the commonest among them.
+    The second step, edited nearest neighbours, drops rows of any class, given or new.
 
+    Parameters
+    ----------
+    n_neighbors : int >= 1, default=3
+        The number of nearest rows that decide whether a row stays.
+    kind_sel : {"all", "mode"}, default="all"
+        A row stays if "all" its neighbours are of its class or, with "mode", if its class is the
+        commonest among them. This is as in imbalanced-learn.
+
+    Notes
+    -----
+    If the rule would drop a whole class, that class is kept, which is recorded in `fallbacks_`.
+
+    References
+    ----------
+    .. [1] Batista, Prati & Monard (2004). "A study of the behavior of several methods for balancing
+       machine learning training data". ACM SIGKDD Explorations Newsletter 6(1), 20-29.
+
+    Examples
+    --------
+    >>> from imbrun.methods import SMOTEENN
     >>> X = [[0], [1], [2], [3], [21], [20], [22], [23], [24], [25]]
     >>> SMOTEENN(kind_sel="mode").fit(X, [0] * 5 + [1] * 5).sample_indices_.tolist()
     [0, 1, 2, 3, 5, 6, 7, 8, 9]
@@ -63,8 +85,20 @@ class SMOTEENN(CleanedSMOTE):
 class SMOTETomek(CleanedSMOTE):
     """SMOTE, then drop both rows of each Tomek link (Batista, Prati & Monard 2004).
 
-    A link is two rows of different classes that are each other's nearest.
+    A Tomek link is two rows of different classes that are each other's nearest neighbour.
 
+    Notes
+    -----
+    If the rule would drop a whole class, that class is kept, which is recorded in `fallbacks_`.
+
+    References
+    ----------
+    .. [1] Batista, Prati & Monard (2004). "A study of the behavior of several methods for balancing
+       machine learning training data". ACM SIGKDD Explorations Newsletter 6(1), 20-29.
+
+    Examples
+    --------
+    >>> from imbrun.methods import SMOTETomek
     >>> X = [[0], [2], [4.9], [5], [8], [9]]
     >>> SMOTETomek().fit(X, [0, 0, 0, 1, 1, 1]).sample_indices_.tolist()
     [0, 1, 4, 5]

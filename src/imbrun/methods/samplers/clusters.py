@@ -11,7 +11,7 @@ def spacing(rows: Floats) -> float:
     return float(nearest(rows, 1)[0].mean())
 
 
-def cluster_mates(clusters: Ints, seeds: Ints, rng: np.random.Generator) -> Ints:
+def cluster_partners(clusters: Ints, seeds: Ints, rng: np.random.Generator) -> Ints:
     """For each seed, a row of its cluster, itself included."""
     sizes = np.bincount(clusters)
     firsts, own = sizes.cumsum() - sizes, clusters[seeds]

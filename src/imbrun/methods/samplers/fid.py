@@ -12,21 +12,41 @@ from imbrun.methods.samplers.base import OverSampler
 
 @parameters
 class FID(OverSampler):
-    """Fuzzy information decomposition (Liu, Zhang, Xiang & Zhou 2017).
+    """Fuzzy information decomposition: fill missing values and add rows (Liu et al. 2017).
 
-    New rows are appended as rows of holes. Then, class by class and column by column, the holes
-    are filled from the top with the rising values of `decomposition.recover`. So new rows rise in
-    all columns together and lie near a line. `assignment="shuffled"` departs from that: it deals
-    each column's values at random. A class with no value in a column borrows the other classes'.
+    New rows are appended with all their values missing. Then every missing value is filled, class
+    by class and column by column. FID cuts the column's range into one bin for each missing value.
+    A bin's value is a mean of the observed values, whose weights fall from 1 at its centre to 0 one
+    bin width away.
 
-    >>> X, y = FID().fit_resample([[1], [np.nan], [3], [7], [9]], [0, 0, 0, 1, 1])
-    >>> X
-    [[1.0], [2.0], [3.0], [7.0], [9.0], [8.0]]
+    Parameters
+    ----------
+    assignment : {"ordered", "shuffled"}, default="ordered"
+        "ordered" fills a column from the top with rising values, as the paper does. The new rows
+        then rise in all columns together, and lie near a line. "shuffled" departs from the paper:
+        it puts each column's values in a random order.
+
+    Notes
+    -----
+    A class with no value in a column uses the values of the other classes. For rows without a
+    label, use `FIDImputer`.
+
+    References
+    ----------
+    .. [1] Liu, Zhang, Xiang & Zhou (2017). "Fuzzy-based information decomposition for incomplete
+       and imbalanced data learning". IEEE Transactions on Fuzzy Systems 25(6), 1476-1490.
+
+    Examples
+    --------
+    >>> from imbrun.methods import FID
+    >>> X, y = [[1], [float("nan")], [3], [7], [9]], [0, 0, 0, 1, 1]
+    >>> FID().fit_resample(X, y)
+    ([[1.0], [2.0], [3.0], [7.0], [9.0], [8.0]], [0, 0, 0, 1, 1, 1])
     """
 
     takes_holes = True
     repairs = True
-    variant = decomposition.FID
+    settings = decomposition.FID
     traits: ClassVar[tuple[str, ...]] = ("repairs and rebalances at once",)
 
     assignment: Literal["ordered", "shuffled"] = "ordered"
@@ -42,36 +62,80 @@ class FID(OverSampler):
         for label in range(y.max() + 1):
             columns = rows[labels == label].T.copy()
             for column, pooled in zip(columns, X.T, strict=True):
-                if (holes := np.isnan(column)).any():
-                    values = self._values(pooled if holes.all() else column, holes.sum())
-                    column[holes] = (
-                        rng.permutation(values) if self.assignment == "shuffled" else values
-                    )
+                missing = np.isnan(column)
+                if not missing.any():
+                    continue
+                values = self._values(pooled if missing.all() else column, missing.sum())
+                if self.assignment == "shuffled":
+                    values = rng.permutation(values)
+                column[missing] = values
             rows[labels == label] = columns.T
         return rows, labels
 
     def _values(self, column: Floats, n: int) -> Floats:
         if np.isnan(column).all():
             return np.zeros(n)
-        return decomposition.recover(column, n, self.variant)
+        return decomposition.recover(column, n, self.settings)
 
 
+@parameters
 class IFID(FID):
-    """FID in which every value counts, however far (Dou, Song, Wei & Zhang 2022).
+    """Improved FID, in which every observed value counts, however far (Dou et al. 2022).
 
-    Reconstructed: we found no text or code of IFID. It has FID's interval and RIFID's weights.
+    New rows are appended with all their values missing. Then every missing value is filled, class
+    by class and column by column. The values come from equal bins between the column's minimum and
+    maximum.
+
+    Notes
+    -----
+    Reconstructed: we found no text or code of IFID. It has the bins of `FID` and the weights of
+    `RIFID`. For rows without a label, use `IFIDImputer`.
+
+    References
+    ----------
+    .. [1] Dou, Song, Wei & Zhang (2022). "Fuzzy information decomposition incorporated and weighted
+       Relief-F feature selection: when imbalanced data meet incompletion". Information Sciences,
+       417-432.
+
+    Examples
+    --------
+    >>> from imbrun.methods import IFID
+    >>> X, y = [[1], [float("nan")], [3], [7], [9]], [0, 0, 0, 1, 1]
+    >>> X_new, y_new = IFID().fit_resample(X, y)
+    >>> [round(value, 2) for [value] in X_new], y_new
+    ([1.0, 2.0, 3.0, 7.0, 9.0, 8.0], [0, 0, 0, 1, 1, 1])
     """
 
-    variant = decomposition.IFID
+    settings = decomposition.IFID
     reconstructed = True
 
 
+@parameters
 class RIFID(FID):
-    """FID between the 5th and 95th percentiles, with every value counting (from SSC-RIFID).
+    """Robust IFID, whose bins lie between the 5th and 95th percentiles (from SSC-RIFID).
 
-    The weight at distance x is the mean of e^-x and FID's triangle. The condition in the paper's
-    formula 9 is garbled; x ≤ 1 is the reading that keeps the weight continuous and positive.
+    New rows are appended with all their values missing. Then every missing value is filled, class
+    by class and column by column. A bin's value is a weighted mean of all observed values. At x bin
+    widths from its centre, the weight is the mean of e^-x and max(0, 1 - x).
+
+    Notes
+    -----
+    The condition in the paper's formula 9 is garbled. We read it as x ≤ 1, which keeps the weight
+    continuous and positive. For rows without a label, use `RIFIDImputer`.
+
+    References
+    ----------
+    .. [1] "Robust semi-supervised classification for imbalanced and incomplete data", the paper of
+       SSC-RIFID.
+
+    Examples
+    --------
+    >>> from imbrun.methods import RIFID
+    >>> X, y = [[1], [float("nan")], [3], [7], [9]], [0, 0, 0, 1, 1]
+    >>> X_new, y_new = RIFID().fit_resample(X, y)
+    >>> [round(value, 2) for [value] in X_new], y_new
+    ([1.0, 2.0, 3.0, 7.0, 9.0, 8.0], [0, 0, 0, 1, 1, 1])
     """
 
-    variant = decomposition.RIFID
+    settings = decomposition.RIFID
     traits = (*FID.traits, "resists outliers")

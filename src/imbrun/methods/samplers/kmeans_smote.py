@@ -16,10 +16,33 @@ _MANY_VALUES = 1_000_000
 class KMeansSMOTE(SMOTE):
     """SMOTE inside the clusters that a class dominates (Douzas, Bacao & Last 2018).
 
-    A cluster gets new rows in proportion to the sparsity of the class in it. This follows the
-    authors' code; imbalanced-learn's version has another k, exponent and threshold. Like that,
-    it clusters by mini-batches, but only above a million values.
+    All rows are clustered by k-means. A cluster gets new rows of a class if that class has at least
+    two rows and the majority in it. The sparser those rows are, the more it gets.
 
+    Parameters
+    ----------
+    n_clusters : int >= 1, default=8
+        The number of clusters, or of distinct rows if that is smaller.
+
+    Attributes
+    ----------
+    clusters_ : ndarray of shape (n_samples,)
+        The cluster of each given row.
+
+    Notes
+    -----
+    This follows the authors' code; imbalanced-learn's version has another k, exponent and
+    threshold. Tables of more than a million values are clustered by mini-batches. A class that
+    dominates no cluster gets plain SMOTE, which is recorded in `fallbacks_`.
+
+    References
+    ----------
+    .. [1] Last, Douzas & Bacao. "Oversampling for imbalanced learning based on k-means and SMOTE".
+       arXiv:1711.00837, the preprint of the 2018 paper.
+
+    Examples
+    --------
+    >>> from imbrun.methods import KMeansSMOTE
     >>> X = [[0], [1], [2], [8], [9]]
     >>> KMeansSMOTE(n_clusters=2).fit_resample(X, [0, 0, 0, 1, 1])[1]
     [0, 0, 0, 1, 1, 1]
@@ -38,27 +61,19 @@ class KMeansSMOTE(SMOTE):
         return super()._resample(X, y)
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
-        rows, clusters, sizes = (
-            X[y == label],
-            self.clusters_[y == label],
-            np.bincount(self.clusters_),
-        )
+        rows, clusters = X[y == label], self.clusters_[y == label]
+        sizes = np.bincount(self.clusters_)
         own = np.bincount(clusters, minlength=len(sizes))
-        members = [
-            np.flatnonzero(clusters == c) for c in np.flatnonzero((own >= 2) & (2 * own > sizes))
-        ]
+        dominated = np.flatnonzero((own >= 2) & (2 * own > sizes))
+        members = [np.flatnonzero(clusters == number) for number in dominated]
         if not members:
             raise NoSeedsError("a class dominated no cluster")
         spreads = np.array([max(mean_distance(rows[cluster]), 1e-12) for cluster in members])
         sparsity = softmax(X.shape[1] * np.log(spreads) - np.log(list(map(len, members))))
-        pairs = [
-            cluster[
-                np.array(
-                    self._with_neighbours(rows[cluster], rng.integers(len(cluster), size=n), rng)
-                )
-            ]
-            for cluster, n in zip(members, apportion(sparsity, n_new), strict=True)
-            if n
-        ]
+        pairs = []
+        for cluster, n in zip(members, apportion(sparsity, n_new), strict=True):
+            if n:
+                seeds = rng.integers(len(cluster), size=n)
+                pairs.append(cluster[np.array(self._with_neighbours(rows[cluster], seeds, rng))])
         starts, ends = np.hstack(pairs)
         return starts, ends

@@ -17,13 +17,38 @@ from imbrun.methods.samplers.base import UnderSampler
 class NearMiss(Undersampling, UnderSampler):
     """Keep the rows of each larger class that lie closest to the minority (Mani & Zhang 2003).
 
-    Version 1 measures a row against its `n_neighbors` nearest minority rows, version 2 against
-    its farthest. Version 3 lists the `n_neighbors_ver3` nearest rows of each minority row, and
-    keeps those of them that version 1 would keep last; the list can be too short to balance.
+    The minority is the smallest class.
 
-    It keeps the rows of imbalanced-learn's `NearMiss`. Where that raises for a small class, this
-    cuts k and records the fallback.
+    Parameters
+    ----------
+    version : {1, 2, 3}, default=1
+        Version 1 keeps the rows with the least mean distance to their nearest minority rows.
+        Version 2 measures to their farthest minority rows instead. Version 3 first lists the rows
+        nearest to each minority row, and keeps those of them that version 1 would keep last. That
+        list can be too short to balance the classes.
+    n_neighbors : int >= 1, default=3
+        The number of minority rows over which the distance is averaged.
+    n_neighbors_ver3 : int >= 1, default=3
+        In version 3, the number of rows that each minority row adds to the list.
 
+    Attributes
+    ----------
+    sampling_strategy_ : dict
+        For each class that was sampled, the number of rows to keep.
+
+    Notes
+    -----
+    It keeps the same rows as imbalanced-learn's `NearMiss`. That raises an error if the minority
+    has too few rows; this lowers k and records it in `fallbacks_`.
+
+    References
+    ----------
+    .. [1] Mani & Zhang (2003). "kNN approach to unbalanced data distributions: a case study
+       involving information extraction". Workshop on Learning from Imbalanced Datasets.
+
+    Examples
+    --------
+    >>> from imbrun.methods import NearMiss
     >>> NearMiss(n_neighbors=1).fit_resample([[1], [2], [3], [9]], [0, 0, 0, 1])
     ([[3.0], [9.0]], [0, 1])
     """

@@ -51,7 +51,7 @@ def best_in_turn(units: Floats, first: int, target: Floats, n: int) -> Ints:
         stretch = top / (np.abs(direction).max() or 1)
         rough = np.rint(direction * stretch).astype(np.int16)
         length, slip = (float(np.linalg.norm(v)) for v in (direction, rough / stretch - direction))
-        close = _contenders(coarse, rough, 1 / (scale * stretch), error, length + slip, slip)
+        close = _candidates(coarse, rough, 1 / (scale * stretch), error, length + slip, slip)
         pick = int(close[best_along(units[close], direction, 1)[0]])
         chosen.append(pick)
         total += units[pick]
@@ -60,7 +60,7 @@ def best_in_turn(units: Floats, first: int, target: Floats, n: int) -> Ints:
 
 
 @kernel
-def _contenders(
+def _candidates(
     coarse: Ints, rough: Ints, unit: float, error: Floats, length: float, slip: float
 ) -> Ints:
     """The rows whose score, within its bound of error, may be the highest."""

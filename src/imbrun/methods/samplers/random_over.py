@@ -6,13 +6,23 @@ import numpy as np
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.parameters import parameters
-from imbrun.methods.samplers.base import BlindSampler, OverSampler
+from imbrun.methods.samplers.base import OverSampler, RowPickingSampler
 
 
 @parameters
-class RandomOver(BlindSampler, OverSampler):
-    """Copies of rows of the smaller classes, drawn with replacement.
+class RandomOver(RowPickingSampler, OverSampler):
+    """Random oversampling: copies of rows of the smaller classes, drawn with replacement.
 
+    The columns may be of any type and have missing values. A DataFrame keeps its types.
+
+    References
+    ----------
+    .. [1] Batista, Prati & Monard (2004). "A study of the behavior of several methods for balancing
+       machine learning training data". ACM SIGKDD Explorations Newsletter 6(1), 20-29.
+
+    Examples
+    --------
+    >>> from imbrun.methods import RandomOver
     >>> RandomOver().fit_resample([[1], [2], [3], [9]], [0, 0, 0, 1])
     ([[1], [2], [3], [9], [9], [9]], [0, 0, 0, 1, 1, 1])
     """

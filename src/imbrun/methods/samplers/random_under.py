@@ -5,13 +5,33 @@ import numpy as np
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.parameters import Seed, generator, parameters
 from imbrun.methods.samplers.amounts import Undersampling, by_class
-from imbrun.methods.samplers.base import BlindSampler, UnderSampler
+from imbrun.methods.samplers.base import RowPickingSampler, UnderSampler
 
 
 @parameters
-class RandomUnder(Undersampling, BlindSampler, UnderSampler):
-    """A random part of each larger class, so that the smallest is `ratio` times its size.
+class RandomUnder(Undersampling, RowPickingSampler, UnderSampler):
+    """Random undersampling: a random part of each larger class, drawn without replacement.
 
+    The columns may be of any type and have missing values. A DataFrame keeps its types.
+
+    Parameters
+    ----------
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+
+    Attributes
+    ----------
+    sampling_strategy_ : dict
+        For each class that was sampled, the number of rows to keep.
+
+    References
+    ----------
+    .. [1] Batista, Prati & Monard (2004). "A study of the behavior of several methods for balancing
+       machine learning training data". ACM SIGKDD Explorations Newsletter 6(1), 20-29.
+
+    Examples
+    --------
+    >>> from imbrun.methods import RandomUnder
     >>> RandomUnder().fit_resample([[1], [2], [3], [9]], [0, 0, 0, 1])[1]
     [0, 1]
     """

@@ -20,13 +20,34 @@ class NoSeedsError(Exception):
 class SMOTE(OverSampler):
     """New rows between a row and a near one of its class (Chawla, Bowyer, Hall & Kegelmeyer 2002).
 
-    Seeds are drawn with replacement, as in imbalanced-learn. Where that raises for a small class,
-    this cuts k, or copies a lone row, and records the fallback. A variant overrides `_pairs`, and
-    gets plain SMOTE for a class in which it finds no seed.
+    Each new row lies at a random point between a seed, which is a row of a smaller class, and one
+    of the seed's nearest rows in that class. The new rows follow the given ones.
 
-    >>> X, y = SMOTE().fit_resample([[0], [1], [2], [3], [8], [9]], [0, 0, 0, 0, 1, 1])
-    >>> y, all(8 <= x <= 9 for [x] in X[6:])
-    ([0, 0, 0, 0, 1, 1, 1, 1], True)
+    Parameters
+    ----------
+    k_neighbors : int >= 1, default=5
+        The number of nearest rows in the seed's class from which its partner is drawn.
+
+    Notes
+    -----
+    Seeds are drawn with replacement, as in imbalanced-learn. That library raises an error for a
+    class with too few rows. This lowers k, or copies the row of a class that has only one, and
+    records it in `fallbacks_`.
+
+    References
+    ----------
+    .. [1] Chawla, Bowyer, Hall & Kegelmeyer (2002). "SMOTE: synthetic minority over-sampling
+       technique". Journal of Artificial Intelligence Research, 321-357.
+
+    Examples
+    --------
+    >>> from imbrun.methods import SMOTE
+    >>> X, y = [[0], [1], [2], [3], [8], [9]], [0, 0, 0, 0, 1, 1]
+    >>> X_new, y_new = SMOTE(random_state=0).fit_resample(X, y)
+    >>> y_new
+    [0, 0, 0, 0, 1, 1, 1, 1]
+    >>> all(8 <= value <= 9 for [value] in X_new[6:])
+    True
     """
 
     k_neighbors: Count = 5
@@ -46,6 +67,7 @@ class SMOTE(OverSampler):
         return _interpolate(rows.astype(np.float64, copy=False), starts, ends, rng.random(n_new))
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
+        """A variant overrides this. If it raises `NoSeedsError`, the class gets plain SMOTE."""
         rows = X[y == label]
         return self._with_neighbours(rows, rng.integers(len(rows), size=n_new), rng)
 

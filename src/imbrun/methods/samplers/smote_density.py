@@ -12,15 +12,29 @@ from imbrun.methods.samplers.smote import SMOTE, Pairs
 class SMOTEDensity(SMOTE):
     """SMOTE from the sparse rows of a class (Wang & Duan 2017; Zhao & Liu 2019, Algorithm 3).
 
-    A row's density is the number of rows of its class within the mean distance between two of
-    them. Seeds are the rows of less than mean density, or all rows if there is none.
+    A row's density is the number of rows of its class within a radius, which is the mean distance
+    between two rows of that class. The seeds are the rows of less than mean density, or all rows if
+    they are equally dense.
 
-    Zhao & Liu print the factor of the mean distance upside down, add a scalar distance where a
-    difference of rows is meant, and call the seeds dense in one sentence; we follow Wang & Duan.
+    Notes
+    -----
+    We follow Wang & Duan where Zhao & Liu's text differs. It prints the factor of the mean distance
+    upside down, adds a distance where the difference of two rows is meant, and in one sentence
+    calls the seeds dense.
 
-    >>> X = [[0]] * 6 + [[10], [11], [12], [30]]
-    >>> SMOTEDensity().fit_resample(X, [0] * 6 + [1] * 4)[1].count(1)
-    6
+    References
+    ----------
+    .. [1] Wang & Duan (2017), the paper of DS-SMOTE.
+    .. [2] Zhao & Liu (2019). "Semi-supervised classification based mixed sampling for imbalanced
+       data". Open Physics 17(1). doi:10.1515/phys-2019-0103.
+
+    Examples
+    --------
+    >>> from imbrun.methods import SMOTEDensity
+    >>> X, y = [[0], [1], [2], [3], [4]], [0, 0, 0, 1, 1]
+    >>> X_new, y_new = SMOTEDensity(random_state=0).fit_resample(X, y)
+    >>> y_new
+    [0, 0, 0, 1, 1, 1]
     """
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:

@@ -13,11 +13,30 @@ from imbrun.methods.samplers.base import UnderSampler
 class USDensity(UnderSampler):
     """Drop majority rows that lie among the minority (Zhao & Liu 2019, Algorithm 1).
 
-    A majority row is noise if all its `k_neighbors` nearest rows are of the minority, safe if
-    none is, and else on the boundary. Noise goes, and so does a boundary row if more than half
-    of its `m_neighbors` nearest are of the minority; the printed rule for those is garbled. The
-    minority is the smallest class. A class that would vanish is kept, as a recorded fallback.
+    The minority is the smallest class. Any other row is noise if all its neighbours are of the
+    minority, safe if none is, and otherwise on the boundary. Noise is dropped, and so are the
+    boundary rows that are mostly surrounded by the minority.
 
+    Parameters
+    ----------
+    k_neighbors : int >= 1, default=5
+        The number of nearest rows that decide whether a row is noise, safe or on the boundary.
+    m_neighbors : int >= 1, default=10
+        A boundary row is dropped if more than half of this many nearest rows are of the minority.
+
+    Notes
+    -----
+    The paper's rule for boundary rows is garbled, so ours is an interpretation. If the rule would
+    drop a whole class, that class is kept, which is recorded in `fallbacks_`.
+
+    References
+    ----------
+    .. [1] Zhao & Liu (2019). "Semi-supervised classification based mixed sampling for imbalanced
+       data". Open Physics 17(1). doi:10.1515/phys-2019-0103.
+
+    Examples
+    --------
+    >>> from imbrun.methods import USDensity
     >>> X = [[0], [1], [2], [3], [4], [21], [20], [22], [23]]
     >>> USDensity(k_neighbors=2).fit(X, [0, 0, 0, 0, 0, 0, 1, 1, 1]).sample_indices_.tolist()
     [0, 1, 2, 3, 4, 6, 7, 8]
@@ -28,14 +47,14 @@ class USDensity(UnderSampler):
 
     def _kept_rows(self, X: Floats, y: Ints) -> Ints:
         counts = np.bincount(y)
-        dropped = intruders(X, y == rarest(counts), self.k_neighbors, self.m_neighbors)
+        dropped = rows_among_minority(X, y == rarest(counts), self.k_neighbors, self.m_neighbors)
         erased = np.bincount(y[dropped], minlength=len(counts)) == counts
         if erased.any():
             self.fallbacks_.append("a class that would have vanished was kept")
         return np.flatnonzero(~dropped | erased[y])
 
 
-def intruders(X: Floats, minority: Mask, k: int, m: int) -> Mask:
+def rows_among_minority(X: Floats, minority: Mask, k: int, m: int) -> Mask:
     """The rows outside `minority` that US-density drops."""
     around = minority[nearest(X, max(k, m))[1]]
     inner, outer = around[:, :k], around[:, :m]

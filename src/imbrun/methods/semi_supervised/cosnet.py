@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
-from imbrun.methods.base import MarginScores, class_counts, rarest
+from imbrun.methods.base import MarginClassifier, class_counts, rarest
 from imbrun.methods.compiled import kernel
 from imbrun.methods.parameters import Count, NonNegative, Seed, generator, parameters
 from imbrun.methods.semi_supervised.graph import Graph
@@ -16,21 +16,61 @@ _STEEPEST = 1.57
 
 
 @parameters
-class COSNet(MarginScores):
+class COSNet(MarginClassifier):
     """A Hopfield network whose neuron values and threshold are learnt (Frasca et al. 2013).
 
-    The rarer labelled class is the positive one. Neurons take sin α or -cos α; α and the
-    threshold maximise the F-value of the labelled nodes. `beta` weighs a penalty that keeps the
-    positive share of the unlabelled nodes near that of the labelled ones.
+    Mark unlabelled rows with -1 in `y`. There must be two classes, and the one with fewer labelled
+    rows is the positive one.
 
-    Learning α and the threshold needs a `provisional` class for each unlabelled node. The authors
-    draw it at `random`. With few labels that hides the graph's structure, and the positives often
-    take every node. By default it is `propagated` from the labels, with both classes weighing the
-    same. The line is then fitted to all nodes, midway between them, and the network starts there.
+    Each training row is a neuron in a graph of nearest neighbours. A positive neuron has the value
+    sin α and a negative one -cos α. The angle α and the threshold are chosen for the best F-value.
+    Then the unlabelled neurons are updated until none changes.
 
-    Reconstructed from the authors' code, without its branch for an inverted half-plane. They take
-    a network as given, so the graph and the rule for unseen rows are ours.
+    Parameters
+    ----------
+    n_neighbors : int >= 1, default=10
+        The graph joins each row to this many nearest rows.
+    provisional : {"propagated", "random"}, default="propagated"
+        How the unlabelled rows get the provisional classes that learning α and the threshold needs.
+        The authors draw them at "random". With few labels that hides the graph's structure, and
+        often every row ends up positive. "propagated" is ours: it spreads the labels over the graph
+        with both classes weighing the same, fits α and the threshold to all rows, and starts the
+        network from those classes.
+    beta : float >= 0, default=0.0001
+        The weight of a penalty that keeps the share of positives among the unlabelled rows near
+        that among the labelled ones.
+    max_sweeps : int >= 1, default=100
+        The largest number of passes over the unlabelled neurons.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
 
+    Attributes
+    ----------
+    transduction_ : ndarray of shape (n_samples,)
+        The class of each training row, including the unlabelled ones.
+    graph_ : Graph
+        The graph of the training rows. Its `weights` are a sparse matrix.
+    positive_ : int
+        The position of the positive class in `classes_`.
+    angle_, threshold_ : float
+        The learnt α and threshold.
+    state_ : ndarray of shape (n_samples,)
+        The final value of each neuron.
+
+    Notes
+    -----
+    Reconstructed from the authors' code, without its branch for an inverted half-plane. The authors
+    take the network as given, so the graph is ours. So is the rule for an unseen row, which is
+    scored as a neuron joined to its nearest training rows.
+
+    References
+    ----------
+    .. [1] Frasca, Bertoni, Re & Valentini (2013). "A neural network algorithm for semi-supervised
+       node label learning from unbalanced data". Neural Networks 43, 84-98.
+
+    Examples
+    --------
+    >>> from imbrun.methods import COSNet
     >>> X = [[0], [1], [2], [3], [10], [11], [12]]
     >>> model = COSNet(n_neighbors=2, random_state=0).fit(X, [0, 0, 0, -1, 1, 1, -1])
     >>> model.predict([[1.5], [10.5]]).tolist()

@@ -10,22 +10,58 @@ from sklearn import config_context
 from sklearn.svm import SVC
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
-from imbrun.methods.base import MarginScores, class_counts, rarest
+from imbrun.methods.base import MarginClassifier, class_counts, rarest
 from imbrun.methods.distances import rbf_sums
 from imbrun.methods.parameters import Count, Seed, Share, generator, parameters
 
 
 @parameters
-class EvidenceSVM(MarginScores):
+class EvidenceSVM(MarginClassifier):
     """Biased SVMs on random views label the rows on which their evidence agrees (Du & Xu 2018).
 
-    The rarer labelled class is the positive one. In each round an SVM is fitted on each view, a
-    random half of the features; their outputs, discounted by `reliability`, are fused by
-    Dempster's rule; and up to `batch_share` of the unlabelled rows, in the labelled class ratio,
-    take a class whose mass is at least `min_mass`. A last SVM on all features predicts.
+    Mark unlabelled rows with -1 in `y`. There must be two classes, and the one with fewer labelled
+    rows is the positive one.
 
+    Each round fits a class-weighted RBF SVM on each view, which is a random half of the features.
+    Dempster's rule combines their outputs into a mass of belief for each class, and the unlabelled
+    rows with the highest masses get a label. A last SVM on all features predicts.
+
+    Parameters
+    ----------
+    n_views : int >= 1, default=5
+        The number of views.
+    reliability : float in (0, 1), default=0.9
+        The share of a view's belief that follows its SVM. The rest is left undecided.
+    batch_share : float in (0, 1], default=0.1
+        The share of the unlabelled rows that one round may label, in the labelled class ratio.
+    min_mass : float in (0.5, 1], default=0.9
+        The mass that a row needs to get a label.
+    max_rounds : int >= 1, default=10
+        The largest number of rounds.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+
+    Attributes
+    ----------
+    labelled_ : ndarray of shape (n_samples,)
+        Whether each training row had a label in the end.
+    positive_ : int
+        The position of the positive class in `classes_`.
+    svm_ : tuple
+        The last SVM's support vectors, coefficients, intercept and kernel coefficient.
+
+    Notes
+    -----
     Reconstructed from the paper's abstract alone: every number and rule is ours.
 
+    References
+    ----------
+    .. [1] Du & Xu (2018). "Semi-supervised classification method for imbalanced data based on
+       evidence theory". Application Research of Computers 35(2), 342-345.
+
+    Examples
+    --------
+    >>> from imbrun.methods import EvidenceSVM
     >>> X = [[0], [1], [2], [7], [8], [9]]
     >>> EvidenceSVM(random_state=0).fit(X, [0, 0, -1, -1, 1, 1]).predict([[1], [8]]).tolist()
     [0, 1]
@@ -58,20 +94,21 @@ class EvidenceSVM(MarginScores):
         n_negative = max(1, batch - n_positive)
 
         for _ in range(self.max_rounds):
-            if not len(pool := np.flatnonzero(~labelled)):
+            pool = np.flatnonzero(~labelled)
+            if not len(pool):
                 break
             margins = [_biased_svm(v[labelled], positive[labelled]).margin(v[pool]) for v in views]
             # Platt scaling would need inner folds, which two or three positives cannot fill.
             support, doubt = fuse(expit(2 * np.array(margins)), self.reliability)
-            positive[pool[self._surest(support, n_positive)]] = True
+            positive[pool[self._most_confident(support, n_positive)]] = True
             labelled |= positive
-            labelled[pool[self._surest(doubt, n_negative)]] = True
+            labelled[pool[self._most_confident(doubt, n_negative)]] = True
             if not labelled[pool].any():
                 break
         self.labelled_ = labelled
         self.svm_ = _biased_svm(X[labelled], positive[labelled])
 
-    def _surest(self, masses: Floats, n: int) -> Ints:
+    def _most_confident(self, masses: Floats, n: int) -> Ints:
         best = np.argsort(-masses, kind="stable")[:n]
         return best[masses[best] >= self.min_mass]
 

@@ -1,4 +1,4 @@
-"""The neighbour graph of INNO and COSNet. Both papers leave its making open."""
+"""The graph of nearest neighbours. The papers of INNO and COSNet do not say how to build it."""
 
 import numpy as np
 from scipy.sparse import csr_array

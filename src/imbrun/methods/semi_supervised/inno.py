@@ -8,22 +8,54 @@ from pydantic import Field
 from scipy.sparse import csr_array
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
-from imbrun.methods.base import ShareScores, class_counts
+from imbrun.methods.base import ProbabilityClassifier, class_counts
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.semi_supervised.graph import Graph
 from imbrun.methods.semi_supervised.propagation import consistency, random_field
 
 
 @parameters
-class INNO(ShareScores):
-    """Hand a small class's label to nearby unlabelled rows, then propagate (Li et al. 2013).
+class INNO(ProbabilityClassifier):
+    """Give a small class's label to nearby unlabelled rows, then propagate (Li et al. 2013).
 
-    Labels are handed out until the classes differ by at most `tolerance` rows or have no
-    candidate left. `propagation` is a Gaussian random field or local and global consistency.
+    Mark unlabelled rows with -1 in `y`. In a graph of nearest neighbours, the smallest class
+    repeatedly takes the closest unlabelled row that has no neighbour of another class. Then all
+    labels are propagated over the graph.
 
-    Reconstructed: the loop is the paper's; its stop test, the graph and the propagation formulas
-    are rebuilt from general knowledge. Scoring an unseen row by its nearest nodes is ours.
+    Parameters
+    ----------
+    n_neighbors : int >= 1, default=10
+        The graph joins each row to this many nearest rows.
+    tolerance : int >= 0, default=0
+        The classes stop taking rows when their sizes differ by at most this many rows.
+    propagation : {"grf", "lgc"}, default="grf"
+        Propagate by a Gaussian random field, or by local and global consistency.
 
+    Attributes
+    ----------
+    transduction_ : ndarray of shape (n_samples,)
+        The class of each training row, including the unlabelled ones.
+    graph_ : Graph
+        The graph of the training rows. Its `weights` are a sparse matrix.
+    label_scores_ : ndarray of shape (n_samples, n_classes)
+        Each training row's propagated score for each class.
+    commonest_ : int
+        The position in `classes_` of the largest labelled class. Rows that no label reaches get it.
+
+    Notes
+    -----
+    Reconstructed: the loop is the paper's, but its stopping rule, the graph and the propagation
+    formulas are rebuilt from general knowledge. Scoring an unseen row by its nearest training rows
+    is ours.
+
+    References
+    ----------
+    .. [1] Li, Yu, Yang et al. (2013). "Iterative nearest neighborhood oversampling in
+       semisupervised learning from imbalanced data". The Scientific World Journal.
+
+    Examples
+    --------
+    >>> from imbrun.methods import INNO
     >>> model = INNO(n_neighbors=2).fit([[0], [1], [2], [7], [8], [9]], [0, 0, -1, -1, -1, 1])
     >>> model.transduction_.tolist()
     [0, 0, 0, 1, 1, 1]

@@ -6,20 +6,58 @@ import numpy as np
 from pydantic import Field
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import ShareScores, class_counts
+from imbrun.methods.base import ProbabilityClassifier, class_counts
 from imbrun.methods.parameters import Count, NonNegative, parameters
 from imbrun.methods.semi_supervised.graph import Graph
 
 
 @parameters
-class LabelSpreading(ShareScores):
+class LabelSpreading(ProbabilityClassifier):
     """Labels spread along a graph of near rows (Zhou, Bousquet, Lal, Weston & Schölkopf 2004).
 
-    The iteration and its defaults are those of scikit-learn's `LabelSpreading`, except that it
-    goes on while labels still reach new rows. The graph is not: its default joins all pairs, at
-    a fixed width under which far rows score NaN. Ours joins each row to its `n_neighbors` nearest,
-    at a width that follows the data. A row that no label reaches gets the labelled class shares.
+    Mark unlabelled rows with -1 in `y`. A row that no label reaches gets the class shares of the
+    labelled rows.
 
+    Parameters
+    ----------
+    n_neighbors : int >= 1, default=7
+        The graph joins each row to this many nearest rows.
+    alpha : float in (0, 1), default=0.2
+        The share of a row's scores that comes from its neighbours, rather than from its own label.
+    max_iter : int >= 1, default=30
+        The largest number of iterations.
+    tol : float >= 0, default=0.001
+        The iteration stops when the scores change by at most this in total, and the labels reach no
+        new row.
+
+    Attributes
+    ----------
+    transduction_ : ndarray of shape (n_samples,)
+        The class of each training row, including the unlabelled ones.
+    graph_ : Graph
+        The graph of the training rows. Its `weights` are a sparse matrix.
+    label_distributions_ : ndarray of shape (n_samples, n_classes)
+        Each training row's class probabilities, or zeros if no label reached it.
+    class_prior_ : ndarray of shape (n_classes,)
+        The class shares of the labelled rows.
+    n_iter_ : int
+        The number of iterations that were run.
+
+    Notes
+    -----
+    The iteration and its defaults are those of scikit-learn's `LabelSpreading`, except that it goes
+    on while labels still reach new rows. The graph differs. By default scikit-learn joins all pairs
+    with a kernel of fixed width, under which far rows score NaN. Ours joins nearest neighbours,
+    with a width that follows the data.
+
+    References
+    ----------
+    .. [1] Zhou, Bousquet, Lal, Weston & Schölkopf (2004). "Learning with local and global
+       consistency".
+
+    Examples
+    --------
+    >>> from imbrun.methods import LabelSpreading
     >>> model = LabelSpreading(n_neighbors=2)
     >>> model.fit([[0], [1], [2], [7], [8], [9]], [0, -1, -1, -1, -1, 1]).transduction_.tolist()
     [0, 0, 0, 1, 1, 1]

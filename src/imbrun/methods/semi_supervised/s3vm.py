@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
-from imbrun.methods.base import MarginScores
+from imbrun.methods.base import MarginClassifier
 from imbrun.methods.compiled import kernel
 from imbrun.methods.parameters import (
     Count,
@@ -28,14 +28,50 @@ _NEGLIGIBLE = -37
 
 
 @parameters
-class S3VM(MarginScores):
+class S3VM(MarginClassifier):
     """An SVM that also keeps its margin clear of unlabelled rows (Bennett & Demiriz 1998).
 
-    Their mixed-integer program cannot reach thousands of rows, so this is the smooth form of
-    Gieseke et al. 2014, minimised by L-BFGS on standardised features. The offset stays that of the
-    supervised fit, which keeps the classes in balance; the authors fix it at the mean label, which
-    does badly one against the rest. The RBF kernel, with γ = 1/d, uses Nyström features.
+    Mark unlabelled rows with -1 in `y`. The features are standardised. With more than two classes,
+    each is set against the rest.
 
+    Parameters
+    ----------
+    C : float > 0, default=1.0
+        The cost of a labelled row inside the margin. Lower values regularise more.
+    unlabelled_weight : float >= 0, default=1.0
+        The weight of the unlabelled rows' mean loss, relative to the labelled rows'.
+    kernel : {"linear", "rbf"}, default="linear"
+        The kernel. "rbf" has γ = 1 / n_features, and is approximated by Nyström features.
+    n_components : int >= 1, default=200
+        The number of those features.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+
+    Attributes
+    ----------
+    features_ : Pipeline
+        What standardises the rows and, for "rbf", maps them to Nyström features.
+    centre_ : ndarray
+        What is then subtracted: the mean of the unlabelled rows or, if there is none, of all.
+    coef_, intercept_ : ndarray
+        The weights and offset of each class's hyperplane. Two classes share one.
+
+    Notes
+    -----
+    Bennett & Demiriz solve a mixed-integer program, which cannot reach thousands of rows. This is
+    the smooth form of Gieseke et al., minimised by L-BFGS. They fix the offset at the mean label,
+    which does badly for one class against the rest. Here it stays that of the supervised fit.
+
+    References
+    ----------
+    .. [1] Bennett & Demiriz (1998). "Semi-supervised support vector machines". Advances in Neural
+       Information Processing Systems, 368-374.
+    .. [2] Gieseke, Airola, Pahikkala & Kramer (2014). "Fast and simple gradient-based optimization
+       for semi-supervised support vector machines". Neurocomputing 123, 23-32.
+
+    Examples
+    --------
+    >>> from imbrun.methods import S3VM
     >>> S3VM().fit([[0], [1], [2], [7], [8], [9]], [0, -1, -1, -1, -1, 1]).predict([[3], [6]])
     array([0, 1])
     """
@@ -52,10 +88,8 @@ class S3VM(MarginScores):
     def _fit(self, X: Floats, y: Ints) -> None:
         steps = [StandardScaler()]
         if self.kernel == "rbf":
-            seed, n_components = (
-                draw_seed(generator(self.random_state)),
-                min(self.n_components, len(X)),
-            )
+            seed = draw_seed(generator(self.random_state))
+            n_components = min(self.n_components, len(X))
             steps.append(
                 Nystroem(gamma=1 / X.shape[1], n_components=n_components, random_state=seed)
             )

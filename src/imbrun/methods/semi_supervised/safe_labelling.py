@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
-from imbrun.methods.base import Classifier, MarginScores, class_scores, seeded_copy
+from imbrun.methods.base import Classifier, MarginClassifier, class_scores, seeded_copy
 from imbrun.methods.parameters import (
     Count,
     InnerClassifier,
@@ -22,8 +22,28 @@ from imbrun.methods.semi_supervised.nystroem_ridge import TIE, NystroemRidge
 
 
 @parameters
-class LabelsSafely(Classifier):
-    """The parameters of safe labelling, and its inner classifier."""
+class SafeLabellingBase(Classifier):
+    """The parameters of safe labelling, and its inner classifier.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The inner classifier, whose accuracy decides the labels. None means a class-weighted ridge
+        regression on Nyström features of an RBF kernel, which is updated row by row. Any other is
+        refitted for every unlabelled row, class and fold, which is slow.
+    n_folds : int >= 2, default=5
+        The number of folds over which the inner classifier's accuracy is cross-validated.
+    accuracy : {"pooled", "fold_mean"}, default="pooled"
+        "pooled" counts the correct rows of all folds together. "fold_mean" averages the folds'
+        accuracies, as the paper does. The two agree if the folds have equal sizes. If not,
+        "fold_mean" counts a row of a smaller fold for more, and that decides every tie.
+    alpha : float > 0, default=0.1
+        The ridge penalty of the default inner classifier.
+    n_components : int >= 1, default=100
+        The number of Nyström features of the default inner classifier.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+    """
 
     takes_unlabelled = True
 
@@ -45,21 +65,34 @@ class LabelsSafely(Classifier):
 
 
 @parameters
-class SafeLabelling(LabelsSafely, MarginScores):
+class SafeLabelling(SafeLabellingBase, MarginClassifier):
     """Give each unlabelled row the class that harms accuracy least (Zhao & Liu 2019, Algorithm 2).
 
-    Each row in turn is tried with each class in the labelled set, and keeps the class with the
-    best cross-validated accuracy. The paper leaves the rest open. Rows come most confident first,
-    join the folds in turn and stay in them; a tie goes to the current prediction.
+    Mark unlabelled rows with -1 in `y`. Each of them in turn joins the labelled rows, is tried with
+    each class, and keeps the one with the best cross-validated accuracy. The inner classifier is
+    then refitted on all rows, and predicts.
 
-    `accuracy` counts the right rows of all folds together. The paper's mean over the folds,
-    `fold_mean`, is the same for equal folds, but lets the fold that is one row short settle every
-    tie between a row won and a row lost.
+    Attributes
+    ----------
+    transduction_ : ndarray of shape (n_samples,)
+        The class of each training row, including the unlabelled ones.
+    estimator_ : classifier
+        The inner classifier, fitted on all rows.
 
-    The default inner classifier is `NystroemRidge`, with `alpha` and `n_components`. Any other
-    `estimator` is refitted for every row, class and fold, which is slow. The labels are in
-    `transduction_`, and the inner classifier, refitted on them, predicts.
+    Notes
+    -----
+    The paper leaves the rest open, so these choices are ours: the inner classifier; taking the most
+    confident rows first; adding rows to the folds in turn and leaving them there; and giving a tie
+    to the current prediction.
 
+    References
+    ----------
+    .. [1] Zhao & Liu (2019). "Semi-supervised classification based mixed sampling for imbalanced
+       data". Open Physics 17(1). doi:10.1515/phys-2019-0103.
+
+    Examples
+    --------
+    >>> from imbrun.methods import SafeLabelling
     >>> model = SafeLabelling().fit([[0], [1], [2], [7], [8], [9]], [0, 0, -1, -1, 1, 1])
     >>> model.transduction_.tolist()
     [0, 0, 0, 1, 1, 1]
@@ -87,10 +120,11 @@ def label_safely(
     labelled, unlabelled = np.flatnonzero(y != UNLABELLED), np.flatnonzero(y == UNLABELLED)
     if not len(unlabelled):
         return y
-    # Dealt to the folds class by class, the labelled rows leave each class in every training part.
+    # The labelled rows join the folds class by class, so that each class is spread over them.
     labelled = rng.permutation(labelled)
     labelled = labelled[y[labelled].argsort(kind="stable")]
-    if (scores := class_scores(model, X[unlabelled])) is not None:
+    scores = class_scores(model, X[unlabelled])
+    if scores is not None:
         ranked = np.sort(scores, axis=1)
         unlabelled = unlabelled[(ranked[:, -2] - ranked[:, -1]).round(10).argsort(kind="stable")]
     order = np.concatenate([labelled, unlabelled])
@@ -125,7 +159,8 @@ def label_by_refitting(
         best, best_sum = current, -1.0
         for label in (current, *(other for other in classes if other != current)):
             y[row] = label
-            if (total := summed_accuracy(rows)) > best_sum + TIE:
+            total = summed_accuracy(rows)
+            if total > best_sum + TIE:
                 best, best_sum = label, total
         y[row] = best
     return y

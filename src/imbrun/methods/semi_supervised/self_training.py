@@ -1,5 +1,7 @@
 """Self-training, and its repetition to a fixed point."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -16,9 +18,37 @@ from imbrun.methods.parameters import Count, InnerClassifier, parameters
 class SelfTraining(Classifier):
     """Fit, label all unlabelled rows with the predictions, and refit on both (Scudder 1965).
 
-    `estimator` is any classifier, by default logistic regression. Unlike scikit-learn's
-    `SelfTrainingClassifier`, it takes every row, so the classifier need not give probabilities.
+    Mark unlabelled rows with -1 in `y`.
 
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier that is trained. None means scikit-learn's `LogisticRegression`.
+    max_rounds : int >= 1, default=1
+        The largest number of rounds of labelling and refitting. They end when no label changes.
+
+    Attributes
+    ----------
+    transduction_ : ndarray of shape (n_samples,)
+        The class of each training row, including the unlabelled ones.
+    estimator_ : classifier
+        The last fitted classifier, which knows the classes by their positions in `classes_`.
+    n_rounds_ : int
+        The number of times that it was refitted.
+
+    Notes
+    -----
+    Unlike scikit-learn's `SelfTrainingClassifier`, it labels every row and not only the confident
+    ones, so the classifier need not give probabilities.
+
+    References
+    ----------
+    .. [1] Scudder (1965). "Probability of error of some adaptive pattern-recognition machines".
+       IEEE Transactions on Information Theory 11(3), 363-371.
+
+    Examples
+    --------
+    >>> from imbrun.methods import SelfTraining
     >>> model = SelfTraining().fit([[0], [1], [8], [9]], [0, -1, -1, 1])
     >>> model.transduction_.tolist()
     [0, 0, 1, 1]
@@ -70,7 +100,7 @@ class SelfTraining(Classifier):
 
         return LogisticRegression()
 
-    def _allows_holes(self) -> bool:
+    def _allows_nan(self) -> bool:
         return get_tags(self._inner()).input_tags.allow_nan
 
     def __sklearn_tags__(self) -> Tags:
@@ -83,7 +113,27 @@ class SelfTraining(Classifier):
 class CEM(SelfTraining):
     """Self-training repeated until no label changes (Amini & Gallinari 2002).
 
-    The given labels stay fixed. Logistic regression starts each round from its last weights.
+    Mark unlabelled rows with -1 in `y`. The given labels never change.
+
+    Parameters
+    ----------
+    max_rounds : int >= 1, default=50
+        The largest number of rounds of labelling and refitting. They end when no label changes.
+
+    Notes
+    -----
+    The paper uses logistic regression, which is the default here and starts each round from its
+    last weights. Any other classifier can take its place.
+
+    References
+    ----------
+    .. [1] Amini & Gallinari (2002). "Semi-supervised logistic regression". ECAI.
+
+    Examples
+    --------
+    >>> from imbrun.methods import CEM
+    >>> CEM().fit([[0], [1], [8], [9]], [0, -1, -1, 1]).transduction_.tolist()
+    [0, 0, 1, 1]
     """
 
     max_rounds: Count = 50

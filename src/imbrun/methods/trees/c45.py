@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import ShareScores, WeightedRows
+from imbrun.methods.base import ProbabilityClassifier, WeightedClassifier
 from imbrun.methods.compiled import kernel
 from imbrun.methods.parameters import Positive, parameters
 from imbrun.methods.trees.grower import GAIN_RATIO, LEAF, ROUNDING, TOLERANCE, Limits, grow
@@ -16,14 +16,44 @@ from imbrun.methods.trees.tree import RankedRows, Tree, rank_rows
 
 
 @parameters
-class C45Classifier(WeightedRows, ShareScores):
-    """A gain-ratio tree with error-based pruning that takes holes (Quinlan 1993, 1996).
+class C45Classifier(WeightedClassifier, ProbabilityClassifier):
+    """C4.5, a pruned gain-ratio tree that takes missing values (Quinlan 1993, 1996).
 
-    This is release 8 on numeric features, and grows the trees of Weka's J48: `confidence` is its
-    -C and `min_leaf_weight` its -M. A row with a hole goes down both branches, in the shares of
-    the rows without one. Weights count as rows, so their scale matters. A column's unit does not:
-    where J48 never cuts between values closer than 1e-5, this does.
+    A row whose tested value is missing goes down both branches, in the proportions of the training
+    rows that had the value. A `sample_weight` of 2 counts as two rows, so the weights' scale
+    matters.
 
+    Parameters
+    ----------
+    confidence : float in (0, 0.5], default=0.25
+        The confidence level of the pruning: lower values prune more. It is -C in Weka's J48.
+    min_leaf_weight : float > 0, default=2
+        The least weight of rows on each side of a split. It is -M in J48.
+    prune : bool, default=True
+        Whether the tree is pruned.
+    subtree_raising : bool, default=True
+        Whether pruning may replace a node by its larger branch, and not only by a leaf.
+
+    Attributes
+    ----------
+    tree_ : Tree
+        The nodes, as the arrays `feature`, `threshold`, `left` and `counts`.
+
+    Notes
+    -----
+    This is release 8, for numeric features only, and grows the trees of J48. But J48 never cuts
+    between values closer than 1e-5. This does, so that a column's unit does not matter.
+
+    References
+    ----------
+    .. [1] Quinlan (1993). "C4.5: Programs for Machine Learning". Morgan Kaufmann.
+    .. [2] Quinlan (1996). "Improved use of continuous attributes in C4.5". Journal of Artificial
+       Intelligence Research 4, 77-90.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from imbrun.methods import C45Classifier
     >>> X, y = [[0], [1], [2], [7], [8], [9]], [0, 0, 0, 1, 1, 1]
     >>> C45Classifier().fit(X, y).predict_proba([[1], [np.nan]]).tolist()
     [[1.0, 0.0], [0.5, 0.5]]
@@ -43,11 +73,9 @@ class C45Classifier(WeightedRows, ShareScores):
         limits = Limits(2**31, 2, 1, float(self.min_leaf_weight), X.shape[1])
         tree = _collapse(Tree(*grow(ranked, y, weights, len(self.classes_), GAIN_RATIO, limits, 0)))
         _snap_thresholds(tree, ranked)
-        self.tree_ = (
-            _prune(tree, X, y, weights, self.confidence, self.subtree_raising)
-            if self.prune
-            else tree
-        )
+        if self.prune:
+            tree = _prune(tree, X, y, weights, self.confidence, self.subtree_raising)
+        self.tree_ = tree
 
     def _scores(self, X: Floats) -> Floats:
         return _spread(*self.tree_, X)
@@ -184,7 +212,7 @@ def _branch_errors(
 
 @kernel
 def _spread(feature: Ints, threshold: Floats, left: Ints, counts: Floats, X: Floats) -> Floats:
-    """Each row's class shares. At a hole it takes both branches, by their training weights."""
+    """Each row's class shares. A missing value takes both branches, by their training weights."""
     n_nodes, n_classes = counts.shape
     weights = np.zeros(n_nodes)
     for node in range(n_nodes):
@@ -204,9 +232,7 @@ def _spread(feature: Ints, threshold: Floats, left: Ints, counts: Floats, X: Flo
                     shares[i, c] += part * counts[node, c] / weights[node]
             else:
                 for child in (left[node], left[node] + 1):
-                    waiting[n_waiting], parts[n_waiting] = (
-                        child,
-                        part * weights[child] / weights[node],
-                    )
+                    waiting[n_waiting] = child
+                    parts[n_waiting] = part * weights[child] / weights[node]
                     n_waiting += 1
     return shares

@@ -1,5 +1,7 @@
 """CART, and the settings that it shares with the forest."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +12,7 @@ from pydantic import Field
 from sklearn.utils.class_weight import compute_class_weight
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import ShareScores, WeightedRows
+from imbrun.methods.base import ProbabilityClassifier, WeightedClassifier
 from imbrun.methods.parameters import (
     Count,
     NonNegative,
@@ -30,8 +32,40 @@ MaxFeatures = Count | Share | Literal["sqrt", "log2"] | None
 
 
 @parameters
-class TreeModel(WeightedRows, ShareScores):
-    """The parameters of a tree, with the names and meanings of `DecisionTreeClassifier`'s."""
+class TreeModel(WeightedClassifier, ProbabilityClassifier):
+    """The parameters of a tree, with the names and meanings of `DecisionTreeClassifier`'s.
+
+    Parameters
+    ----------
+    criterion : {"gini", "entropy", "log_loss"}, default="gini"
+        The impurity that a split lowers. "log_loss" is another name for "entropy".
+    max_depth : int >= 1 or None, default=None
+        The greatest depth of a tree. None means no limit.
+    min_samples_split : int >= 2 or float in (0, 1), default=2
+        The fewest rows that a node needs to be split. A float is a share of all rows.
+    min_samples_leaf : int >= 1 or float in (0, 1), default=1
+        The fewest rows in a leaf. A float is a share of all rows.
+    min_weight_fraction_leaf : float in [0, 0.5], default=0.0
+        The smallest share of the total row weight in a leaf.
+    max_features : int >= 1, float in (0, 1], {"sqrt", "log2"} or None, default=None
+        How many random features a node tries: a number, a share, or a function of the number of
+        features. None means all.
+    max_leaf_nodes : int >= 2 or None, default=None
+        The largest number of leaves. The splits that lower the impurity most are kept.
+    min_impurity_decrease : float >= 0, default=0.0
+        A split must lower the impurity, weighted by the node's share of the rows, by this much.
+    ccp_alpha : float >= 0, default=0.0
+        The cost of a leaf in cost-complexity pruning. 0 prunes nothing.
+    class_weight : "balanced", dict or None, default=None
+        A weight for each class label. "balanced" gives all classes the same total weight.
+    random_state : int, RandomState or None, default=None
+        The random seed. An int makes the result repeatable.
+
+    Attributes
+    ----------
+    feature_importances_ : ndarray of shape (n_features,)
+        Each feature's share of the decrease in impurity.
+    """
 
     criterion: Literal["gini", "entropy", "log_loss"] = "gini"
     max_depth: Count | None = None
@@ -45,11 +79,11 @@ class TreeModel(WeightedRows, ShareScores):
     class_weight: Literal["balanced"] | dict[Any, Positive] | None = None
     random_state: Seed = None
 
-    def planter(self, X: Floats, y: Ints, n_classes: int) -> Callable[[Floats, int], Tree]:
+    def tree_grower(self, X: Floats, y: Ints, n_classes: int) -> Callable[[Floats, int], Tree]:
         """A function from row weights and a seed to a tree on these rows, which it ranks once."""
-        return partial(self.plant, rank_rows(X), y, n_classes, len(X))
+        return partial(self.grow_tree, rank_rows(X), y, n_classes, len(X))
 
-    def plant(
+    def grow_tree(
         self, ranked: RankedRows, y: Ints, n_classes: int, n_rows: int, weights: Floats, seed: int
     ) -> Tree:
         """A tree on the rows of positive weight. A limit that is a share is one of `n_rows`."""
@@ -106,19 +140,34 @@ def _features(max_features: MaxFeatures, n_features: int) -> int:
 class CART(TreeModel):
     """A binary decision tree (Breiman, Friedman, Olshen & Stone 1984).
 
-    It grows the tree of scikit-learn's `DecisionTreeClassifier`, with two differences: equally
-    good cuts are chosen by another random order, and values are compared in double precision.
-    Rows must be complete.
+    Attributes
+    ----------
+    tree_ : Tree
+        The nodes, as the arrays `feature`, `threshold`, `left` and `counts`.
 
+    Notes
+    -----
+    It grows the tree of scikit-learn's `DecisionTreeClassifier`, with two differences: equally good
+    cuts are chosen by another random order, and values are compared in double precision. It takes
+    no missing values, and lacks `splitter` and `monotonic_cst`.
+
+    References
+    ----------
+    .. [1] Breiman, Friedman, Olshen & Stone (1984). "Classification and Regression Trees".
+       Wadsworth.
+
+    Examples
+    --------
+    >>> from imbrun.methods import CART
     >>> CART().fit([[0], [1], [2], [3]], ["a", "a", "b", "b"]).predict([[1.4], [1.6]]).tolist()
     ['a', 'b']
     """
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
-        plant = self.planter(X, y, len(self.classes_))
+        grow_tree = self.tree_grower(X, y, len(self.classes_))
         seed = draw_seed(generator(self.random_state))
         weights = weights * self._weigh_classes(y, np.ones(len(y)), self.class_weight)
-        self.tree_ = plant(weights, seed)
+        self.tree_ = grow_tree(weights, seed)
 
     def _scores(self, X: Floats) -> Floats:
         return self.tree_.shares(X)

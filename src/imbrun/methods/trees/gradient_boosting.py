@@ -1,5 +1,7 @@
 """Gradient boosting."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -11,18 +13,37 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
 from imbrun.arrays import Floats, Labels
+from imbrun.methods.docstrings import inherit_entries
 
 #: Sums of values up to this still fit single precision.
 _LARGEST = 1e30
 
 
+@inherit_entries
 class GradientBoosting(GradientBoostingClassifier):
     """Gradient-boosted trees (Friedman 2001) that do not depend on a column's unit.
 
-    This is `GradientBoostingClassifier`, with all its parameters. Its trees work in single
-    precision and never cut between values closer than 1e-7, so a few huge values in a scaled column
-    would hide all the others. Here each column is centred, and counted in its usual gap.
+    This is scikit-learn's `GradientBoostingClassifier`, with all its parameters.
 
+    Attributes
+    ----------
+    scaler_ : RobustScaler
+        What centres and rescales the input.
+
+    Notes
+    -----
+    scikit-learn's trees work in single precision and never cut between values closer than 1e-7. In
+    a scaled column, a few huge values would thus hide all the others. So each column is centred
+    here, and divided by the median gap between its neighbouring values.
+
+    References
+    ----------
+    .. [1] Friedman (2001). "Greedy function approximation: a gradient boosting machine". The Annals
+       of Statistics 29(5).
+
+    Examples
+    --------
+    >>> from imbrun.methods import GradientBoosting
     >>> GradientBoosting().fit([[1e-9], [2e-9], [1]], [0, 1, 0]).predict([[2e-9]]).tolist()
     [1]
     """

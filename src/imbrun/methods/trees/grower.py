@@ -6,14 +6,15 @@ class weights on each side of a cut, which is all that Gini, entropy, gain ratio
 distance needs. With two classes, a large node first rules out columns on coarse bins.
 
 A node is a run of row numbers with weights, and nodes wait on an explicit stack. So the depth has
-no limit, a node costs time only for the columns that it looks at, and a row with a hole can enter
-both children, each with a part of its weight.
+no limit, a node costs time only for the columns that it looks at, and a row with a missing value
+can enter both children, each with a part of its weight.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba import types
+from numba.extending import intrinsic
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.compiled import inlined, kernel
@@ -21,10 +22,10 @@ from imbrun.methods.compiled import inlined, kernel
 #: The Hellinger rules set each class against the rest, or try every division of the classes in two.
 GINI, ENTROPY, GAIN_RATIO, HELLINGER, HELLINGER_ALL = range(5)
 LEAF = -1
-#: C4.5 takes weights and gains this close for equal.
+#: C4.5 treats weights and gains that are this close as equal.
 TOLERANCE = 1e-6
-#: C4.5 takes values for equal that differ by this share of their size. A fixed gap, as in release
-#: 8, would make the tree depend on a column's unit.
+#: C4.5 treats values as equal if they differ by this share of their size. A fixed gap, as in
+#: release 8, would make the tree depend on a column's unit.
 ROUNDING = 1e-14
 # A threshold is raised by this share of the gap or step that it lies in. A value that is exactly
 # on it then goes left in any unit, however the scaling was rounded.
@@ -68,13 +69,15 @@ def grow(
     """Grow a tree on the rows of positive weight, and return the arrays of a `tree.Tree`.
 
     Gini and entropy try columns in random order and take the first best cut. Gain ratio follows
-    C4.5 release 8, and is the only rule that takes holes. The Hellinger rules take the first
-    grouping, then the first column, then the lowest threshold.
+    C4.5 release 8, and is the only rule that takes missing values. The Hellinger rules take the
+    first grouping, then the first column, then the lowest threshold.
     """
     room = len(y) * (8 if rule == GAIN_RATIO else 1)
-    while not len((arrays := _grow(*ranked, y, weights, n_classes, rule, limits, seed, room))[0]):
+    while True:
+        arrays = _grow(*ranked, y, weights, n_classes, rule, limits, seed, room)
+        if len(arrays[0]):
+            return arrays
         room *= 4
-    return arrays
 
 
 @kernel
@@ -90,7 +93,7 @@ def _grow(
     seed: int,
     room: int,
 ) -> tuple[Ints, Floats, Ints, Floats]:
-    """The tree, or no node at all if rows with holes have multiplied beyond `room`."""
+    """The tree, or no node at all if the copies of rows with missing values exceed `room`."""
     n_features = len(ranks)
     rows, weights = np.empty(room, np.uint32), np.empty(room)
     n_rows = _Int(0)
@@ -178,7 +181,7 @@ def _grow(
                 column = values[starts[f] : starts[f + 1]]
                 tally = bins, levels, total, known, passed
                 _hellinger(rule, tally, width, n_levels, column, limits.n_steps, cuts[f])
-                if best == LEAF or _parts_better(cuts, f, best):
+                if best == LEAF or _separates_better(cuts, f, best):
                     best = f
                 continue
             score, cut = _best_purity(rule, limits, bins, width, levels, n_levels, total, passed)
@@ -197,13 +200,13 @@ def _grow(
         threshold[node] = midpoint if midpoint < above else below
         if rule >= HELLINGER:
             threshold[node] = cuts[best, _THRESHOLD]
-        hole = last - first if np.isnan(values[last]) else -1
-        if (hole >= 0 and start + 2 * size > room) or n_nodes + 2 > capacity:
+        nan_rank = last - first if np.isnan(values[last]) else -1
+        if (nan_rank >= 0 and start + 2 * size > room) or n_nodes + 2 > capacity:
             n_nodes = 0
             break
         share = cuts[best, _LEFT_SHARE]
         n_left, n_right = _partition(
-            ranks, best, low, hole, share, rows, weights, start, size, spare_rows, spare_weights
+            ranks, best, low, nan_rank, share, rows, weights, start, size, spare_rows, spare_weights
         )
         _push(stack, n_waiting, n_nodes + 1, start, n_right, depth + 1)
         _push(stack, n_waiting + 1, n_nodes, start + n_right, n_left, depth + 1)
@@ -260,6 +263,17 @@ def _levels_by_scan(bins: Floats, width: int, n_values: int, levels: Ints) -> in
     return n_levels
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _trailing_zeros(typing_context: Any, bits: Any) -> Any:
+    """The position of an integer's lowest set bit. It compiles to one machine instruction."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        zero_is_undefined = context.get_constant(types.boolean, False)
+        return builder.cttz(arguments[0], zero_is_undefined)
+
+    return bits(bits), generate
+
+
 @inlined
 def _levels_by_bits(
     ranks: Ints, f: int, rows: Ints, start: int, size: int, fine: Ints, coarse: Ints, levels: Ints
@@ -273,11 +287,11 @@ def _levels_by_bits(
     for block in range(len(coarse)):
         words, coarse[block] = coarse[block], 0
         while words:
-            word = block << 6 | trailing_zeros(words)
+            word = block << 6 | _trailing_zeros(words)
             words &= words - 1
             bits, fine[_Index(word)] = fine[_Index(word)], 0
             while bits:
-                levels[_Index(n_levels)] = word << 6 | trailing_zeros(bits)
+                levels[_Index(n_levels)] = word << 6 | _trailing_zeros(bits)
                 bits &= bits - 1
                 n_levels += 1
     return n_levels
@@ -404,13 +418,13 @@ def _gain_ratio(
 ) -> None:
     """Note C4.5's cut of a column with its gain, which is 0 if it has none, and its gain ratio."""
     bins, levels, total, known, passed = tally
-    has_holes = np.isnan(values[levels[n_levels - 1]])
-    n_levels -= has_holes
+    has_missing = np.isnan(values[levels[n_levels - 1]])
+    n_levels -= has_missing
     known_weight = information = 0.0
     for slot in range(width):
         passed[slot] = 0.0
         known[slot] = total[slot] - (
-            _take(bins, levels[n_levels] * width + slot) if has_holes else 0
+            _take(bins, levels[n_levels] * width + slot) if has_missing else 0
         )
         if slot:
             known_weight += known[slot]
@@ -511,7 +525,7 @@ def _hellinger(
 
 
 @inlined
-def _parts_better(cuts: Floats, f: int, best: int) -> bool:
+def _separates_better(cuts: Floats, f: int, best: int) -> bool:
     """Whether a column has more distance than the best, or as much in an earlier grouping."""
     lead = cuts[f, _SCORE] - cuts[best, _SCORE]
     return lead > 0 or (lead == 0 and cuts[f, _GROUPING] < cuts[best, _GROUPING])
@@ -539,7 +553,7 @@ def _partition(
     ranks: Ints,
     f: int,
     low: int,
-    hole: int,
+    nan_rank: int,
     share: float,
     rows: Ints,
     weights: Floats,
@@ -558,7 +572,7 @@ def _partition(
         level = ranks[_Index(f), row]
         rows[end] = spare_rows[n_left] = row
         weights[end] = spare_weights[n_left] = weight
-        if hole >= 0 and level == hole:
+        if nan_rank >= 0 and level == nan_rank:
             spare_weights[n_left] *= share
             weights[end] *= 1 - share
             n_left += _Index(1)

@@ -1,11 +1,13 @@
 """Hellinger distance decision trees."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
-from imbrun.methods.base import NotApplicableError, ShareScores
+from imbrun.methods.base import NotApplicableError, ProbabilityClassifier
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.trees.cart import TwoOrMore
 from imbrun.methods.trees.grower import HELLINGER, HELLINGER_ALL, Limits, grow
@@ -22,13 +24,27 @@ def default_cutoff(y: Ints) -> int:
 
 
 @parameters
-class HellingerTree(ShareScores):
-    """An unpruned tree whose splits part the classes' distributions, whatever their sizes."""
+class HellingerTree(ProbabilityClassifier):
+    """An unpruned tree that splits by Hellinger distance, which ignores the classes' sizes.
+
+    Parameters
+    ----------
+    bins : int >= 2, default=100
+        A node cuts the range of each feature into this many equal bins, and tries their edges.
+    cutoff : int >= 1 or None, default=None
+        A node with at most this many rows is a leaf. None means 10, but less than twice the size of
+        the smallest class, and 1 if there are no more than 10 rows in all.
+
+    Attributes
+    ----------
+    tree_ : Tree
+        The nodes, as the arrays `feature`, `threshold`, `left` and `counts`.
+    """
 
     bins: TwoOrMore = 100
     cutoff: Count | None = None
 
-    def plant(
+    def grow_tree(
         self, ranked: RankedRows, y: Ints, n_classes: int, n_rows: int, weights: Floats, seed: int
     ) -> Tree:
         """A tree on the `n_rows` rows of weight 1. The others have weight 0."""
@@ -40,7 +56,7 @@ class HellingerTree(ShareScores):
         return HELLINGER
 
     def _fit(self, X: Floats, y: Ints) -> None:
-        self.tree_ = self.plant(rank_rows(X), y, len(self.classes_), len(y), np.ones(len(y)), 0)
+        self.tree_ = self.grow_tree(rank_rows(X), y, len(self.classes_), len(y), np.ones(len(y)), 0)
 
     def _scores(self, X: Floats) -> Floats:
         return self.tree_.shares(X)
@@ -50,10 +66,22 @@ class HellingerTree(ShareScores):
 class HDDT(HellingerTree):
     """A two-class tree that splits by Hellinger distance (Cieslak & Chawla 2008).
 
-    A node tries the ends of `bins` equal steps through its values of each feature. One with at
-    most `cutoff` rows is a leaf: by default 10, but less than twice the smallest class, which a
-    leaf could otherwise outvote, and 1 if the whole tree has no more than 10 rows.
+    The distance ignores the sizes of the classes, which suits imbalanced data. The tree is not
+    pruned. For more than two classes, use `MCHDDT`.
 
+    Notes
+    -----
+    Lowering the default `cutoff` for a very small class is ours. Without it, the class could be
+    outvoted in every leaf.
+
+    References
+    ----------
+    .. [1] Cieslak & Chawla (2008). "Learning decision trees for unbalanced data". ECML PKDD,
+       241-256.
+
+    Examples
+    --------
+    >>> from imbrun.methods import HDDT
     >>> HDDT().fit([[0], [1], [2], [3], [4], [7]], [0, 0, 0, 1, 0, 1]).predict([[3]]).tolist()
     [1]
     """
@@ -65,9 +93,28 @@ class HDDT(HellingerTree):
 class MCHDDT(HellingerTree):
     """MC-HDDT, the Hellinger tree for many classes (Hoens, Qian, Chawla & Zhou 2012).
 
-    A node divides its classes in two groups and splits as `HDDT` does. With `groupings="single"`
-    it tries each class against the rest, and with "all" every division, of at most 16 classes.
+    A node divides its classes into two groups, and takes the cut with the greatest Hellinger
+    distance between them. That distance ignores the sizes of the groups. The tree is not pruned.
 
+    Parameters
+    ----------
+    groupings : {"single", "all"}, default="single"
+        Whether a node tries each "single" class against the rest, or "all" divisions into two
+        groups. "all" takes at most 16 classes.
+
+    Notes
+    -----
+    Lowering the default `cutoff` for a very small class is ours. Without it, the class could be
+    outvoted in every leaf.
+
+    References
+    ----------
+    .. [1] Hoens, Qian, Chawla & Zhou (2012). "Building decision trees for the multi-class imbalance
+       problem". Advances in Knowledge Discovery and Data Mining, 122-134.
+
+    Examples
+    --------
+    >>> from imbrun.methods import MCHDDT
     >>> MCHDDT().fit([[0], [1], [2], [3], [4], [7]], list("aaabbc")).predict([[3], [5]]).tolist()
     ['b', 'c']
     """

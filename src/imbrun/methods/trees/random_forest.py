@@ -13,9 +13,41 @@ from imbrun.methods.trees.cart import MaxFeatures, TreeModel
 class RandomForest(TreeModel):
     """Trees on bootstrap samples and random features, averaged (Breiman 2001).
 
-    Parameters and defaults are `RandomForestClassifier`'s. As there, row and class weights set a
-    row's chance of being drawn, and weigh the rows themselves only without `bootstrap`.
+    Parameters
+    ----------
+    n_estimators : int >= 1, default=100
+        The number of trees.
+    max_features : int >= 1, float in (0, 1], {"sqrt", "log2"} or None, default="sqrt"
+        How many random features a node tries: a number, a share, or a function of the number of
+        features. None means all.
+    bootstrap : bool, default=True
+        Whether each tree learns from a bootstrap sample, rather than from all rows.
+    max_samples : int >= 1, float > 0 or None, default=None
+        The size of a bootstrap sample. A float is a share of the rows, and None means as many as
+        there are. It needs `bootstrap`.
+    class_weight : {"balanced", "balanced_subsample"}, dict or None, default=None
+        A weight for each class label. "balanced" gives all classes the same total weight, and
+        "balanced_subsample" does so within each tree's sample.
 
+    Attributes
+    ----------
+    trees_ : list of Tree
+        The fitted trees.
+
+    Notes
+    -----
+    Parameters and defaults are those of scikit-learn's `RandomForestClassifier`. As there, row and
+    class weights set a row's chance of being drawn; only without `bootstrap` do they weigh the rows
+    themselves. It takes no missing values, and lacks `oob_score`, `warm_start`, `monotonic_cst` and
+    `n_jobs`.
+
+    References
+    ----------
+    .. [1] Breiman (2001). "Random forests". Machine Learning 45(1), 5-32.
+
+    Examples
+    --------
+    >>> from imbrun.methods import RandomForest
     >>> forest = RandomForest(random_state=0).fit([[0], [1], [2], [7], [8], [9]], list("aaabbb"))
     >>> forest.predict([[1], [8]]).tolist()
     ['a', 'b']
@@ -29,7 +61,7 @@ class RandomForest(TreeModel):
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
         rng = generator(self.random_state)
-        plant = self.planter(X, y, len(self.classes_))
+        grow_tree = self.tree_grower(X, y, len(self.classes_))
         balance = "balanced" if self.class_weight == "balanced_subsample" else None
         weights = self._weigh_classes(y, weights, None if balance else self.class_weight)
         n_rows, n_draws = len(y), self._draws(weights)
@@ -43,7 +75,7 @@ class RandomForest(TreeModel):
                 else:
                     drawn = rng.choice(n_rows, n_draws, p=chances)
                 weights = np.bincount(drawn, minlength=n_rows).astype(np.float64)
-            self.trees_.append(plant(self._weigh_classes(y, weights, balance), seed))
+            self.trees_.append(grow_tree(self._weigh_classes(y, weights, balance), seed))
 
     def _draws(self, weights: Floats) -> int:
         if self.max_samples is None:

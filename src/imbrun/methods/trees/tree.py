@@ -14,7 +14,7 @@ class RankedRows(NamedTuple):
 
     #: By column, then row.
     ranks: Ints
-    #: Column f's sorted values are `values[starts[f]:starts[f + 1]]`. A hole sorts last.
+    #: Column f's sorted values are `values[starts[f]:starts[f + 1]]`. NaN sorts last.
     values: Floats
     starts: Ints
 
