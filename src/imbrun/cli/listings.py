@@ -125,18 +125,18 @@ def _manual(role: Role, registered: RegisteredClass) -> dict[str, str]:
 
 def _wrap(text: str, width: int) -> str:
     """The text at this width, with its paragraphs, list items and indentation."""
-    paragraphs: list[tuple[str, list[str]]] = []  # The indent or list marker, and the lines.
+    paragraphs: list[tuple[str, list[str]]] = []  # The indent or list marker, and the words.
     for line in text.splitlines():
-        words = _MARGIN.sub("", line)
-        margin = line.removesuffix(words)
+        rest = _MARGIN.sub("", line)
+        margin, words = line.removesuffix(rest), rest.split()
         if words and paragraphs and paragraphs[-1][1] and margin == _blank(paragraphs[-1][0]):
-            paragraphs[-1][1].append(words)
+            paragraphs[-1][1].extend(words)
         else:
-            paragraphs.append((margin, [words] if words else []))
+            paragraphs.append((margin, words))
     wrapper, wrapped = textwrap.TextWrapper(width, break_on_hyphens=False), []
-    for margin, lines in paragraphs:
+    for margin, words in paragraphs:
         wrapper.initial_indent, wrapper.subsequent_indent = margin, _blank(margin)
-        wrapped.append(wrapper.fill(" ".join(lines)))
+        wrapped.append(wrapper.fill(" ".join(words)))
     return "\n".join(wrapped)
 
 

@@ -48,7 +48,10 @@ class Classifier(ClassifierMixin, Estimator):
     fallbacks_: list[str]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from the rows `X` and their classes `y`."""
+        """Learn from the rows `X` and their classes `y`.
+
+        For a semi-supervised method, -1 in `y` marks an unlabelled row.
+        """
         self._fit(*self._check_training(X, y))
         return self
 

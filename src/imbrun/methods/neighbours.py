@@ -48,7 +48,7 @@ def nearest(reference: Floats, k: int, queries: Floats | None = None) -> tuple[F
     if not found.size:
         return squares, found
 
-    # The median of a few rows: with a centre that an outlier has moved, the screen would be blunt.
+    # The median of a few rows: with a centre that an outlier has moved, the screen would pass most.
     sample = np.sort(reference[:: len(reference) // 32 + 1], axis=0)
     centre = sample[len(sample) // 2].astype(np.float64)
     sets = [reference] if queries is None else [reference, queries]
@@ -121,11 +121,8 @@ def _search(
     query_boxes: _Boxes, boxes: _Boxes, unit: float, own: bool, squares: Floats, found: Ints
 ) -> None:
     """For each box of queries, walk the tree, nearer child first, and fill their sorted lists."""
-    n_query_boxes, n_boxes, width = (
-        len(query_boxes.starts) - 1,
-        len(boxes.starts) - 1,
-        boxes.rough.shape[1],
-    )
+    n_query_boxes, n_boxes = len(query_boxes.starts) - 1, len(boxes.starts) - 1
+    width, rough_queries = boxes.rough.shape[1], query_boxes.rough
     near, waiting = np.empty(_BOX_ROWS, np.int64), np.empty(64, np.int64)
     left, room = np.empty((_BOX_ROWS, width), np.float32), np.empty(_BOX_ROWS**2, np.float32)
     for box in range(n_query_boxes):
@@ -147,9 +144,7 @@ def _search(
                 # (-2a, 1) · (b, |b|²) = |a - b|² - |a|²
                 for place in range(n_near):
                     for f in range(width):
-                        left[place, f] = (
-                            np.float32(-2) * query_boxes.rough[np.uint64(near[place]), f]
-                        )
+                        left[place, f] = np.float32(-2) * rough_queries[np.uint64(near[place]), f]
                     left[place, width - 1] = 1
                 start, end = boxes.starts[node - n_boxes], boxes.starts[node - n_boxes + 1]
                 products = room[: n_near * (end - start)].reshape(n_near, end - start)
@@ -199,7 +194,7 @@ def _merge(
     squares: Floats,
     found: Ints,
 ) -> None:
-    """Let the rows of the box at `start` into the sorted lists of the `near` queries."""
+    """Insert the rows of the box at `start` into the sorted lists of the `near` queries."""
     last, size = found.shape[1] - 1, products.shape[1]
     queries, rows, ids, scale = query_boxes.rows, boxes.rows, boxes.ids, (1 + 1e-6) / unit
     for place in range(len(products)):

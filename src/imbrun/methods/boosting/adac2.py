@@ -103,7 +103,7 @@ def _children(ranked: Floats, rng: np.random.Generator) -> Floats:
 
 
 def _fitness(members: Members, y: Ints, weights: Floats, rng: np.random.Generator) -> Fitness:
-    """The G-mean of costs and, as it is often 0, their mean recall. All meet one split and seed."""
+    """The G-mean of costs and, as it is often 0, their mean recall. All use one split and seed."""
     held, seed = hold_out(y, weights > 0, rng), draw_seed(rng)
     X_held, y_held = members.X[held], y[held]
     sizes = np.bincount(y_held, weights[held])

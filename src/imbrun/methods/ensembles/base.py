@@ -59,8 +59,10 @@ class BalancedEnsemble(Undersampling, ProbabilityClassifier):
         if len(self.classes_) > 1:
             draws = Draws(y, self._rows_to_keep(self.classes_, y))
             self._add_members(X, y, draws, generator(self.random_state))
-        said = (text for member in self.estimators_ for text in getattr(member, "fallbacks_", ()))
-        self.fallbacks_ += dict.fromkeys(said)
+        recorded = (
+            text for member in self.estimators_ for text in getattr(member, "fallbacks_", ())
+        )
+        self.fallbacks_ += dict.fromkeys(recorded)
 
     def _add_member(self, X: Floats, y: Ints, rng: np.random.Generator) -> Any:
         # A sample is often a small part of the rows, so ranking each costs less than ranking all.

@@ -93,7 +93,7 @@ def _merge(
     distances: Floats,
     found: Ints,
 ) -> None:
-    """Let the donors from `first` on into the sorted list of each missing value.
+    """Insert the donors from `first` on into the sorted list of each missing value.
 
     `squares` are scaled lower bounds of the sums over the `shared` features.
     """

@@ -64,7 +64,7 @@ def fit_candidate(name: Name, X: Floats, y: Ints, seed: int) -> Any:
 
 
 class Scale(NamedTuple):
-    """What becomes 0 in each feature, and what gap 1. A library's scaler costs as much as a fit."""
+    """Each feature's centre and unit. A library's scaler would take as long as the fit itself."""
 
     centre: Floats
     unit: Floats
@@ -95,7 +95,7 @@ class Rescaled(NamedTuple):
 
 
 def _fit_rescaled(model: Any, scale: Scale, X: Floats, y: Ints, **options: Any) -> Rescaled:
-    # The limits on iterations are part of the candidates, so reaching one is no news.
+    # The limits on iterations are part of the candidates, so reaching one needs no warning.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         config_context(skip_parameter_validation=True),

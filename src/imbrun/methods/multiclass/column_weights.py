@@ -16,7 +16,7 @@ def learn_column_weights(outputs: Floats, y: Ints, code: Ints, C: float = 1.0) -
     classes weigh as much as the largest. This is solved by cutting planes.
     """
     sizes = np.bincount(y)
-    price = C * sizes.max() * len(sizes)
+    cost = C * sizes.max() * len(sizes)
     # Rows of one class with the same outputs are one row of more weight.
     patterns = np.column_stack([np.packbits(outputs > 0, axis=1), y])
     _, first, counts = np.unique(patterns, axis=0, return_index=True, return_counts=True)
@@ -36,18 +36,18 @@ def learn_column_weights(outputs: Floats, y: Ints, code: Ints, C: float = 1.0) -
             break
         planes.append(plane)
         heights.append(height)
-        weights, slack = _lowest_point(np.array(planes), np.array(heights), price, weights, slack)
+        weights, slack = _lowest_point(np.array(planes), np.array(heights), cost, weights, slack)
     # Weights that differ only by the solver's noise must still tie.
     weights = weights.round(6)
     return weights if weights.any() else np.ones(len(weights))
 
 
 def _lowest_point(
-    planes: Floats, heights: Floats, price: float, weights: Floats, slack: float
+    planes: Floats, heights: Floats, cost: float, weights: Floats, slack: float
 ) -> tuple[Floats, float]:
-    """From a start, the a, ξ ≥ 0 of least |a|²/(2 × price) + ξ with planes · a + ξ ≥ heights."""
+    """From a start, the a, ξ ≥ 0 of least |a|²/(2 × cost) + ξ with planes · a + ξ ≥ heights."""
     # In these units the curvature is 1, as the solver first assumes, so it needs few steps.
-    unit = np.sqrt(price)
+    unit = np.sqrt(cost)
     slopes = np.column_stack([planes * unit, np.ones(len(planes))])
     point = minimize(
         lambda x: (x[:-1] @ x[:-1] / 2 + x[-1], np.append(x[:-1], 1.0)),

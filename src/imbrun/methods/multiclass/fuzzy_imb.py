@@ -89,7 +89,7 @@ class FuzzyImbECOC(CodeMatrixClassifier):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        # Unlike weights for the two sides favour one of them, even if the classes are balanced.
+        # Different weights for the two sides favour one, even if the classes are balanced.
         tags.classifier_tags.poor_score = self.strategy in ("W2", "W3", "W6")
         return tags
 

@@ -1,4 +1,4 @@
-"""FID, IFID and RIFID, which repair and rebalance at once."""
+"""FID, IFID and RIFID, which fill missing values and oversample at once."""
 
 from typing import ClassVar, Literal
 

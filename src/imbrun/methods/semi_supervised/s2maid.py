@@ -41,8 +41,8 @@ class S2MAID(SafeLabellingBase, ProbabilityClassifier):
     n_estimators : int >= 1, default=30
         The largest number of trees in stage 4.
     max_depth : int >= 1, "auto" or None, default="auto"
-        The depth of the trees in stage 4. "auto" is 3 for two classes, and one more for each further class.
-        None means no limit.
+        The depth of the trees in stage 4. "auto" is 3 for two classes, and one more for each
+        further class. None means no limit.
 
     Attributes
     ----------
