@@ -30,12 +30,6 @@ class Classifier(ClassifierMixin, Estimator):
     ----------
     classes_ : ndarray of shape (n_classes,)
         The class labels, sorted.
-    n_features_in_ : int
-        The number of features seen in fitting.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. It exists only after fitting on a DataFrame whose column names are strings.
-    fallbacks_ : list of str
-        Each departure from the method that the training rows forced, such as a lower k.
     """
 
     takes_unlabelled: ClassVar[bool] = False

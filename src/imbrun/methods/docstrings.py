@@ -1,13 +1,16 @@
 """Docstrings in numpydoc's format. A parameter or attribute is described once, in its own class."""
 
 import re
-from inspect import cleandoc
+from inspect import cleandoc, get_annotations
 from typing import TypeVar
 
 _Class = TypeVar("_Class", bound=type)
 _HEADING = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)
 #: The key of the text before the first heading.
 INTRODUCTION = ""
+_RANDOM_STATE = """\
+random_state : int, RandomState or None, default=None
+    The random seed. An int makes the result repeatable."""
 
 
 def sections(cls: type) -> dict[str, str]:
@@ -28,7 +31,10 @@ def entries(section: str) -> dict[str, str]:
 
 
 def inherit_entries(cls: _Class) -> _Class:
-    """Add the Parameters and Attributes of the bases to a class's docstring. Its own ones win."""
+    """Add the Parameters and Attributes of the bases to a class's docstring. Its own ones win.
+
+    `random_state` means the same everywhere, so a class that declares it need not describe it.
+    """
     # A library's class lists all its entries itself, and those of its bases need not apply.
     inherited = [
         sections(base)
@@ -42,6 +48,8 @@ def inherit_entries(cls: _Class) -> _Class:
         for docstring in inherited:
             merged |= entries(docstring.get(heading, ""))
         merged |= entries(own.pop(heading, ""))
+        if heading == "Parameters" and "random_state" in get_annotations(cls):
+            merged.setdefault("random_state", _RANDOM_STATE)
         if merged:
             parts.append(_section(heading, "\n".join(merged.values())))
     parts += [_section(heading, text) for heading, text in own.items()]

@@ -39,7 +39,7 @@ InnerClassifier = Annotated[Any, AfterValidator(_check_classifier)]
 def parameters(cls: _Class) -> _Class:
     """Give an estimator a constructor that takes its fields by keyword and only stores them.
 
-    Its docstring gains the Parameters and Attributes of its bases.
+    Its docstring gains the Parameters and Attributes of its bases, and the entry of `random_state`.
     """
     # Some modules keep their annotations as text, so that `help` prints `ArrayLike` in one word.
     cls.__annotations__ = get_annotations(cls, eval_str=True)
@@ -50,7 +50,17 @@ def parameters(cls: _Class) -> _Class:
 
 
 class Estimator(BaseEstimator):
-    """The base of our estimators. Its `get_params` is faster, since it caches the names."""
+    """The base of our estimators. Its `get_params` is faster, since it caches the names.
+
+    Attributes
+    ----------
+    n_features_in_ : int
+        The number of features seen in fitting.
+    feature_names_in_ : ndarray of shape (n_features,)
+        Their names. It exists only after fitting on a DataFrame whose column names are strings.
+    fallbacks_ : list of str
+        Each departure from the method that the training rows forced, such as a lower k.
+    """
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters by name and, if `deep`, those of inner estimators as `outer__inner`."""

@@ -27,8 +27,6 @@ class Reweighting(WeightedClassifier):
         that splits nodes of 10 rows or more, or of as few as 4 if a class has under 5 rows.
     n_estimators : int >= 1, default=50
         The largest number of members. One that makes no error, or too many, ends the boosting.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
     """
 
     estimator: InnerClassifier = None

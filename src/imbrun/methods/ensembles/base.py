@@ -28,8 +28,6 @@ class BalancedEnsemble(Undersampling, ProbabilityClassifier):
         n_classes - 1. The ensemble takes missing values, and more than two classes, if it does.
     n_estimators : int >= 1, default=10
         The number of members.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Attributes
     ----------

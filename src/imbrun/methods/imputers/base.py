@@ -27,12 +27,6 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
         Whether each column had any value in training. The other columns are filled with 0.
     statistics_ : ndarray of shape (n_observed,)
         The mean of each observed column. It fills a row that has no value at all.
-    n_features_in_ : int
-        The number of features seen in fitting.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. It exists only after fitting on a DataFrame whose column names are strings.
-    fallbacks_ : list of str
-        Each departure from the method that the training rows forced, such as a lower k.
     """
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:

@@ -30,8 +30,6 @@ class NMFImputer(Imputer):
         The weight of the penalty |W|² + |H|².
     max_iter : int >= 1, default=200
         The number of multiplicative updates.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Attributes
     ----------

@@ -30,8 +30,6 @@ class DOVO(CodeMatrixClassifier):
         "c45", "adaboost", "random_forest", "cart" and "mlp".
     selection : {"accuracy", "balanced_accuracy"}, default="accuracy"
         The score by which a candidate is chosen.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Attributes
     ----------

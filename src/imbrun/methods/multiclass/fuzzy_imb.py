@@ -38,8 +38,6 @@ class FuzzyImbECOC(CodeMatrixClassifier):
     gamma : float in [0, 1], default=0.1
         W5 and W6 use as many rows of the larger side as the smaller side has, plus this share of
         the difference.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Notes
     -----

@@ -6,24 +6,15 @@ from imbrun.arrays import Floats, Ints
 from imbrun.methods.members import Members
 from imbrun.methods.multiclass import codes
 from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, task
-from imbrun.methods.parameters import Count, Seed, parameters
-from imbrun.methods.trees.cart import TwoOrMore
-from imbrun.methods.trees.hellinger import HDDT, default_cutoff
+from imbrun.methods.parameters import Seed, parameters
+from imbrun.methods.trees.hellinger import HDDT, HellingerParameters, default_cutoff
 
 
 @parameters
-class HDDTOVA(CodeMatrixClassifier):
+class HDDTOVA(HellingerParameters, CodeMatrixClassifier):
     """HDDT+OVA, a Hellinger tree for each class against the rest (Hoens et al. 2012).
 
     If several trees claim a row, the first of their classes gets it. If none does, the first class.
-
-    Parameters
-    ----------
-    bins : int >= 2, default=100
-        A node cuts the range of each feature into this many equal bins, and tries their edges.
-    cutoff : int >= 1 or None, default=None
-        A node with at most this many rows is a leaf. None means 10, but less than twice the size of
-        the smallest class, and 1 if there are no more than 10 rows in all.
 
     Notes
     -----
@@ -43,9 +34,6 @@ class HDDTOVA(CodeMatrixClassifier):
     ['b', 'c']
     """
 
-    bins: TwoOrMore = 100
-    cutoff: Count | None = None
-
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
         return codes.one_against_all(len(sizes))
 
@@ -60,11 +48,6 @@ class HDDTECOC(HDDTOVA):
 
     Each two-class task divides all classes into two sides; from six classes on, at random. A row
     gets the class whose code is nearest to the trees' predictions.
-
-    Parameters
-    ----------
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Notes
     -----

@@ -22,8 +22,6 @@ class WeightedDecoding(CodeMatrixClassifier):
         Whether the tasks' weights are learnt, to maximise the training rows' margins, or equal.
     C : float > 0, default=1.0
         In learning those weights, the cost of a margin below 1. Lower values regularise more.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
     """
 
     reconstructed = True

@@ -69,8 +69,6 @@ class MultiIM(CodeMatrixClassifier):
         side's size, and one copy learns each part against the smaller side. None means
         `CART(min_samples_split=10)`. If such a tree would get fewer than 10 rows, it is grown in
         full, which is recorded in `fallbacks_`.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
     """
 
     reconstructed = True

@@ -26,12 +26,6 @@ class Sampler(OneToOneFeatureMixin, Estimator):
     ----------
     classes_ : ndarray of shape (n_classes,)
         The class labels, sorted.
-    n_features_in_ : int
-        The number of features seen in fitting.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. It exists only after fitting on a DataFrame whose column names are strings.
-    fallbacks_ : list of str
-        Each departure from the method that the training rows forced, such as a lower k.
     """
 
     takes_holes: ClassVar[bool] = False
@@ -105,11 +99,6 @@ class RowPickingSampler(Sampler):
 @parameters
 class OverSampler(Oversampling, Sampler):
     """Adds rows to each smaller class, after the given rows. A subclass writes `_new_rows`.
-
-    Parameters
-    ----------
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Attributes
     ----------

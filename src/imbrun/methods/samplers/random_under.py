@@ -14,11 +14,6 @@ class RandomUnder(Undersampling, RowPickingSampler, UnderSampler):
 
     The columns may be of any type and have missing values. A DataFrame keeps its types.
 
-    Parameters
-    ----------
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
-
     Attributes
     ----------
     sampling_strategy_ : dict

@@ -41,8 +41,6 @@ class COSNet(MarginClassifier):
         that among the labelled ones.
     max_sweeps : int >= 1, default=100
         The largest number of passes over the unlabelled neurons.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Attributes
     ----------

@@ -38,8 +38,6 @@ class EvidenceSVM(MarginClassifier):
         The mass that a row needs to get a label.
     max_rounds : int >= 1, default=10
         The largest number of rounds.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Attributes
     ----------

@@ -44,8 +44,6 @@ class S3VM(MarginClassifier):
         The kernel. "rbf" has γ = 1 / n_features, and is approximated by Nyström features.
     n_components : int >= 1, default=200
         The number of those features.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Attributes
     ----------

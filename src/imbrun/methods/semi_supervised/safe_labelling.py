@@ -41,8 +41,6 @@ class SafeLabellingBase(Classifier):
         The ridge penalty of the default inner classifier.
     n_components : int >= 1, default=100
         The number of Nyström features of the default inner classifier.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
     """
 
     takes_unlabelled = True

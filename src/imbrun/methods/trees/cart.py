@@ -58,8 +58,6 @@ class TreeModel(WeightedClassifier, ProbabilityClassifier):
         The cost of a leaf in cost-complexity pruning. 0 prunes nothing.
     class_weight : "balanced", dict or None, default=None
         A weight for each class label. "balanced" gives all classes the same total weight.
-    random_state : int, RandomState or None, default=None
-        The random seed. An int makes the result repeatable.
 
     Attributes
     ----------

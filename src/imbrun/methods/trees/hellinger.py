@@ -8,7 +8,7 @@ import numpy as np
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import NotApplicableError, ProbabilityClassifier
-from imbrun.methods.parameters import Count, parameters
+from imbrun.methods.parameters import Count, Estimator, parameters
 from imbrun.methods.trees.cart import TwoOrMore
 from imbrun.methods.trees.grower import HELLINGER, HELLINGER_ALL, Limits, grow
 from imbrun.methods.trees.tree import RankedRows, Tree, rank_rows, rows_to_outvote
@@ -24,8 +24,8 @@ def default_cutoff(y: Ints) -> int:
 
 
 @parameters
-class HellingerTree(ProbabilityClassifier):
-    """An unpruned tree that splits by Hellinger distance, which ignores the classes' sizes.
+class HellingerParameters(Estimator):
+    """The parameters of a method that grows Hellinger trees.
 
     Parameters
     ----------
@@ -34,15 +34,21 @@ class HellingerTree(ProbabilityClassifier):
     cutoff : int >= 1 or None, default=None
         A node with at most this many rows is a leaf. None means 10, but less than twice the size of
         the smallest class, and 1 if there are no more than 10 rows in all.
+    """
+
+    bins: TwoOrMore = 100
+    cutoff: Count | None = None
+
+
+@parameters
+class HellingerTree(HellingerParameters, ProbabilityClassifier):
+    """An unpruned tree that splits by Hellinger distance, which ignores the classes' sizes.
 
     Attributes
     ----------
     tree_ : Tree
         The nodes, as the arrays `feature`, `threshold`, `left` and `counts`.
     """
-
-    bins: TwoOrMore = 100
-    cutoff: Count | None = None
 
     def grow_tree(
         self, ranked: RankedRows, y: Ints, n_classes: int, n_rows: int, weights: Floats, seed: int
