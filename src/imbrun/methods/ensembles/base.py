@@ -7,7 +7,7 @@ from sklearn.utils import Tags
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.abilities import abilities
-from imbrun.methods.base import ShareScores
+from imbrun.methods.base import ProbabilityClassifier
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.ensembles.draws import Draws
 from imbrun.methods.members import Members
@@ -18,10 +18,23 @@ from imbrun.methods.trees.tree import Tree
 
 
 @parameters
-class BalancedEnsemble(Undersampling, ShareScores):
+class BalancedEnsemble(Undersampling, ProbabilityClassifier):
     """The mean of members fitted on balanced samples. A subclass writes `_add_members`.
 
-    It takes holes, and more than two classes, if `estimator` does.
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        The classifier that each member is a copy of. None means `AdaBoost` with trees of depth
+        n_classes - 1. The ensemble takes missing values, and more than two classes, if it does.
+    n_estimators : int >= 1, default=10
+        The number of members.
+
+    Attributes
+    ----------
+    estimator_ : classifier
+        The unfitted classifier that the members are copies of.
+    estimators_ : list
+        The fitted members, which know the classes by their positions in `classes_`.
     """
 
     estimator: InnerClassifier = None
@@ -44,8 +57,10 @@ class BalancedEnsemble(Undersampling, ShareScores):
         if len(self.classes_) > 1:
             draws = Draws(y, self._rows_to_keep(self.classes_, y))
             self._add_members(X, y, draws, generator(self.random_state))
-        said = (text for member in self.estimators_ for text in getattr(member, "fallbacks_", ()))
-        self.fallbacks_ += dict.fromkeys(said)
+        recorded = (
+            text for member in self.estimators_ for text in getattr(member, "fallbacks_", ())
+        )
+        self.fallbacks_ += dict.fromkeys(recorded)
 
     def _add_member(self, X: Floats, y: Ints, rng: np.random.Generator) -> Any:
         # A sample is often a small part of the rows, so ranking each costs less than ranking all.
@@ -70,7 +85,7 @@ class BalancedEnsemble(Undersampling, ShareScores):
             total += self._shares(member, X)
         return total / len(self.estimators_)
 
-    def _allows_holes(self) -> bool:
+    def _allows_nan(self) -> bool:
         return self.estimator is not None and abilities(self.estimator).holes
 
     def __sklearn_tags__(self) -> Tags:
