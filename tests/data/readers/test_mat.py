@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from scipy.io import savemat
 
@@ -38,9 +39,12 @@ def test_version_7_3_is_refused_with_the_way_to_save_it(read):
         read(header.ljust(512, b"\0") + b"\x89HDF\r\n\x1a\n", "a.mat")
 
 
-def test_damage_that_crashes_scipy_is_an_error(read):
+def test_damage_that_crashes_scipy_is_a_quiet_error_and_leaves_no_process(read, capfd):
+    children = psutil.Process().children()
     savemat("a.mat", {"X": X, "y": [0, 1, 0, 1]})
     content = bytearray(Path("a.mat").read_bytes())
     content[176] = 0  # The type of the numbers in X.
     with pytest.raises(InputError, match=r"a\.mat cannot be read"):
         read(bytes(content), "a.mat")
+    assert capfd.readouterr().err == ""
+    assert set(psutil.Process().children()) <= set(children)
