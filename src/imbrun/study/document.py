@@ -1,4 +1,4 @@
-"""A config as plain values that can still say which line they came from."""
+"""A config as plain values, with the lines that they came from for its error messages."""
 
 import re
 import sys
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 import yaml
@@ -18,27 +18,29 @@ from imbrun.errors import InputError, unreadable
 KeyPath = Sequence[str | int]
 Source = str | PathLike[str] | Mapping[str, Any]
 
-
 #: A config's limits. Bytes and values are also counted with every alias written out.
 MAX_BYTES, MAX_VALUES, MAX_DEPTH = 1_000_000, 100_000, 40
+_TOO_DEEP = f"lists and mappings are nested over {MAX_DEPTH} deep, the limit, or one holds itself"
+_TOO_LARGE = (
+    f"written out, the config passes the limit of {MAX_VALUES:,} values or {MAX_BYTES:,} "
+    "characters. Use fewer aliases or values, or split the study"
+)
 
 
-class _Size(NamedTuple):
-    values: int = 0
-    characters: int = 0
-    depth: int = 0
+class _SizeCounter:
+    """Counts the values of a config as they are visited, and refuses the first beyond a limit."""
 
-    def plus(self, values: int, characters: int, depth: int) -> "_Size":
-        """The size with one more part, which reaches this depth."""
-        size = _Size(self.values + values, self.characters + characters, max(self.depth, depth))
-        if size.depth > MAX_DEPTH:
-            raise InputError(f"lists and mappings are nested over {MAX_DEPTH} deep, the limit")
-        if size.values > MAX_VALUES or size.characters > MAX_BYTES:
-            raise InputError(
-                f"written out, the config passes the limit of {MAX_VALUES:,} values or "
-                f"{MAX_BYTES:,} characters. Use fewer aliases or values, or split the study"
-            )
-        return size
+    def __init__(self) -> None:
+        self._n_values = self._n_characters = 0
+
+    def add(self, value: Any, depth: int) -> None:
+        self._n_values += 1
+        if isinstance(value, str):
+            self._n_characters += len(value)
+        if depth > MAX_DEPTH:
+            raise InputError(_TOO_DEEP)
+        if self._n_values > MAX_VALUES or self._n_characters > MAX_BYTES:
+            raise InputError(_TOO_LARGE)
 
 
 class _Loader(yaml.SafeLoader):
@@ -46,35 +48,17 @@ class _Loader(yaml.SafeLoader):
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
 
-    def __init__(self, content: bytes) -> None:
-        super().__init__(content)
-        self._total, self._depth = _Size(), 0
-        #: Of each finished node, which is what an alias of it adds.
-        self._sizes: dict[yaml.Node, _Size] = {}
-
-    def compose_node(self, parent: Any, index: Any) -> yaml.Node:
-        """Measure while parsing: nine lines of aliases of aliases stand for a billion values."""
-        event, before = self.peek_event(), self._total  # type: ignore[no-untyped-call]
-        with _marked(event.start_mark):
-            if isinstance(event, yaml.AliasEvent):
-                if (size := self._sizes.get(node := super().compose_node(parent, index))) is None:
-                    raise InputError(f"the alias *{event.anchor} is inside what it stands for")
-                self._total = before.plus(size.values, size.characters, self._depth + size.depth)
-                return node
-            self._depth += 1
-            own = len(getattr(event, "value", ""))
-            self._total = before._replace(depth=0).plus(1, own, self._depth)
-        node = super().compose_node(parent, index)
-        self._depth -= 1
-        values, characters, depth = self._total
-        self._sizes[node] = _Size(
-            values - before.values, characters - before.characters, depth - self._depth
-        )
-        self._total = _Size(values, characters, max(depth, before.depth))
-        return node
+    def get_single_node(self) -> yaml.Node | None:
+        try:
+            tree = super().get_single_node()
+        except RecursionError:
+            raise yaml.MarkedYAMLError(problem=_TOO_DEEP, problem_mark=self.get_mark()) from None
+        if tree is not None:
+            _check_expanded_size(tree)
+        return tree
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
-        with _marked(node.start_mark):
+        with _at_mark(node.start_mark):
             try:
                 value = super().construct_object(node, deep)
             except (ValueError, LookupError, AttributeError, TypeError) as error:
@@ -86,7 +70,10 @@ class _Loader(yaml.SafeLoader):
         node = super().compose_mapping_node(anchor)
         lines: dict[str, int] = {}
         for key, _ in node.value:
-            if (name := str(key.value)) in lines:
+            if not isinstance(key, yaml.ScalarNode):
+                continue  # It is refused when the mapping is built.
+            name = key.value
+            if name in lines:
                 problem = f"{name!r} is already set in line {lines[name]}; for several, use a list"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             lines[name] = key.start_mark.line + 1
@@ -143,35 +130,52 @@ class Document:
         """Where relative paths start."""
         return self.path.parent if self.path else Path()
 
-    def error(self, place: KeyPath, message: str) -> InputError:
+    def error(self, key_path: KeyPath, message: str) -> InputError:
         """An error that says where in the config it is."""
         if self.tree is None:
-            where = "".join(f"[{step!r}]" for step in place)
+            where = "".join(f"[{key!r}]" for key in key_path)
             return InputError(f"{self.path or 'config' + where}: {message}")
         node, line = self.tree, self.tree.start_mark.line
-        # A step that leads nowhere, such as into a list written as its one item, is skipped.
-        for step in place:
+        # A key that leads nowhere, such as into a list written as its one item, is skipped.
+        for key in key_path:
             if isinstance(node, yaml.MappingNode):
-                for key, value in node.value:
-                    if key.value == str(step):
-                        node, line = value, key.start_mark.line
+                for key_node, value in node.value:
+                    if key_node.value == str(key):
+                        node, line = value, key_node.start_mark.line
                         break
-            elif isinstance(node, yaml.SequenceNode) and step in range(len(node.value)):
-                node = node.value[step]
+            elif isinstance(node, yaml.SequenceNode) and key in range(len(node.value)):
+                node = node.value[key]
                 line = node.start_mark.line
         return InputError(f"{self.path}, line {line + 1}: {message}")
 
     @contextmanager
-    def at(self, *place: str | int) -> Iterator[None]:
-        """Attribute any `InputError` inside to this place."""
+    def at(self, *key_path: str | int) -> Iterator[None]:
+        """Give any `InputError` that is raised inside the line of these keys."""
         try:
             yield
         except InputError as error:
-            raise self.error(place, str(error)) from error
+            raise self.error(key_path, str(error)) from error
+
+
+def _check_expanded_size(tree: yaml.Node) -> None:
+    """Follow each alias before anything is built: nine lines can stand for a billion values."""
+    size = _SizeCounter()
+    furthest = tree.start_mark  # An alias leads back to an earlier line, which is not to blame.
+    stack = [(tree, 1)]
+    while stack:
+        node, depth = stack.pop()
+        if node.start_mark.line > furthest.line:
+            furthest = node.start_mark
+        with _at_mark(furthest):
+            size.add(node.value, depth)
+        if isinstance(node, yaml.MappingNode):
+            stack += [(child, depth + 1) for pair in node.value[::-1] for child in pair[::-1]]
+        elif isinstance(node, yaml.SequenceNode):
+            stack += [(child, depth + 1) for child in node.value[::-1]]
 
 
 @contextmanager
-def _marked(mark: Any) -> Iterator[None]:
+def _at_mark(mark: Any) -> Iterator[None]:
     """Give an `InputError` its line, as YAML's own errors have."""
     try:
         yield
@@ -190,16 +194,14 @@ def _syntax_message(path: Path, error: yaml.MarkedYAMLError) -> str:
 
 def _plain(values: Any) -> Any:
     """`values` in the types of JSON, in which a manifest can record them."""
-    size = _Size()
+    size = _SizeCounter()
 
     def convert(value: Any, depth: int) -> Any:
-        nonlocal size
-        size = size.plus(1, len(value) if isinstance(value, str) else 0, depth)
+        size.add(value, depth)
         if isinstance(value, Mapping):
             return {convert(str(k), depth + 1): convert(v, depth + 1) for k, v in value.items()}
-        if isinstance(value, list | tuple | range) or (
-            isinstance(value, np.ndarray) and value.ndim
-        ):
+        is_array = isinstance(value, np.ndarray) and value.ndim > 0
+        if is_array or isinstance(value, list | tuple | range):
             return [convert(item, depth + 1) for item in value]
         return _scalar(value.item() if isinstance(value, np.generic | np.ndarray) else value)
 
