@@ -14,7 +14,7 @@ from imbrun.engine.dispatch.execution import Observer, Options, TrialFailedError
 from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.identity import identify
 from imbrun.errors import InputError
-from imbrun.ownership import check_owner, note_config
+from imbrun.ownership import check_owner, record_config_path
 from imbrun.report.notes import counted
 from imbrun.report.outputs import Report, write_outputs
 from imbrun.report.writers.destination import planned_destination
@@ -79,18 +79,20 @@ def run(
 
 @contextmanager
 def _generators_restored() -> Iterator[None]:
-    """Trials seed the global generators for a user's class, and her module may draw on import."""
-    states = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+    """Restore the global generators, which trials seed and a user's module may draw from."""
+    python_state = random.getstate()
+    numpy_state = np.random.get_state(legacy=False)  # noqa: NPY002
     try:
         yield
     finally:
-        random.setstate(states[0])
-        np.random.set_state(states[1])  # noqa: NPY002
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
 
 
 def default_folder(plan: Plan) -> Path:
     """Where a study's results go unless the user says otherwise."""
-    return Path("results", "quick" if plan.quick else "", file_name(plan.config.name))
+    parent = Path("results", "quick") if plan.quick else Path("results")
+    return parent / file_name(plan.config.name)
 
 
 def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> Report:
@@ -98,7 +100,7 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
     if plan.config.timeout and options.n_jobs == 0 and not options.cluster:
         raise InputError("'timeout' needs a worker process to stop. Give 1 job or more.")
     identities, record = identified(plan)
-    note_config(record, plan, folder)
+    record_config_path(record, plan, folder)
     with existing_store(folder) as store:
         _check_folder(folder, store, record)
     with writing(folder):
@@ -108,20 +110,21 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
         schedule = Schedule(plan, identities, store)
         cells = zip(plan.cells, identities, strict=True)
         store.begin_run(record.model_dump_json(), [(c.dataset, i) for c, i in cells if i])
-        store.shelve(schedule.outdated)
-        store.add(schedule.revived)
+        store.archive(schedule.outdated)
+        store.add(schedule.restored)
         observer.begin(record, schedule)
         try:
             execute(schedule, store, options, observer)
         except TrialFailedError as error:
             key, repeat, fold = error.trial[:3]
             axes = next(cell.axes for cell in record.cells if cell.key == key)
-            place = ", ".join(f"{axis} {value}" for axis, value in axes.items())
-            error.add_note(f"This was the first trial to fail: {place}, {repeat=}, {fold=}.")
+            cell_name = ", ".join(f"{axis} {value}" for axis, value in axes.items())
+            error.add_note(f"This was the first trial to fail: {cell_name}, {repeat=}, {fold=}.")
             raise
         report = write_outputs(folder, store, record)
-        ran_her_code = any(task.method.snapshots for task in schedule.work.tasks.values())
-        if ran_her_code and (outdated := Schedule(plan, identities, store).outdated):
+        ran_user_code = any(task.method.snapshots for task in schedule.work.tasks.values())
+        outdated = Schedule(plan, identities, store).outdated if ran_user_code else []
+        if outdated:
             report.remarks.append(
                 f"{len(outdated):,} trials loaded a module of yours that is not as it is here now: "
                 "it was edited during the run, or a worker has another copy. The next run repeats "
@@ -133,7 +136,7 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
 def preview(plan: Plan, folder: Path, observer: Observer) -> None:
     """Tell the observer what `run_plan` would begin with. Nothing is run or written."""
     identities, record = identified(plan)
-    note_config(record, plan, folder)
+    record_config_path(record, plan, folder)
     with existing_store(folder) as store:
         _check_folder(folder, store, record)
         observer.begin(record, Schedule(plan, identities, store))

@@ -163,16 +163,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_numbers(config):
         dask_worker() as survivor,
         running("--cluster", address) as process,
     ):
-        # The workers have no file of hers to fall back on.
+        # The workers must get the user's file from the run.
         wait_for(Path("out/store.sqlite").exists)
         Path("mine.py").unlink()
-        helpers = wait_for(lambda: stored() and psutil.Process(doomed.pid).children())
+        processes = wait_for(lambda: stored() and psutil.Process(doomed.pid).children())
         doomed.kill()
         assert stored() < 320
         Path("broken").unlink()
         errors = process.communicate(timeout=180)[1]
         assert process.returncode == 0, errors
-        wait_for(lambda: are_gone(helpers))
+        wait_for(lambda: are_gone(processes))
         children = psutil.Process(survivor.pid).children
         wait_for(lambda: not any("popen_loky" in " ".join(c.cmdline()) for c in children()))
     assert Path("out/summary.csv").read_text() == config

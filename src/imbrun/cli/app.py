@@ -121,16 +121,19 @@ def run(
 ) -> None:
     """Run the trials of a study that are not yet stored, and write its tables."""
     with _plain_errors():
-        from imbrun.cli.screen import watching
+        from imbrun.cli.screen import progress_screen
         from imbrun.engine.dispatch.execution import Options
         from imbrun.runner import default_folder, preview
         from imbrun.study.plan import make_plan
 
         plan = make_plan(config, quick=quick)
+        folder = out or default_folder(plan)
         if dry_run:
-            with watching() as screen:
-                preview(plan, out or default_folder(plan), screen)
-        elif _n_failed(plan, out or default_folder(plan), Options(jobs, cluster, fail_fast)):
+            with progress_screen() as screen:
+                preview(plan, folder, screen)
+            return
+        n_failed = _run_and_show(plan, folder, Options(jobs, cluster, fail_fast))
+        if n_failed:
             raise typer.Exit(FAILED)
 
 
@@ -162,7 +165,7 @@ def tables(
         for name, config in configs.items():
             plan = make_plan(config, quick=quick, skip_unavailable=True)
             folder = out / name if out else default_folder(plan)
-            n_failed += _n_failed(plan, folder, Options(jobs, cluster))
+            n_failed += _run_and_show(plan, folder, Options(jobs, cluster))
         if n_failed:
             raise typer.Exit(FAILED)
 
@@ -181,15 +184,15 @@ def verify(
     """Run a sample of a study's cells afresh, and compare them with its summary."""
     with _plain_errors():
         from imbrun import verification
-        from imbrun.cli.screen import watching
+        from imbrun.cli.screen import progress_screen
         from imbrun.cli.verification import show_verification
         from imbrun.engine.dispatch.execution import Options
 
         sampling = verification.Sampling(cells, dataset or [], seed)
-        with watching() as screen:
-            found = verification.verify(folder, sampling, Options(jobs), screen)
-        show_verification(found)
-        if not found.agrees:
+        with progress_screen() as screen:
+            result = verification.verify(folder, sampling, Options(jobs), screen)
+        show_verification(result)
+        if not result.agrees:
             raise typer.Exit(FAILED)
 
 
@@ -217,15 +220,15 @@ def list_(topic: Annotated[Topic, typer.Argument(help="What to list.")]) -> None
         getattr(listings, f"list_{topic}")()
 
 
-def _n_failed(plan: "Plan", folder: Path, options: "Options") -> int:
-    """Run a plan under the user's eyes, and count its failed trials."""
-    from imbrun.cli.screen import watching
+def _run_and_show(plan: "Plan", folder: Path, options: "Options") -> int:
+    """Run a plan, show its progress and its tables, and return the number of failed trials."""
+    from imbrun.cli.screen import progress_screen
     from imbrun.cli.terminal import show_report
     from imbrun.engine.dispatch.execution import TrialFailedError
     from imbrun.runner import run_plan
 
     try:
-        with watching() as screen:
+        with progress_screen() as screen:
             outputs = run_plan(plan, folder, options, screen)
     except TrialFailedError as error:
         typer.echo("\n".join([str(error).rstrip(), *error.__notes__]), err=True)

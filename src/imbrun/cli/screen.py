@@ -26,8 +26,8 @@ _REFRESH_SECONDS = 0.2
 
 
 @contextmanager
-def watching() -> Iterator[Observer]:
-    """An observer that keeps the user informed."""
+def progress_screen() -> Iterator[Observer]:
+    """An observer that shows a study's progress on standard error."""
     screen = _Screen()
     try:
         yield screen
@@ -54,32 +54,34 @@ class _Screen(Observer):
             speed_estimate_period=600,
         )
         self._task = TaskID(0)
-        self._n_done, self._start, self._drawn_at = 0, perf_counter(), 0.0
+        self._n_done = 0
+        self._start = perf_counter()
+        self._drawn_at = 0.0
 
     def begin(self, record: Record, schedule: Schedule) -> None:
-        self._say(record.name + " (quick run)" * record.quick, "bold")
+        self._print(f"{record.name} (quick run)" if record.quick else record.name, "bold")
         for data in record.datasets:
             if data.unavailable:
-                self._say(f"  {data.unavailable}", "yellow")
+                self._print(f"  {data.unavailable}", "yellow")
                 continue
             lines = [(topic, text) for topic, _, text in (n.partition(": ") for n in data.notes)]
             lines += [("caveat", text) for text in data.caveats if text not in " ".join(data.notes)]
             title = headline(data.name, data.rows, data.features, data.groups)
             target = target_line(data.target, data.classes)
-            if data.citation:  # Of the catalogue, where there may be a hundred.
+            if data.citation:  # One line, since a study may have a hundred catalogue sets.
                 show_reading(self._console, f"{title}; target {target}", lines)
             else:
                 show_reading(self._console, title, [("target", target), *lines])
         if record.leaky:
-            self._say(LEAKY, "yellow")
-        self._say(f"Trials to run: {schedule.n_trials:,}. Already stored: {schedule.n_reused:,}.")
+            self._print(LEAKY, "yellow")
+        self._print(f"Trials to run: {schedule.n_trials:,}. Already stored: {schedule.n_reused:,}.")
         for reason, n_trials in schedule.reasons.items():
-            self._say(f"Running {n_trials:,} again, because {reason}.")
+            self._print(f"Running {n_trials:,} again, because {reason}.")
         self._task = self._bar.add_task("", total=schedule.n_trials)
         self._bar.start()
 
     def waiting(self, why: str) -> None:
-        self._say(why)
+        self._print(why)
 
     def advance(self, n_trials: int) -> None:
         self._n_done += n_trials
@@ -88,11 +90,11 @@ class _Screen(Observer):
             self._drawn_at = perf_counter()
 
     def end(self) -> None:
-        """Take the bar away."""
+        """Remove the bar, and say how many trials ran."""
         if self._bar.live.is_started:
             self._bar.stop()
         if self._n_done:
-            self._say(f"Trials run: {self._n_done:,}, in {perf_counter() - self._start:.1f} s.")
+            self._print(f"Trials run: {self._n_done:,}, in {perf_counter() - self._start:.1f} s.")
 
-    def _say(self, text: str, style: str = "") -> None:
+    def _print(self, text: str, style: str = "") -> None:
         self._console.print(one_line(text), style=style, soft_wrap=not self._console.is_terminal)

@@ -11,14 +11,14 @@ from imbrun.methods.registry import NONE, ROLES, Role
 from imbrun.study.config import Config
 from imbrun.study.document import Document, KeyPath
 from imbrun.study.limits import check_size
-from imbrun.study.method import Method, Tune, Tuning, number_twins
+from imbrun.study.method import Method, Tune, Tuning, both_int_and_float
 from imbrun.study.record import RESERVED, Value
-from imbrun.study.steps import Choice, n_candidates, read_step
+from imbrun.study.steps import StepChoice, n_candidates, read_step
 from imbrun.study.values import from_percent
 
 
 class NamedMethod(NamedTuple):
-    """A method with its name and its place on the further axes."""
+    """A method with its name, and its value on each axis that the steps and their sweeps make."""
 
     name: str
     axes: dict[str, Value]
@@ -27,84 +27,91 @@ class NamedMethod(NamedTuple):
     percent_axes: frozenset[str]
 
 
-class _Axis(NamedTuple):
-    """The choices for one step, each with a name that tells it from those of other entries."""
+class _RoleChoices(NamedTuple):
+    """The settings that a config lists for one role, each with a label that tells it apart."""
 
-    choices: list[tuple[str, Choice]]
+    choices: list[tuple[str, StepChoice]]
+    #: Whether the config lists several steps, which makes the role an axis.
     varies: bool
 
 
 def expand_methods(document: Document, config: Config) -> list[NamedMethod]:
     """Every method of the study, in the config's order."""
     shared = {
-        role: _read_axis(document, (role,), role, getattr(config, role))
+        role: _read_role(document, (role,), role, getattr(config, role))
         for role in ROLES
         if role != "classifier" or config.classifier is not None or not config.methods
     }
-    pipelines: dict[str | None, dict[Role, _Axis]] = {} if config.methods else {None: shared}
+    pipelines: dict[str | None, dict[Role, _RoleChoices]] = {} if config.methods else {None: shared}
     for name, steps in (config.methods or {}).items():
-        axes = pipelines[name] = dict(shared)
+        roles = pipelines[name] = dict(shared)
         for key, given in steps.items():
             if key not in ROLES:
                 message = f"a method has no step {key!r}. {suggest(key, ROLES)}"
                 raise document.error(("methods", name, key), message)
-            axes[key] = _read_axis(document, ("methods", name, key), key, given)
-        if "classifier" not in axes:
+            roles[key] = _read_role(document, ("methods", name, key), key, given)
+        if "classifier" not in roles:
             message = f"{name!r} needs a 'classifier', of its own or at the top level."
             raise document.error(("methods", name), message)
-    # Once a step varies anywhere, every method has a place on its axis.
-    varying = [role for role in ROLES if any(axes[role].varies for axes in pipelines.values())]
+    # Once a step varies anywhere, every method has a value on its axis.
+    varying = [role for role in ROLES if any(roles[role].varies for roles in pipelines.values())]
     tuning = Tuning(config.tuning.metric.name, config.tuning.metric.beta, config.tuning.folds)
     with document.at("methods" if config.methods else "classifier"):
-        sizes = ([len(axis.choices) for axis in axes.values()] for axes in pipelines.values())
+        sizes = ([len(role.choices) for role in roles.values()] for roles in pipelines.values())
         check_size("methods", sum(map(prod, sizes)))
-        variants = [
-            variant
-            for name, axes in pipelines.items()
-            for variant in _variants(name, axes, varying, tuning)
+        methods = [
+            named
+            for name, roles in pipelines.items()
+            for named in _combine(name, roles, varying, tuning)
         ]
-    _spell_out_twins(variants)
-    return variants
+    _separate_ints_from_floats(methods)
+    return methods
 
 
-def _spell_out_twins(variants: list[NamedMethod]) -> None:
-    """Where a method is swept over both 1 and 1.0, make them two places on the axis, as text."""
+def _separate_ints_from_floats(methods: list[NamedMethod]) -> None:
+    """Where a method is swept over both 1 and 1.0, turn both into text so that they differ."""
     swept = defaultdict(list)
-    for variant in variants:
-        for axis, value in variant.axes.items():
-            swept[variant.name, axis].append(value)
-    twins = {(axis, twin) for (_, axis), values in swept.items() for twin in number_twins(values)}
-    for variant in variants:
-        for axis, value in variant.axes.items():
-            if (axis, value) in twins:
-                variant.axes[axis] = str(value)
+    for named in methods:
+        for axis, value in named.axes.items():
+            swept[named.name, axis].append(value)
+    ambiguous = {
+        (axis, number)
+        for (_, axis), values in swept.items()
+        for number in both_int_and_float(values)
+    }
+    for named in methods:
+        for axis, value in named.axes.items():
+            if (axis, value) in ambiguous:
+                named.axes[axis] = str(value)
 
 
-def _read_axis(document: Document, place: KeyPath, role: Role, given: Any) -> _Axis:
+def _read_role(document: Document, key_path: KeyPath, role: Role, given: Any) -> _RoleChoices:
     listed = given if isinstance(given, list) else [given]
     if not listed:
-        raise document.error(place, f"{role}: give at least one value.")
-    entries = [read_step(document, (*place, at), role, item) for at, item in enumerate(listed)]
-    uses = Counter(choices[0].name for choices in entries)
-    named, seen = [], set()
-    for at, choices in enumerate(entries):
+        raise document.error(key_path, f"{role}: give at least one value.")
+    choices_by_step = [
+        read_step(document, (*key_path, index), role, item) for index, item in enumerate(listed)
+    ]
+    uses = Counter(choices[0].name for choices in choices_by_step)
+    labelled, seen = [], set()
+    for index, choices in enumerate(choices_by_step):
         for choice in choices:
             name = choice.long_name if uses[choice.name] > 1 else choice.name
             key = name, *choice.swept, *(str(axis_value(v)) for v in choice.swept.values())
             if key in seen:
                 raise document.error(
-                    (*place, at),
+                    (*key_path, index),
                     f"{choice.long_name} is listed twice, or with two values that are equal.",
                 )
             seen.add(key)
-            named.append((name, choice))
-    return _Axis(named, len(entries) > 1)
+            labelled.append((name, choice))
+    return _RoleChoices(labelled, len(choices_by_step) > 1)
 
 
-def _variants(
-    given_name: str | None, axes: dict[Role, _Axis], varying: list[Role], tuning: Tuning
+def _combine(
+    given_name: str | None, roles: dict[Role, _RoleChoices], varying: list[Role], tuning: Tuning
 ) -> Iterator[NamedMethod]:
-    for combination in product(*(axes[role].choices for role in ROLES)):
+    for combination in product(*(roles[role].choices for role in ROLES)):
         labels = {role: label for role, (label, _) in zip(ROLES, combination, strict=True)}
         choices = {role: choice for role, (_, choice) in zip(ROLES, combination, strict=True)}
         written: dict[str, Any] = {role: labels[role] for role in varying}
@@ -129,8 +136,10 @@ def _variants(
 
 
 def axis_value(written: Any) -> Value:
-    """A value of a config as a place on an axis: a number, or else text."""
+    """A config's value as the value of an axis: a number, or else text."""
     value = from_percent(written)
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value
-    return NONE if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return NONE if value is None else str(value)

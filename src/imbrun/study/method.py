@@ -17,7 +17,7 @@ THRESHOLD = "threshold"
 
 @dataclass(frozen=True)
 class Tune:
-    """The values among which inner cross-validation chooses. A threshold without any is free."""
+    """The values among which inner cross-validation chooses. With none, any threshold may win."""
 
     values: tuple[Any, ...] = ()
 
@@ -61,10 +61,10 @@ class Step:
         if isinstance(entry, RegisteredClass):
             params |= entry.fixed or {}
         else:
-            # A user's constructor may use what it gets, and need not bear an empty `estimator`.
+            # A user's constructor may use its arguments at once, so they cannot be set later.
             if params.get("random_state", entry.defaults().get("random_state", 0)) is None:
                 params["random_state"] = seed
-            if "n_jobs" in entry.defaults() and _lacks_n_jobs(entry.load(), params):
+            if "n_jobs" in entry.defaults() and _needs_n_jobs(entry.load(), params):
                 params["n_jobs"] = 1
             if self.role == "semi_supervised" and not inner:
                 params["estimator"] = Step("classifier", "naive_bayes").build(seed)
@@ -72,9 +72,8 @@ class Step:
         if getattr(estimator, "random_state", 0) is None:
             estimator.random_state = seed
         # A constructor such as XGBoost's has this parameter among its `**kwargs`.
-        if "n_jobs" in getattr(estimator, "__dict__", ()) and _lacks_n_jobs(
-            type(estimator), params
-        ):
+        has_n_jobs = "n_jobs" in getattr(estimator, "__dict__", ())
+        if has_n_jobs and _needs_n_jobs(type(estimator), params):
             estimator.n_jobs = 1
         return estimator
 
@@ -103,7 +102,8 @@ class Step:
         """Each setting that tuning may choose, with the values of its tuned parameters."""
         if not self.is_tuned:
             return [(self, {})]
-        found, defaults = [], self.entry.defaults()
+        defaults = self.entry.defaults()
+        found = []
         for picked in product(*(_options(*param) for param in self.params.items())):
             params = {name: value for name, (value, _) in zip(self.params, picked, strict=True)}
             chosen = {name: value for _, values in picked for name, value in values.items()}
@@ -111,7 +111,7 @@ class Step:
         return found
 
     def without(self, defaults: dict[str, Any]) -> "Step":
-        """The step less the parameters that only repeat the default of one of our methods."""
+        """The step without the parameters that equal their default. A user's step keeps all."""
         if self.plugin:
             return self
         # As `max_features`, 1 is one feature and 1.0 is all of them.
@@ -127,17 +127,17 @@ class Step:
         return f"{self.name}({listed})" if listed else self.name
 
 
-def _lacks_n_jobs(cls: Any, params: dict[str, Any]) -> bool:
-    """Whether a class with an `n_jobs` has yet to be told how many cores to take."""
+def _needs_n_jobs(cls: Any, params: dict[str, Any]) -> bool:
+    """Whether a class's `n_jobs` must be set to 1, to keep it on one core."""
     # These libraries pass it to joblib, which trials confine, or warn that it is deprecated.
     confined = getattr(cls.__init__, "__module__", "").startswith(("sklearn.", "imblearn."))
     return params.get("n_jobs") is None and not confined
 
 
-def number_twins(values: Sequence[Any]) -> list[int]:
+def both_int_and_float(values: Sequence[Any]) -> list[int]:
     """The numbers that occur both as an int and as a float, which only their text tells apart.
 
-    >>> number_twins([1, 2, 0.5, 1.0, 3.0])
+    >>> both_int_and_float([1, 2, 0.5, 1.0, 3.0])
     [1]
     """
     floats = {value for value in values if isinstance(value, float)}
@@ -155,9 +155,12 @@ def _built(value: Any, seed: int) -> Any:
 
 def _options(name: str, value: Any) -> list[tuple[Any, dict[str, Any]]]:
     if isinstance(value, Tune):
-        twins = number_twins(value.values)
+        ambiguous = both_int_and_float(value.values)
         return [
-            (option, {name: str(option) if isinstance(option, Step) or option in twins else option})
+            (
+                option,
+                {name: str(option) if isinstance(option, Step) or option in ambiguous else option},
+            )
             for listed in value.values
             for option, _ in _options(name, listed)
         ]
@@ -202,7 +205,7 @@ class Method(NamedTuple):
 
     @property
     def snapshots(self) -> dict[str, Snapshot]:
-        """Those of all its steps."""
+        """The user's files behind all its steps, by the name of the step that runs them."""
         return {name: files for step in self.steps for name, files in step.snapshots.items()}
 
     def candidates(self) -> list[tuple["Method", dict[str, Any]]]:

@@ -1,10 +1,10 @@
-"""Paths that stay true when a project is moved or copied whole."""
+"""Paths that stay valid when a project is moved or copied whole."""
 
 import os
 from pathlib import Path
 
 
-def way(start: Path, end: Path) -> str:
+def relative_path(start: Path, end: Path) -> str:
     """The path from the folder `start` to `end`: relative, if there is such a path."""
     try:
         return Path(os.path.relpath(end.resolve(), start.resolve())).as_posix()
@@ -12,6 +12,6 @@ def way(start: Path, end: Path) -> str:
         return end.resolve().as_posix()
 
 
-def reached(start: Path, path: str) -> Path:
-    """Where a `way` from `start` leads."""
+def absolute_path(start: Path, path: str) -> Path:
+    """Where a `relative_path` from `start` leads."""
     return Path(os.path.normpath(start.resolve() / path))

@@ -65,21 +65,21 @@ def test_a_library_that_asks_joblib_finds_one_core(study, own, jobs):
     assert os.environ.get("LOKY_MAX_CPU_COUNT") == before.get("LOKY_MAX_CPU_COUNT")
 
 
-def test_her_parallel_numba_kernel_runs_on_one_thread_although_the_parent_has_used_it():
+def test_a_users_parallel_numba_kernel_runs_on_one_thread_although_the_parent_has_used_it():
     Path("mine.py").write_text("""
 import numba, numpy as np
 total = numba.njit(parallel=True)(lambda X: X.sum())
 total(np.ones((2, 2)))
 class Mine:
     def fit_resample(self, X, y):
-        print("From her.", total(X))
+        print("From the user.", total(X))
         assert numba.get_num_threads() == 1
         return X, y
 """)
     Path("c.yaml").write_text("dataset: wine\nclassifier: lda\nsampler: mine.py:Mine")
     command = [sys.executable, "-m", "imbrun", "run", "c.yaml", "--jobs", "1"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert ("From her." in done.stdout, "From her." in done.stderr) == (False, True)
+    assert ("From the user." in done.stdout, "From the user." in done.stderr) == (False, True)
 
 
 def test_a_trial_may_start_processes_and_they_end_with_it(study, own):
@@ -108,7 +108,7 @@ def test_global_generators_give_the_same_numbers_on_any_workers(study, own, monk
 
 def test_no_fresh_worker_is_started_for_a_short_study(study, monkeypatch):
     monkeypatch.setattr(execution, "START_METHOD", FRESH)
-    monkeypatch.setattr(execution.Worker, "give", None)
+    monkeypatch.setattr(execution.Worker, "start_job", None)
     assert set(study(dataset="haberman", classifier="lda", jobs=None)["trials"]) == {3}
 
 
@@ -161,3 +161,36 @@ def test_fail_fast_raises_the_first_traceback_and_keeps_what_was_finished(own):
         imbrun.run(config, out="out", jobs=1, fail_fast=True)
     assert not multiprocessing.active_children()
     assert imbrun.report.outputs.rebuild(Path("out")).summary[0]["trials"] == 1
+
+
+def test_a_script_without_a_main_guard_runs_once_although_workers_start_afresh():
+    Path("script.py").write_text("""
+import imbrun
+from imbrun.engine.dispatch import execution
+execution.START_METHOD = execution.FRESH
+print("Started.")
+config = {"dataset": "wine", "classifier": "lda", "protocol": {"folds": 3}, "metrics": "mcc"}
+print(imbrun.run(config, jobs=2)["trials"].sum())
+""")
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, check=True)
+    assert (done.stdout.split(), done.stderr) == (["Started.", "3"], "")
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_joblib_inside_a_trial_stays_in_that_process_and_thread(study, own, jobs):
+    probe = own(
+        "import threading; from joblib import Parallel, delayed; "
+        "where = lambda: (os.getpid(), threading.get_ident()); "
+        "assert Parallel(2)(delayed(where)() for _ in range(4)) == [where()] * 4"
+    )
+    assert set(study(dataset="haberman", classifier=probe, jobs=jobs)["trials"]) == {3}
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_each_worker_is_used_and_no_other_process(study, own, jobs):
+    probe = own("BROKEN.with_name(f'{os.getpid()}.pid').touch()")
+    summary = study(dataset="haberman", protocol={"folds": 7}, classifier=probe, jobs=jobs)
+    assert set(summary["trials"]) == {7}
+    processes = {int(path.stem) for path in Path().glob("*.pid")}
+    assert len(processes) == jobs
+    assert os.getpid() not in processes

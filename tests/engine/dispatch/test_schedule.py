@@ -44,7 +44,7 @@ def rerun(save, blobs, monkeypatch):
 
 def test_a_finished_study_fits_nothing_and_writes_the_same_files(rerun, monkeypatch):
     before = {path: path.read_bytes() for path in Path("out").rglob("*.*")}
-    monkeypatch.setattr("imbrun.engine.dispatch.warm_up._rehearse", None)
+    monkeypatch.setattr("imbrun.engine.dispatch.warm_up._run_on_toy_data", None)
     assert rerun() == (0, {})
     assert {path: path.read_bytes() for path in Path("out").rglob("*.*")} == before
 

@@ -19,20 +19,22 @@ from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from imbrun.engine.dispatch.backend import run_on_workers
 from imbrun.engine.dispatch.schedule import Schedule
-from imbrun.engine.dispatch.worker import FRESH, Worker, share_out
+from imbrun.engine.dispatch.worker import FRESH, Worker
 from imbrun.engine.identity import fingerprint
 from imbrun.engine.work import Job, Work
 from imbrun.errors import InputError
 from imbrun.store import Outcome, Trial
 
 _CONNECT_SECONDS = 10
-#: So many jobs are queued for each thread, and at least so many, since workers may join later.
-_JOBS_A_THREAD, _LEAST_JOBS = 2, 128
+_QUEUED_PER_THREAD = 2
+#: At least this many jobs are queued, since workers may join later.
+_MIN_QUEUED = 128
 #: How often the work is sent before a cluster that keeps losing it is given up.
-_MOST_SENDINGS = 10
+_MAX_SENDS = 10
 _RESUMES = "Finished trials are stored; the same command resumes."
-#: On a Dask worker, each study's work and idle processes. They end when Dask drops its bytes.
+#: On a Dask worker, each study's work and idle processes. Both go when Dask drops the work.
 _studies: WeakKeyDictionary[BytesIO, tuple[Work, list[Worker]]] = WeakKeyDictionary()
 #: The fingerprint parses source, which Python 3.11 cannot do on two threads at once.
 _unpacking = Lock()
@@ -61,7 +63,7 @@ def on_cluster(
 def _run_jobs(client: Any, schedule: Schedule, address: str) -> Generator[list[Trial], None, None]:
     """Run the jobs, and send the work again if the workers that held it are lost but not all."""
     jobs = schedule.jobs(sum(client.nthreads().values()))
-    for _ in range(_MOST_SENDINGS):
+    for _ in range(_MAX_SENDS):
         queued: dict[Any, Job] = {}
         try:
             yield from _send(client, schedule.work, jobs, queued, address)
@@ -79,7 +81,8 @@ def _send(
     """Send the work once, and then its jobs. Those that have not ended are in `queued`."""
     from distributed import KilledWorker, as_completed
 
-    task, ended = _task(fingerprint(work)), as_completed(loop=client.loop)
+    task = _task(fingerprint(work))
+    ended = as_completed(loop=client.loop)
     [sent] = client.scatter([BytesIO(pickle.dumps(work))], broadcast=True, hash=False)
 
     def submit(n_jobs: int) -> None:
@@ -88,7 +91,7 @@ def _send(
             queued[future] = job
             ended.add(future)
 
-    submit(max(_JOBS_A_THREAD * sum(client.nthreads().values()), _LEAST_JOBS))
+    submit(max(_QUEUED_PER_THREAD * sum(client.nthreads().values()), _MIN_QUEUED))
     for future in ended:
         try:
             answer = future.result()
@@ -135,32 +138,35 @@ def _connected(address: str) -> Iterator[Any]:
         yield client
 
 
-def _task(expected: str) -> Callable[[BytesIO, bytes], list[Trial] | str]:
+def _task(expected_fingerprint: str) -> Callable[[BytesIO, bytes], list[Trial] | str]:
     """What a Dask worker calls: it gives a job's trials, or why that machine cannot be used."""
 
-    def trials(work: BytesIO, job: bytes) -> Any:
+    def run_job(work: BytesIO, job: bytes) -> Any:
         import socket
 
         try:
             from imbrun.engine.dispatch.cluster import run_job_here
 
-            return run_job_here(work, job, expected)
+            return run_job_here(work, job, expected_fingerprint)
         except Exception as error:
-            said = " ".join(str(error).split()).rstrip(".")
+            message = " ".join(str(error).split()).rstrip(".")
             return (
-                f"on {socket.gethostname()} cannot run the study: {type(error).__name__}: {said}. "
-                "Check that machine, and that it has the same imbrun and libraries as this one."
+                f"on {socket.gethostname()} cannot run the study: {type(error).__name__}: "
+                f"{message}. Check that machine, and that it has the same imbrun and libraries as "
+                "this one."
             )
 
-    return trials
+    return run_job
 
 
-def run_job_here(pickled_work: BytesIO, pickled_job: bytes, expected: str) -> list[Trial] | str:
+def run_job_here(
+    pickled_work: BytesIO, pickled_job: bytes, expected_fingerprint: str
+) -> list[Trial] | str:
     """On a Dask worker: the job's trials, or why it cannot be trusted with them."""
     with _unpacking:
         if pickled_work not in _studies:
             work = pickle.loads(pickled_work.getvalue())
-            if fingerprint(work) != expected:
+            if fingerprint(work) != expected_fingerprint:
                 return (
                     "has another version of imbrun or of a library, so its numbers would differ. "
                     "Install the same on every machine."
@@ -171,7 +177,7 @@ def run_job_here(pickled_work: BytesIO, pickled_job: bytes, expected: str) -> li
     worker = Worker(work, FRESH)
     with suppress(IndexError):
         worker = idle.pop()
-    ended = share_out(iter([pickle.loads(pickled_job)]), [worker])
-    trials = [trial for some in ended for trial in some]
+    trials: list[Trial] = []
+    run_on_workers([pickle.loads(pickled_job)], [worker], trials.extend)
     idle.append(worker)
     return trials

@@ -1,7 +1,7 @@
 """Running a schedule here, on workers or on a cluster, and storing its trials as they end."""
 
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import chain
 from time import monotonic
@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from joblib import cpu_count
 
+from imbrun.engine.dispatch.backend import OnTrials, run_on_workers
 from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.dispatch.warm_up import compile_once
-from imbrun.engine.dispatch.worker import FORK, FRESH, Worker, confined, share_out, trials_of
-from imbrun.engine.work import Job, Work
+from imbrun.engine.dispatch.worker import FORK, FRESH, Worker, confined, run_here
+from imbrun.engine.work import Job
 from imbrun.store import Store, Trial
 from imbrun.study.record import Record
 from imbrun.study.user_code.snapshot import OUR_LIBRARIES
@@ -37,7 +38,7 @@ class Options(NamedTuple):
 
 
 class TrialFailedError(RuntimeError):
-    """The first failure of a run that was to stop there."""
+    """The first failed trial of a run with `fail_fast`."""
 
     def __init__(self, trial: Trial) -> None:
         super().__init__(trial.outcome.traceback or trial.outcome.reason)
@@ -45,7 +46,7 @@ class TrialFailedError(RuntimeError):
 
 
 class Observer:
-    """Is told how a study is going, and says nothing. The command line has one that does."""
+    """Is told of a study's progress. This one ignores it; the command line's shows it."""
 
     def begin(self, record: Record, schedule: Schedule) -> None:
         """The data are read, and these trials are about to run."""
@@ -54,68 +55,77 @@ class Observer:
         """No trial can start yet, for this reason."""
 
     def advance(self, n_trials: int) -> None:
-        """So many more trials have ended, perhaps none."""
+        """This many more trials have ended, perhaps none."""
 
 
 def execute(schedule: Schedule, store: Store, options: Options, observer: Observer) -> None:
     """Run the missing trials. Whatever stops this, those that have ended are stored."""
     if not schedule.n_trials:
         return
-    if options.cluster:
-        from imbrun.engine.dispatch.cluster import on_cluster
-
-        batches = on_cluster(schedule, options.cluster, observer.waiting)
-    else:
-        batches = _on_this_machine(schedule, options.n_jobs, observer)
     unsaved: list[Trial] = []
     saved_at = monotonic()
+
+    def on_trials(trials: list[Trial]) -> None:
+        nonlocal saved_at
+        unsaved.extend(trials)
+        # A cluster is silent between jobs, however long they are.
+        if options.cluster or monotonic() > saved_at + _UNSAVED_SECONDS:
+            store.add(unsaved)
+            unsaved.clear()
+            saved_at = monotonic()
+        observer.advance(len(trials))
+        for trial in trials:
+            if options.fail_fast and trial.status == "failed":
+                raise TrialFailedError(trial)
+
     try:
-        with closing(batches):
-            for trials in batches:
-                unsaved += trials
-                # A cluster is silent between jobs, however long they are.
-                if options.cluster or monotonic() > saved_at + _UNSAVED_SECONDS:
-                    store.add(unsaved)
-                    unsaved, saved_at = [], monotonic()
-                observer.advance(len(trials))
-                for trial in trials if options.fail_fast else ():
-                    if trial.status == "failed":
-                        raise TrialFailedError(trial)
+        if options.cluster:
+            from imbrun.engine.dispatch.cluster import on_cluster
+
+            with closing(on_cluster(schedule, options.cluster, observer.waiting)) as ended_jobs:
+                for trials in ended_jobs:
+                    on_trials(trials)
+        else:
+            _on_this_machine(schedule, options.n_jobs, observer, on_trials)
     finally:
         store.add(unsaved)
 
 
 def _on_this_machine(
-    schedule: Schedule, n_jobs: int | None, observer: Observer
-) -> Generator[list[Trial], None, None]:
-    work, n_workers = schedule.work, cpu_count() if n_jobs is None else n_jobs
+    schedule: Schedule, n_jobs: int | None, observer: Observer, on_trials: OnTrials
+) -> None:
+    work = schedule.work
+    n_workers = cpu_count() if n_jobs is None else n_jobs
     jobs = schedule.jobs(n_workers or 1)
     with confined(), ExitStack() as stack:
         compile_once(work, observer.waiting)
         if not n_workers:
-            yield from ([trial] for job in jobs for trial in trials_of(work, job))
+            for job in jobs:
+                for trial in run_here(work, job):
+                    on_trials([trial])
             return
         plugins = [step.plugin for step in work.steps() if step.plugin]
         # Threads or a graphics card that another library has taken up do not survive a fork.
-        known = all(plugin.libraries() <= OUR_LIBRARIES for plugin in plugins)
-        start = START_METHOD if known else FRESH
+        can_fork = all(plugin.libraries() <= OUR_LIBRARIES for plugin in plugins)
+        start = START_METHOD if can_fork else FRESH
         if start == FRESH and n_jobs is None and not (work.timeout or plugins):
-            jobs = yield from _while_short(work, jobs, schedule.n_trials, n_workers)
+            jobs = _run_here_while_short(schedule, jobs, n_workers, on_trials)
         workers = [stack.enter_context(closing(Worker(work, start))) for _ in range(n_workers)]
-        yield from share_out(jobs, workers)
+        run_on_workers(jobs, workers, on_trials)
 
 
-def _while_short(
-    work: Work, jobs: Iterator[Job], n_trials: int, n_workers: int
-) -> Generator[list[Trial], None, Iterator[Job]]:
+def _run_here_while_short(
+    schedule: Schedule, jobs: Iterator[Job], n_workers: int, on_trials: OnTrials
+) -> Iterator[Job]:
     """Run small jobs here as long as workers would not repay their start; return the others."""
     start, n_done = monotonic(), 0
     for job in jobs:
-        pace = (monotonic() - start) / n_done if n_done else 0.0
-        saving = pace * (n_trials - n_done) * (1 - 1 / n_workers)
-        size = work.tasks[job[0].cell].dataset.X.size * len(job)
-        if saving > _START_SECONDS or size > _SMALL_JOB:
+        seconds_a_trial = (monotonic() - start) / n_done if n_done else 0.0
+        seconds_saved = seconds_a_trial * (schedule.n_trials - n_done) * (1 - 1 / n_workers)
+        n_values = schedule.work.tasks[job[0].cell].dataset.X.size * len(job)
+        if seconds_saved > _START_SECONDS or n_values > _SMALL_JOB:
             return chain([job], jobs)
-        yield from ([trial] for trial in trials_of(work, job))
+        for trial in run_here(schedule.work, job):
+            on_trials([trial])
         n_done += len(job)
     return jobs

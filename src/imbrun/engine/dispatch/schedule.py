@@ -21,7 +21,7 @@ _CHANGES = {
 }
 
 
-class _Due(NamedTuple):
+class _PendingCell(NamedTuple):
     """A cell with its repeats, and the repeats and folds that it has finished."""
 
     key: str
@@ -37,16 +37,17 @@ class Schedule:
         self.n_reused = self.n_trials = 0
         #: Why trials that were run before are run again, with their number.
         self.reasons: Counter[str] = Counter()
-        #: Stored trials that loaded a file which has changed, and shelved ones that are true again.
+        #: Stored trials that loaded a user's file which has changed since.
         self.outdated: list[Trial] = []
-        self.revived: list[Trial] = []
+        #: Archived trials whose files are again as they were.
+        self.restored: list[Trial] = []
         self._is_unchanged = cache(lambda file, files: LoadedFile(*file).is_unchanged(files.root))
         # Cells that differ only in their names share their trials, as many as the longest needs.
         cells: dict[Identity, Cell] = {}
         for cell, identity in zip(plan.cells, identities, strict=True):
             if identity and (identity not in cells or cell.repeats > cells[identity].repeats):
                 cells[identity] = cell
-        strands = defaultdict(list)
+        groups = defaultdict(list)
         for identity, cell in cells.items():
             dataset = cast("Dataset", plan.datasets[cell.dataset])
             scheme = plan.scheme(dataset)
@@ -58,10 +59,11 @@ class Schedule:
                 task = Task(dataset, scheme, cell.damage, cell.label_ratio, cell.method, cell.leaky)
                 self.work.tasks[identity.key] = task
                 shared = dataset.digest, cell.damage, cell.leaky, feature_settings(cell.method)
-                strands[shared].append(_Due(identity.key, cell.repeats, finished))
-        #: Cells that make one job on each fold or, if they leak, on each repeat.
-        self._strands = [
-            sorted(strand, key=lambda due: self._sample(due.key)) for strand in strands.values()
+                groups[shared].append(_PendingCell(identity.key, cell.repeats, finished))
+        #: The cells of a group share a job on each fold or, if they are leaky, on each repeat.
+        self._groups = [
+            sorted(group, key=lambda pending: self._sample_key(pending.key))
+            for group in groups.values()
         ]
 
     def _finished(
@@ -69,20 +71,20 @@ class Schedule:
     ) -> set[tuple[int, int]]:
         stored = store.statuses(identity.key)
         n_damaged = store.damaged[identity.key]
-        if not (stored or n_damaged) and (before := store.forerunner(cell.dataset, identity)):
+        before = None if stored or n_damaged else store.previous_identity(cell.dataset, identity)
+        if before:
             changed = [
                 why
                 for part, why in _CHANGES.items()
                 if getattr(before, part) != getattr(identity, part)
             ]
-            self.reasons[" and ".join(changed)] += n_trials
+            self._add_reason(" and ".join(changed), n_trials)
         if cell.method.snapshots:
             self._check_loaded(store, cell, identity.key, stored)
-        wanted = {seeds: status for seeds, status in stored.items() if seeds[0] < cell.repeats}
-        self.reasons += Counter("they failed before" for s in wanted.values() if s == "failed")
-        if n_lost := min(n_damaged, n_trials - len(wanted)):
-            self.reasons["their stored values are damaged"] += n_lost
-        return {seeds for seeds, status in wanted.items() if status != "failed"}
+        wanted = {split: status for split, status in stored.items() if split[0] < cell.repeats}
+        self._add_reason("they failed before", list(wanted.values()).count("failed"))
+        self._add_reason("their stored values are damaged", min(n_damaged, n_trials - len(wanted)))
+        return {split for split, status in wanted.items() if status != "failed"}
 
     def _check_loaded(
         self, store: Store, cell: Cell, key: str, stored: dict[tuple[int, int], Status]
@@ -100,55 +102,63 @@ class Schedule:
         self.outdated += outdated
         for trial in outdated:
             del stored[trial.repeat, trial.fold]
-        for trial in filter(is_current, store.shelved(key)):
+        for trial in filter(is_current, store.archived(key)):
             if stored.get((trial.repeat, trial.fold), "failed") == "failed":
                 stored[trial.repeat, trial.fold] = trial.status
-                self.revived.append(trial)
+                self.restored.append(trial)
         again = [
             t for t in outdated if t.repeat < cell.repeats and (t.repeat, t.fold) not in stored
         ]
-        self.reasons += Counter("a module that the method loaded has changed" for _ in again)
+        self._add_reason("a module that the method loaded has changed", len(again))
 
-    def _sample(self, cell: str) -> tuple[tuple[str, ...], float]:
-        """Cells that agree in this share their sample."""
+    def _add_reason(self, reason: str, n_trials: int) -> None:
+        if n_trials:
+            self.reasons[reason] += n_trials
+
+    def _sample_key(self, cell: str) -> tuple[tuple[str, ...], float]:
+        """Cells with the same key share their sampled rows."""
         task = self.work.tasks[cell]
         return settings_of(task.method.sampler), task.label_ratio
 
     def jobs(self, n_workers: int = 1) -> Iterator[Job]:
         """Fold by fold, so that the pace is even and a study cut short has all its cells."""
-        repeats = [due.repeats for strand in self._strands for due in strand]
-        last: list[Job] = []
+        repeats = [pending.repeats for group in self._groups for pending in group]
+        batch: list[Job] = []
         for repeat in range(max(repeats, default=0)):
-            for turn in zip_longest(*(self._jobs(strand, repeat) for strand in self._strands)):
-                for job in filter(None, turn):
-                    last.append(job)
-                    if len(last) == n_workers:
-                        yield from last
-                        last = []
-        yield from self._divide(last, n_workers)
+            for one_of_each_group in zip_longest(
+                *(self._jobs(group, repeat) for group in self._groups)
+            ):
+                for job in filter(None, one_of_each_group):
+                    batch.append(job)
+                    if len(batch) == n_workers:
+                        yield from batch
+                        batch = []
+        yield from self._split_last(batch, n_workers)
 
-    def _jobs(self, strand: list[_Due], repeat: int) -> Iterator[Job]:
-        task = self.work.tasks[strand[0].key]
+    def _jobs(self, group: list[_PendingCell], repeat: int) -> Iterator[Job]:
+        task = self.work.tasks[group[0].key]
         by_fold = (
             [
                 TrialId(key, repeat, fold)
-                for key, repeats, finished in strand
+                for key, repeats, finished in group
                 if repeat < repeats and (repeat, fold) not in finished
             ]
             for fold in range(task.scheme.folds)
         )
         if task.leaky:
             trial_ids = [trial_id for job in by_fold for trial_id in job]
-            yield sorted(trial_ids, key=lambda trial_id: self._sample(trial_id.cell)[0])
+            yield sorted(trial_ids, key=lambda trial_id: self._sample_key(trial_id.cell)[0])
         else:
             yield from by_fold
 
-    def _divide(self, jobs: list[Job], n_workers: int) -> list[Job]:
-        """Cut the last jobs by sample, then by cell, while some workers would have none."""
+    def _split_last(self, jobs: list[Job], n_workers: int) -> list[Job]:
+        """Cut the batch jobs by sample, then by cell, while some workers would have none."""
         if len(jobs) < n_workers:
             jobs = [
                 list(part)
                 for job in jobs
-                for _, part in groupby(job, lambda t: self._sample(t.cell))
+                for _, part in groupby(job, lambda t: self._sample_key(t.cell))
             ]
-        return [[trial_id] for job in jobs for trial_id in job] if len(jobs) < n_workers else jobs
+        if len(jobs) < n_workers:
+            jobs = [[trial_id] for job in jobs for trial_id in job]
+        return jobs

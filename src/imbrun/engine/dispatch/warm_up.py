@@ -23,7 +23,7 @@ def warm_up(work: Work) -> None:
         with suppress(Exception):  # The step's trials will raise it again, and fail by name.
             step.entry.load()
             if _has_kernels(step):
-                _rehearse(step.role, step.name)
+                _run_on_toy_data(step.role, step.name)
 
 
 def compile_once(work: Work, waiting: Callable[[str], None]) -> None:
@@ -32,11 +32,11 @@ def compile_once(work: Work, waiting: Callable[[str], None]) -> None:
         return
     from numba.core import event
 
-    announce = cache(waiting)
+    announce_once = cache(waiting)
 
     class Listener(event.Listener):
         def on_start(self, _: object) -> None:
-            announce(_COMPILING)
+            announce_once(_COMPILING)
 
         def on_end(self, _: object) -> None:
             pass
@@ -46,12 +46,12 @@ def compile_once(work: Work, waiting: Callable[[str], None]) -> None:
 
 
 def _has_kernels(step: Step) -> bool:
-    entry = REGISTRY[step.role].get(step.name)
-    return entry is not None and "imbrun.methods.compiled" in modules_behind(entry.module)
+    registered = REGISTRY[step.role].get(step.name)
+    return registered is not None and "imbrun.methods.compiled" in modules_behind(registered.module)
 
 
 @cache
-def _rehearse(role: Role, name: str) -> None:
+def _run_on_toy_data(role: Role, name: str) -> None:
     """Run a step on a few made-up rows, which reaches each of its kernels."""
     estimator = Step(role, name).build(seed=0)
     X = np.random.default_rng(0).random((60, 3))
@@ -62,6 +62,6 @@ def _rehearse(role: Role, name: str) -> None:
         X[::5, 0] = np.nan
     with warnings.catch_warnings(action="ignore"):
         estimator.fit(X, y)
-    for use in ("predict", "transform"):
-        if hasattr(estimator, use):
-            getattr(estimator, use)(X)
+    for call in ("predict", "transform"):
+        if hasattr(estimator, call):
+            getattr(estimator, call)(X)

@@ -1,7 +1,7 @@
 """A process that runs jobs. If a trial hangs in it or kills it, that trial fails and no other.
 
-A pool from joblib or the standard library cannot say which task took a worker down, or stop one
-task alone. So each worker has a pipe of its own, and reports every trial as it ends.
+Each worker has a pipe of its own and reports every trial as it ends, so the parent always knows
+which trial is running.
 """
 
 import ctypes
@@ -14,11 +14,12 @@ import sys
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 from time import monotonic
 from typing import Any
 
 from joblib import parallel_config
+from joblib.externals.loky import backend as loky
 from threadpoolctl import threadpool_limits
 
 from imbrun.engine.dispatch.warm_up import warm_up
@@ -29,38 +30,41 @@ from imbrun.store import Outcome, Trial
 from imbrun.study.user_code.loaded import loaded_by
 
 #: A forked worker starts at once, with the libraries, kernels and data of its parent. Only on
-#: Linux is that safe. Elsewhere it starts as joblib's do, which needs no guard in a user's script.
-FORK, FRESH = "fork", "loky"
+#: Linux is that safe.
+FORK = "fork"
+#: A new interpreter, started as joblib starts its own. Unlike Python's "spawn", it does not run
+#: the user's script again, so that needs no `__main__` guard.
+FRESH = "loky"
 _PR_SET_PDEATHSIG = 1
-_TICK_SECONDS = 0.25
 #: Caps joblib's count of cores. LightGBM takes that many threads, also inside a user's class.
-_CORES = "LOKY_MAX_CPU_COUNT"
+_CPU_COUNT_VARIABLE = "LOKY_MAX_CPU_COUNT"
 #: Python's default, which the parent may have raised.
 _GARBAGE_THRESHOLD = 700
 
 
-def trials_of(work: Work, job: Job) -> Iterator[Trial]:
+def run_here(work: Work, job: Job) -> Iterator[Trial]:
     """Run a job in this process, and note with each trial the user's files that it loaded."""
     run = run_leaky_job if work.tasks[job[0].cell].leaky else run_job
     for trial in run(work, job):
         for name, snapshot in work.tasks[trial.cell].method.snapshots.items():
-            if files := loaded_by(snapshot):
+            files = loaded_by(snapshot)
+            if files:
                 trial.outcome.loaded[name] = list(files)
         yield trial
 
 
 @contextmanager
 def confined() -> Iterator[None]:
-    """Where trials run: on one thread, and with nothing that they print among the tables."""
-    before = os.environ.get(_CORES)
-    os.environ[_CORES] = "1"
+    """Limit trials to one thread, and send what they print to standard error."""
+    before = os.environ.get(_CPU_COUNT_VARIABLE)
+    os.environ[_CPU_COUNT_VARIABLE] = "1"
     try:
         with threadpool_limits(1), parallel_config("sequential"), redirect_stdout(sys.stderr):
             yield
     finally:
-        del os.environ[_CORES]
+        del os.environ[_CPU_COUNT_VARIABLE]
         if before is not None:
-            os.environ[_CORES] = before
+            os.environ[_CPU_COUNT_VARIABLE] = before
 
 
 class Worker:
@@ -70,45 +74,41 @@ class Worker:
     _process: Any
 
     def __init__(self, work: Work, start_method: str) -> None:
-        # Whoever holds the work keeps the worker alive, and not the other way round.
-        self._work, self._timeout = weakref.ref(work), work.timeout
-        self._context: Any = multiprocessing.get_context(start_method)
+        # A weak reference, so that on a cluster the worker ends when Dask drops the work.
+        self._work = weakref.ref(work)
+        self._timeout = work.timeout
+        self._context: Any = (
+            multiprocessing.get_context(FORK) if start_method == FORK else loky.get_context(FRESH)
+        )
         self._stop: weakref.finalize[Any, Any] | None = None
-        #: The trials that have not ended. The first is running.
-        self.job: Job = []
+        #: The trials of its job that have not ended. The first is running.
+        self.unfinished: Job = []
         self._deadline = math.inf
 
-    def give(self, job: Job) -> None:
-        """Begin a job."""
-        self.job = job
+    def start_job(self, job: Job) -> None:
+        """Send a job to the process, or start a process for it."""
+        self.unfinished = list(job)
         if self._stop and self._process.is_alive():
             self._restart_clock()
             with suppress(OSError):  # `collect` will find out.
                 self.pipe.send(job)
-            return
-        self.close()
-        self.pipe, theirs = self._context.Pipe()
-        arguments = theirs, self._work(), job, os.getpid()
-        self._process = self._context.Process(target=_serve, args=arguments, daemon=True)
-        self._stop = weakref.finalize(self, _kill, self._process, self.pipe)
-        self._deadline = math.inf  # Starting takes none of a trial's time.
-        self._process.start()
-        theirs.close()
+        else:
+            self._start_process()
 
-    def collect(self, has_news: bool) -> list[Trial]:
+    def collect(self, has_message: bool) -> list[Trial]:
         """The trial that has just ended, if one has."""
-        if has_news:
+        if has_message:
             with suppress(EOFError, OSError):
                 trials: list[Trial] = self.pipe.recv()
-                self.job = self.job[len(trials) :]
+                del self.unfinished[: len(trials)]
                 self._restart_clock()
                 return trials
             self._process.join(timeout=1)
         elif monotonic() > self._deadline and not self.pipe.poll():
-            return [self._lose(f"it ran longer than the timeout of {self._timeout:g} s")]
+            return [self._fail_trial(f"it ran longer than the timeout of {self._timeout:g} s")]
         elif self._process.is_alive() or self.pipe.poll():
             return []
-        return [self._lose(_cause_of_death(self._process.exitcode))]
+        return [self._fail_trial(_exit_reason(self._process.exitcode))]
 
     def close(self) -> None:
         """End the process."""
@@ -116,61 +116,62 @@ class Worker:
             self._stop()
         self._stop = None
 
+    def _start_process(self) -> None:
+        self.close()
+        self.pipe, child_pipe = self._context.Pipe()
+        arguments = child_pipe, self._work(), self.unfinished, os.getpid()
+        self._process = self._context.Process(target=_serve, args=arguments, daemon=True)
+        self._stop = weakref.finalize(self, _kill, self._process, self.pipe)
+        self._deadline = math.inf  # Starting takes none of a trial's time.
+        self._process.start()
+        child_pipe.close()
+
     def _restart_clock(self) -> None:
         self._deadline = monotonic() + (self._timeout or math.inf)
 
-    def _lose(self, reason: str) -> Trial:
+    def _fail_trial(self, reason: str) -> Trial:
+        """Give up the running trial, and leave the rest of the job to a new process."""
         self.close()
-        lost, *self.job = self.job
-        if self.job:
-            self.give(self.job)
-        return Trial(*lost, "failed", Outcome(reason))
-
-
-def share_out(jobs: Iterator[Job], workers: list[Worker]) -> Iterator[list[Trial]]:
-    """Keep the workers busy. Yield trials as they end, and none now and then if none does."""
-    while True:
-        for worker in workers:
-            if not worker.job and (job := next(jobs, None)):
-                worker.give(job)
-        if not (busy := [worker for worker in workers if worker.job]):
-            return
-        speaking = wait([worker.pipe for worker in busy], _TICK_SECONDS)
-        yield [trial for worker in busy for trial in worker.collect(worker.pipe in speaking)]
+        trial_id = self.unfinished.pop(0)
+        if self.unfinished:
+            self._start_process()
+        return Trial(*trial_id, "failed", Outcome(reason))
 
 
 def _kill(process: Any, pipe: Connection) -> None:
     pipe.close()
     if sys.platform != "win32":
-        with suppress(OSError):  # With it go the programs that a trial has started.
+        with suppress(OSError):  # This also ends the programs that a trial has started.
             os.killpg(process.pid, signal.SIGKILL)
     if process.is_alive():
         process.terminate()
         process.join()
 
 
-def _cause_of_death(status: int | None) -> str:
+def _exit_reason(status: int | None) -> str:
     if status is None or status >= 0:
         return f"its worker ended with exit status {status}"
-    memory = ", perhaps for lack of memory" * (status == -9)
-    return f"its worker was ended by signal {-status} ({signal.strsignal(-status)}){memory}"
+    reason = f"its worker was ended by signal {-status} ({signal.strsignal(-status)})"
+    if status == -9:
+        reason += ", perhaps for lack of memory"
+    return reason
 
 
 def _serve(pipe: Connection, work: Work, job: Job, parent: int) -> None:
     """The worker's end: run jobs until the parent is gone."""
-    _settle(parent)
+    _set_up_process(parent)
     warm_up(work)
     gc.freeze()  # Collecting would write to the pages that a forked worker shares.
     gc.set_threshold(_GARBAGE_THRESHOLD)
     with confined(), suppress(EOFError, OSError):
-        pipe.send([])
+        pipe.send([])  # Starts the first trial's clock.
         while True:
-            for trial in trials_of(work, job):
+            for trial in run_here(work, job):
                 pipe.send([trial])
             job = pipe.recv()
 
 
-def _settle(parent: int) -> None:
+def _set_up_process(parent: int) -> None:
     """Make this process one that only its parent ends, and that may start programs of its own."""
     signal.signal(signal.SIGINT, lambda *_: None)
     if sys.platform != "win32":
@@ -181,6 +182,7 @@ def _settle(parent: int) -> None:
             os._exit(1)
     multiprocessing.current_process().daemon = False
     os.dup2(2, 1)
-    # For the libraries that are yet to be loaded.
-    unloaded = ["OMP", "OPENBLAS", "MKL", *["NUMBA"] * ("numba" not in sys.modules)]
-    os.environ.update({f"{name}_NUM_THREADS": "1" for name in unloaded})
+    # `confined` limits the libraries that are loaded, and these variables limit the others.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    if "numba" not in sys.modules:  # Once loaded, numba refuses a change.
+        os.environ["NUMBA_NUM_THREADS"] = "1"

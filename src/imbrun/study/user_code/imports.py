@@ -1,7 +1,7 @@
-"""Which of a user's modules Python sees, while her code runs and afterwards.
+"""Which of a user's modules Python sees, while that code runs and afterwards.
 
-Each snapshot has its own copy of every module of hers that it uses. So two files may have one name,
-and a module that is loaded by a computed name runs anew for each snapshot, which `loaded` notices.
+Each snapshot has its own copy of every user module that it uses. So two files may have one name.
+A module that is loaded by a computed name runs anew for each snapshot, and `loaded.py` records it.
 """
 
 import sys
@@ -15,12 +15,12 @@ from pathlib import Path
 from types import ModuleType
 
 from imbrun.study.user_code import loaded
-from imbrun.study.user_code.snapshot import OUR_LIBRARIES, Snapshot, is_users
+from imbrun.study.user_code.snapshot import OUR_LIBRARIES, Snapshot, is_user_folder
 
 #: The program that called us, and a debugger that lies outside `site-packages`.
 _LEFT_ALONE = ("__main__", "__mp_main__", "pydev", "_pydev")
 
-#: The snapshots whose modules are visible. The first has the last word on a name.
+#: The snapshots whose modules are visible. If two have a module of one name, the first wins.
 _visible: list[Snapshot] = []
 #: The modules of each snapshot, and under None the caller's.
 _modules: dict[Snapshot | None, dict[str, ModuleType]] = defaultdict(dict)
@@ -28,8 +28,8 @@ _modules: dict[Snapshot | None, dict[str, ModuleType]] = defaultdict(dict)
 _libraries: set[str] = set()
 
 
-def run_snapshot(snapshot: Snapshot) -> ModuleType:
-    """The first module. From now on these modules' names mean this copy, and no earlier one."""
+def import_snapshot(snapshot: Snapshot) -> ModuleType:
+    """Import a snapshot's first module. From now on its modules' names mean this copy."""
     others = _visible if snapshot in _visible else []
     show([snapshot, *others])
     return import_module(snapshot.files[0].module)
@@ -44,12 +44,12 @@ def show(snapshots: Iterable[Snapshot]) -> None:
     owners: list[Snapshot | None] = [*reversed(wanted)] or [None]
     for owner in owners:
         for file in owner.files if owner else ():
-            namesake = sys.modules.pop(file.module, None)
-            if namesake and file.module in _libraries:
+            same_name = sys.modules.pop(file.module, None)
+            if same_name and file.module in _libraries:
                 _libraries.remove(file.module)
-                _modules[None][file.module] = namesake
+                _modules[None][file.module] = same_name
         sys.modules.update(_modules[owner])
-    # They stay there, for imports inside functions.
+    # The snapshots stay on the import path, for imports inside functions.
     sys.meta_path[:] = [*wanted, *(f for f in sys.meta_path if not isinstance(f, Snapshot))]
     _visible[:] = wanted
     loaded.watch(wanted[0] if wanted else None)
@@ -57,7 +57,7 @@ def show(snapshots: Iterable[Snapshot]) -> None:
 
 @contextmanager
 def imports_restored() -> Iterator[None]:
-    """Afterwards the caller has her own modules back, and imports from the disk again."""
+    """Afterwards the caller's own modules are back, and imports read the disk again."""
     try:
         yield
     finally:
@@ -70,9 +70,9 @@ def imports_restored() -> Iterator[None]:
 def _set_aside() -> None:
     """Take the user's modules out of `sys.modules`, and keep each for whoever loaded it."""
     names = sys.modules.keys() - _libraries
-    hers = [name for name in names if _is_hers(name, sys.modules[name])]
-    _libraries.update(names.difference(hers))
-    for name in hers:
+    user_modules = [name for name in names if _is_user_module(name, sys.modules[name])]
+    _libraries.update(names.difference(user_modules))
+    for name in user_modules:
         module = sys.modules.pop(name)
         if not any(_modules[owner].get(name) is module for owner in _visible):
             loader = getattr_static(module, "__loader__", None)
@@ -80,7 +80,7 @@ def _set_aside() -> None:
             _modules[owner][name] = module
 
 
-def _is_hers(name: str, module: ModuleType) -> bool:
+def _is_user_module(name: str, module: ModuleType) -> bool:
     if name.partition(".")[0] in OUR_LIBRARIES:
         return False
     # Asking a lazy module in the usual way would load it.
@@ -92,6 +92,6 @@ def _is_hers(name: str, module: ModuleType) -> bool:
     if name.startswith(_LEFT_ALONE):
         return False
     if spec.origin:  # A compiled module cannot be loaded twice.
-        return spec.origin.endswith(".py") and is_users(str(Path(spec.origin).parent))
+        return spec.origin.endswith(".py") and is_user_folder(str(Path(spec.origin).parent))
     folders = list(spec.submodule_search_locations or ())
-    return bool(folders) and all(map(is_users, folders))
+    return bool(folders) and all(map(is_user_folder, folders))

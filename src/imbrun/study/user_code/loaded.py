@@ -1,4 +1,4 @@
-"""The files of a user's that her code really ran, beyond those that its `import` lines name.
+"""The user's files that a trial really ran, beyond those that `import` lines name.
 
 Python reports each module that it executes to an audit hook, however it was loaded: by
 `import_module`, from a path, by `runpy` or by unpickling.
@@ -15,15 +15,15 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import Any, NamedTuple
 
-from imbrun.study.paths import reached, way
+from imbrun.study.paths import absolute_path, relative_path
 from imbrun.study.user_code.code import read_code
-from imbrun.study.user_code.snapshot import Snapshot, is_users, locate, root_and_name
+from imbrun.study.user_code.snapshot import Snapshot, is_user_folder, locate, root_and_name
 
 
 class LoadedFile(NamedTuple):
     """A file as it was when it ran."""
 
-    #: Its module's name, if Python finds it by that, and the way from the snapshot's root.
+    #: Its module's name, if Python finds it by that, and its path from the snapshot's root.
     module: str
     path: str
     digest: str
@@ -31,7 +31,7 @@ class LoadedFile(NamedTuple):
     def is_unchanged(self, root: Path) -> bool:
         """Whether a new run would find the same code."""
         found = locate(self.module, root) if self.module else None
-        return _digest(found or reached(root, self.path)) == self.digest
+        return _digest(found or absolute_path(root, self.path)) == self.digest
 
 
 #: The snapshot whose code is running, if any.
@@ -42,7 +42,7 @@ _temporary: list[str] = []
 
 
 def watch(snapshot: Snapshot | None) -> None:
-    """Put the files that run from now on down to this snapshot, or to none."""
+    """Record the files that run from now on for this snapshot, or for none."""
     _watched.clear()
     if snapshot:
         _install_hook()
@@ -55,32 +55,32 @@ def loaded_by(snapshot: Snapshot) -> list[LoadedFile]:
 
 
 def forget() -> None:
-    """Begin anew, for the next study."""
+    """Drop what was recorded, before the next study."""
     _loaded.clear()
     _temporary.clear()
 
 
 @cache
 def _install_hook() -> None:
-    sys.addaudithook(_notice)
+    sys.addaudithook(_audit_hook)
 
 
-def _notice(event: str, arguments: tuple[Any, ...]) -> None:
+def _audit_hook(event: str, arguments: tuple[Any, ...]) -> None:
     if not _watched:
         return
     if event == "exec":
-        _note(_watched[0], getattr(arguments[0], "co_filename", ""))
-    elif event == "open" and _is_her_bytecode(arguments[0]) and _is_loader_reading():
+        _record_file(_watched[0], getattr(arguments[0], "co_filename", ""))
+    elif event == "open" and _is_user_bytecode(arguments[0]) and _is_loader_reading():
         # Python then reads the source. Its cache misses an edit within the same second.
         raise FileNotFoundError(arguments[0])
     elif event in ("tempfile.mkdtemp", "tempfile.mkstemp") and isinstance(arguments[0], str):
         _temporary.append(arguments[0])
 
 
-def _is_her_bytecode(file: object) -> bool:
+def _is_user_bytecode(file: object) -> bool:
     if isinstance(file, str) and file.endswith(".pyc"):
         with suppress(ValueError):
-            return is_users(str(Path(source_from_cache(file)).parent))
+            return is_user_folder(str(Path(source_from_cache(file)).parent))
     return False
 
 
@@ -89,17 +89,18 @@ def _is_loader_reading() -> bool:
     return any(frame.f_code.co_name == "get_code" for frame, _ in walk_stack(currentframe()))
 
 
-def _note(snapshot: Snapshot, file: str) -> None:
+def _record_file(snapshot: Snapshot, file: str) -> None:
     if not file.endswith(".py") or any(file == own.path for own in snapshot.files):
         return
     path = Path(file).absolute()
-    if not is_users(str(path.parent)) or any(map(path.is_relative_to, _temporary)):
+    if not is_user_folder(str(path.parent)) or any(map(path.is_relative_to, _temporary)):
         return
-    if digest := _digest(path):
+    digest = _digest(path)
+    if digest:
         name, root = root_and_name(path)[1], snapshot.root
         found = locate(name, root)
         module = name if found and found.samefile(path) else ""
-        _loaded[snapshot].add(LoadedFile(module, way(root, path), digest))
+        _loaded[snapshot].add(LoadedFile(module, relative_path(root, path), digest))
 
 
 def _digest(path: Path) -> str:

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from imbrun.errors import InputError, suggest
-from imbrun.study.user_code.imports import run_snapshot
+from imbrun.study.user_code.imports import import_snapshot
 from imbrun.study.user_code.snapshot import OUR_LIBRARIES, Snapshot, locate
 
 
@@ -28,7 +28,7 @@ class Plugin(NamedTuple):
         """Import the class's module."""
         if isinstance(self.source, str):
             return import_module(self.source)
-        return run_snapshot(self.source)
+        return import_snapshot(self.source)
 
     def load(self) -> Any:
         """Import the class."""
@@ -64,7 +64,7 @@ def _defaults(cls: Any) -> dict[str, Any]:
     return {"**" if p.kind == p.VAR_KEYWORD else p.name: p.default for p in listed}
 
 
-def names_code(name: object) -> bool:
+def is_class_path(name: object) -> bool:
     """Whether a step's name is a path to a class, and not one of ours."""
     return isinstance(name, str) and ("." in name or ":" in name)
 
@@ -77,11 +77,11 @@ def find_plugin(name: str, folder: Path) -> Plugin:
             f'{name!r} names no class. Write "my_method.py:MyClass", or an import path such as '
             "sklearn.ensemble.ExtraTreesClassifier."
         )
-    with users_code(where):
+    with user_errors_explained(where):
         plugin = Plugin(_source(where, folder), class_name)
-        members = vars(module := plugin.module())
+        module = plugin.module()
         if not callable(getattr(module, class_name, None)):
-            classes = [key for key, value in members.items() if isinstance(value, type)]
+            classes = [key for key, value in vars(module).items() if isinstance(value, type)]
             raise InputError(f"{where} has no class {class_name!r}. {suggest(class_name, classes)}")
         plugin.defaults()
     return plugin
@@ -89,13 +89,14 @@ def find_plugin(name: str, folder: Path) -> Plugin:
 
 def _source(where: str, folder: Path) -> str | Snapshot:
     if where.lower().endswith(".py"):
-        if not (path := (folder / Path(where).expanduser())).is_file():
+        path = folder / Path(where).expanduser()
+        if not path.is_file():
             others = [other.name for other in sorted(path.parent.glob("*.py"))]
             raise InputError(f"there is no file {path}. {suggest(path.name, others)}")
     elif where == "__main__":
         raise InputError("workers cannot import a class of __main__. Move it to a file of its own.")
-    elif own := locate(where, folder):
-        path = own
+    elif user_file := locate(where, folder):
+        path = user_file
     elif find_spec(where.partition(".")[0]):
         return where
     else:
@@ -103,39 +104,44 @@ def _source(where: str, folder: Path) -> str | Snapshot:
             f"no module {where!r} is installed or lies beside the config. Install it, or check "
             "the name."
         )
-    # Running a file may add to `sys.path`, and so show more of her modules.
-    snapshot, before = Snapshot.take(path.absolute()), sys.path.copy()
-    run_snapshot(snapshot)
-    return snapshot if sys.path == before else Snapshot.take(path.absolute())
+    # Running a file may add to `sys.path`, and so make more of the user's modules importable.
+    snapshot = Snapshot.take(path.absolute())
+    path_before = sys.path.copy()
+    import_snapshot(snapshot)
+    return snapshot if sys.path == path_before else Snapshot.take(path.absolute())
 
 
 @contextmanager
-def users_code(name: str) -> Iterator[None]:
-    """Turn what a user's code raises into an error that gives her file and line."""
+def user_errors_explained(name: str) -> Iterator[None]:
+    """Turn what a user's code raises into an error that gives the file and line."""
     try:
         with redirect_stdout(sys.stderr):
             yield
     except InputError:
         raise
     except (Exception, SystemExit) as error:
-        said = str(error)
+        message = str(error)
         frames = [
             f"{frame.f_code.co_filename}, line {line}"
             for frame, line in traceback.walk_tb(error.__traceback__)
             if isinstance(frame.f_globals.get("__loader__"), Snapshot)
         ]
         if isinstance(error, SyntaxError):
-            said, frames = error.msg, [f"{error.filename}, line {error.lineno}"]
-        place = "".join(f" in {frame}" for frame in frames[-1:])
-        raise InputError(f"{name} raised {type(error).__name__}{place}: {said}") from error
+            message, frames = error.msg, [f"{error.filename}, line {error.lineno}"]
+        location = f" in {frames[-1]}" if frames else ""
+        raise InputError(f"{name} raised {type(error).__name__}{location}: {message}") from error
 
 
 @cache
 def _package_hash(name: str) -> str:
     """A hash of an installed package's source, which may change while its version does not."""
     package = import_module(name)
-    files = [path for at in getattr(package, "__path__", ()) for path in Path(at).rglob("*.py")]
+    folders = getattr(package, "__path__", ())
+    files = [path for folder in folders for path in Path(folder).rglob("*.py")]
     digest = blake2b(str(getattr(package, "__version__", "")).encode(), digest_size=12)
-    for path in sorted(files) or filter(None, [getattr(package, "__file__", None)]):
-        digest.update(Path(path).read_bytes())
+    single_file = getattr(package, "__file__", None)
+    if single_file and not files:
+        files = [Path(single_file)]
+    for path in sorted(files):
+        digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -23,7 +23,7 @@ _INSTALLED = ("site-packages", "dist-packages")
 _STANDARD_LIBRARY = Path(os.__file__).parent
 
 
-class File(NamedTuple):
+class SourceFile(NamedTuple):
     """One module, with its code in normal form."""
 
     module: str
@@ -34,10 +34,10 @@ class File(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot(MetaPathFinder, SourceLoader):  # type: ignore[misc]
-    """A module, first, and the user's other modules that it imports."""
+    """A user's module, which is the first file, and the user's other modules that it imports."""
 
-    files: tuple[File, ...]
-    #: The other packages that they import, but for Python's own.
+    files: tuple[SourceFile, ...]
+    #: The other packages that they import, apart from Python's own.
     libraries: frozenset[str]
 
     @classmethod
@@ -47,18 +47,22 @@ class Snapshot(MetaPathFinder, SourceLoader):  # type: ignore[misc]
         if path.parent == root and (not name.isidentifier() or _is_library(name)):
             name = f"{name.replace('.', '_')}_py"
         waiting, imported = [(name, path)], set()
-        files: dict[str, File] = {}
+        files: dict[str, SourceFile] = {}
         while waiting:
             name, path = waiting.pop()
             if name not in files:
                 source = path.read_bytes() if path.exists() else b""
-                parent, is_package = name.rpartition(".")[0], path.name == _PACKAGE
+                parent = name.rpartition(".")[0]
+                is_package = path.name == _PACKAGE
                 code = read_code(source, str(path), name if is_package else parent)
-                files[name] = File(name, str(path), source, code.text)
+                files[name] = SourceFile(name, str(path), source, code.text)
                 imported |= {other.partition(".")[0] for other in code.imports}
-                waiting += [(other, own) for other in code.imports if (own := locate(other, root))]
+                for other in code.imports:
+                    if user_file := locate(other, root):
+                        waiting.append((other, user_file))
                 if parent:
-                    waiting.append((parent, path.parents[is_package] / _PACKAGE))
+                    parent_folder = path.parent.parent if is_package else path.parent
+                    waiting.append((parent, parent_folder / _PACKAGE))
         return cls(tuple(files.values()), frozenset(imported - {*files, *sys.stdlib_module_names}))
 
     @property
@@ -90,7 +94,7 @@ def root_and_name(path: Path) -> tuple[Path, str]:
 
 
 @cache
-def is_users(folder: str) -> bool:
+def is_user_folder(folder: str) -> bool:
     """Whether the modules in a folder are a user's own: not Python's, ours or installed."""
     path = Path(folder).absolute()
     if set(_INSTALLED) & set(path.parts) or path.is_relative_to(_STANDARD_LIBRARY):
@@ -101,7 +105,8 @@ def is_users(folder: str) -> bool:
 
 def locate(module: str, folder: Path) -> Path | None:
     """The file of a module that lies in `folder`, or that Python finds but is not installed."""
-    top, *_ = parts = module.split(".")
+    parts = module.split(".")
+    top = parts[0]
     if top in sys.stdlib_module_names or top in OUR_LIBRARIES:
         return None
     roots = [folder.absolute(), *(root for root in _roots(top) if not _is_installed(root))]
@@ -112,10 +117,11 @@ def locate(module: str, folder: Path) -> Path | None:
 
 def _roots(name: str) -> list[Path]:
     """The folders in which Python finds a module or package of this name."""
-    finders = (finder for finder in sys.meta_path if not isinstance(finder, Snapshot))
-    if spec := next(filter(None, (finder.find_spec(name, None) for finder in finders)), None):
-        places = spec.submodule_search_locations or [spec.origin or ""]
-        return [Path(place).absolute().parent for place in places]
+    for finder in sys.meta_path:
+        spec = None if isinstance(finder, Snapshot) else finder.find_spec(name, None)
+        if spec:
+            locations = spec.submodule_search_locations or [spec.origin or ""]
+            return [Path(location).absolute().parent for location in locations]
     return []
 
 
