@@ -1,10 +1,13 @@
 """Time `imbrun run` against the script that it replaces, on four workloads.
 
 Both run as whole processes on all cores, in turns, each time with an empty results folder.
+With --only, the script is left out and the given `imbrun` programs take turns.
 """
 
 import argparse
 import json
+import os
+import shutil
 import statistics
 import sys
 import tempfile
@@ -13,8 +16,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from processes import IMBRUN, Cost, cost_of
 from sklearn.datasets import make_classification
+from timing import IMBRUN, Cost, cost_of, print_header, print_row, save_csv
 
 from imbrun.data.load import load
 from imbrun.data.spec import DataSpec
@@ -35,7 +38,7 @@ WORKLOADS: dict[str, dict[str, Any]] = {
         "sampler": ["none", "smote"],
         "classifier": ["cart", "adaboost"],
     },
-    "2 holes": {
+    "2 missing values": {
         "dataset": ["satimage.csv"],
         "protocol": {"kind": "kfold", "folds": 10, "repeats": 3},
         "missing_rate": 0.2,
@@ -58,13 +61,11 @@ WORKLOADS: dict[str, dict[str, Any]] = {
 
 def save_data(folder: Path) -> None:
     """Both sides read the same CSV files."""
-    tables = {name: ((data := load(spec)).X, data.y) for name, spec in DATA.items()}
-    tables["synthetic"] = make_classification(
-        100_000, 20, n_informative=10, weights=[0.9], random_state=0
-    )
-    for name, (X, y) in tables.items():
-        frame = pd.DataFrame(X).add_prefix("x").assign(**{"class": y})
-        frame.to_csv(folder / f"{name}.csv", index=False, float_format="%.6g")
+    for name, spec in DATA.items():
+        data = load(spec)
+        save_csv(folder / f"{name}.csv", data.X, data.y)
+    X, y = make_classification(100_000, 20, n_informative=10, weights=[0.9], random_state=0)
+    save_csv(folder / "synthetic.csv", X, y)
 
 
 def compare_scores(ours: Path, theirs: Path) -> tuple[float, float, float]:
@@ -79,9 +80,60 @@ def compare_scores(ours: Path, theirs: Path) -> tuple[float, float, float]:
     return cells["mean_x"].mean(), cells["mean_y"].mean(), gaps.max(skipna=False)
 
 
-def median(costs: list[Cost]) -> Cost:
-    """Each figure's median."""
-    return Cost(*map(statistics.median, zip(*costs, strict=True)))
+def run_in_turns(commands: list[list[object]], config: Path, rounds: int) -> list[Cost]:
+    """The median cost of each command. The n-th gets the folder `out-n` as its last argument."""
+    folder = config.parent
+    costs: list[list[Cost]] = [[] for _ in commands]
+    for _ in range(rounds):
+        for n, command in enumerate(commands):
+            out = folder / f"out-{n}"
+            shutil.rmtree(out, ignore_errors=True)
+            costs[n].append(cost_of(*command, out, folder=folder))
+    return [Cost(*np.median(each, axis=0)) for each in costs]
+
+
+def against_script(configs: dict[str, Path], rounds: int) -> None:
+    """Print the table of the script against this installation's imbrun."""
+    print_header(
+        "Workload",
+        "Script",
+        "imbrun",
+        "Speed-up",
+        "Memory",
+        "Mean score",
+        "Largest gap",
+        "Compiling",
+    )
+    gains = []
+    for title, config in configs.items():
+        folder = config.parent
+        os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=folder)  # So the first run compiles.
+        run = [IMBRUN, "run", config, "--out"]
+        [first] = run_in_turns([run], config, rounds=1)
+        script, ours = run_in_turns([[sys.executable, SCRIPT, config], run], config, rounds)
+        mean, their_mean, gap = compare_scores(ours=folder / "out-1", theirs=folder / "out-0")
+        gains.append(script.seconds / ours.seconds)
+        print_row(
+            title,
+            f"{script.seconds:.1f} s",
+            f"{ours.seconds:.1f} s",
+            f"{gains[-1]:.1f}×",
+            f"{ours.megabytes:.0f} against {script.megabytes:.0f} MB",
+            f"{mean:.3f} against {their_mean:.3f}",
+            f"{gap:.1f}",
+            f"{first.seconds - ours.seconds:.0f} s",
+        )
+    print(f"\nGeometric mean of the speed-ups: {statistics.geometric_mean(gains):.1f}×")
+
+
+def only_imbrun(configs: dict[str, Path], rounds: int, programs: list[Path]) -> None:
+    """Print a table with a column for each `imbrun` program."""
+    print_header("Workload", *programs)
+    for title, config in configs.items():
+        runs = [[program.absolute(), "run", config] for program in programs]
+        run_in_turns([[*run, "--quick", "--out"] for run in runs], config, rounds=1)  # Compiles.
+        costs = run_in_turns([[*run, "--out"] for run in runs], config, rounds)
+        print_row(title, *(f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB" for cost in costs))
 
 
 def main() -> None:
@@ -89,37 +141,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", default=list("1234"), help="the workloads")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each side")
+    parser.add_argument("--only", nargs="+", type=Path, metavar="IMBRUN", help="paths of programs")
     options = parser.parse_args()
-    print(
-        "| Workload | Script | imbrun | Speed-up | Memory | Mean score | Largest gap | Compiling |"
-    )
-    print("|---|---|---|---|---|---|---|---|")
-    gains = []
     with tempfile.TemporaryDirectory() as name:
-        save_data(folder := Path(name))
-        for title in (title for title in WORKLOADS if title[0] in options.numbers):
-            work, config = folder / title, folder / "study.yaml"
+        folder = Path(name)
+        save_data(folder)
+        configs = {t: folder / f"study{t[0]}.yaml" for t in WORKLOADS if t[0] in options.numbers}
+        for title, config in configs.items():
             config.write_text(json.dumps(PLAIN | WORKLOADS[title]))
-            run, kernels = (IMBRUN, "run", config, "--out"), str(work / "kernels")
-            first = cost_of(*run, work / "first", folder=folder, NUMBA_CACHE_DIR=kernels)
-            turns = [
-                (
-                    cost_of(sys.executable, SCRIPT, config, work / f"script{n}", folder=folder),
-                    cost_of(*run, work / f"imbrun{n}", folder=folder, NUMBA_CACHE_DIR=kernels),
-                )
-                for n in range(options.rounds)
-            ]
-            script, ours = (median(list(side)) for side in zip(*turns, strict=True))
-            mean, their_mean, gap = compare_scores(work / "imbrun0", work / "script0")
-            gains.append(script.seconds / ours.seconds)
-            print(
-                f"| {title} | {script.seconds:.1f} s | {ours.seconds:.1f} s | {gains[-1]:.1f}× "
-                f"| {ours.megabytes:.0f} against {script.megabytes:.0f} MB "
-                f"| {mean:.3f} against {their_mean:.3f} | {gap:.1f} "
-                f"| {first.seconds - ours.seconds:.0f} s |",
-                flush=True,
-            )
-    print(f"\nGeometric mean of the speed-ups: {statistics.geometric_mean(gains):.1f}×")
+        if options.only:
+            only_imbrun(configs, options.rounds, options.only)
+        else:
+            against_script(configs, options.rounds)
 
 
 if __name__ == "__main__":

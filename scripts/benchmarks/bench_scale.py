@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from processes import IMBRUN, Cost, cost_of
-from timing import Shape, synthetic
+from timing import IMBRUN, Cost, Shape, cost_of, print_header, print_row, save_csv, synthetic
 
 #: A classifier that does nothing, so that all time is the runner's own.
 IDLE = """
@@ -39,7 +38,7 @@ def trials(folder: Path) -> None:
     print(
         f"{len(ran):,} idle trials on one worker: {cost.seconds:.0f} s, or "
         f"{1000 * cost.seconds / len(ran):.2f} ms each with start-up and outputs. "
-        f"The parent peaks at {cost.parent_megabytes:.0f} MB."
+        f"Memory peaks at {cost.megabytes:.0f} MB."
     )
 
 
@@ -58,19 +57,14 @@ def workers(folder: Path) -> None:
 
 def rows(folder: Path) -> None:
     """SMOTE and a tree on 2 folds of 10 features."""
-    print("| Rows | Whole run | SMOTE a fold | Tree a fold | Memory |\n|---|---|---|---|---|")
+    print_header("Rows", "Whole run", "SMOTE, a fold", "Tree, a fold", "Memory")
     config = {"dataset": "rows.csv", "protocol": {"folds": 2}, "sampler": "smote"}
     for n_rows in (1_000, 100_000, 300_000, 1_000_000):
-        X, y = synthetic(Shape(n_rows, 10))
-        frame = pd.DataFrame(X).add_prefix("x").assign(label=y)
-        frame.to_csv(folder / "rows.csv", index=False, float_format="%.6g")
+        save_csv(folder / "rows.csv", *synthetic(Shape(n_rows, 10)))
         cost, ran = run(folder, config | {"classifier": "cart"}, jobs=2)
         sample, fit = ran[["prepare_seconds", "fit_seconds"]].mean()
-        print(
-            f"| {n_rows:,} | {cost.seconds:.1f} s | {sample:.2f} s | {fit:.2f} s "
-            f"| {cost.megabytes:,.0f} MB |",
-            flush=True,
-        )
+        times = f"{cost.seconds:.1f} s", f"{sample:.2f} s", f"{fit:.2f} s"
+        print_row(f"{n_rows:,}", *times, f"{cost.megabytes:,.0f} MB")
 
 
 if __name__ == "__main__":

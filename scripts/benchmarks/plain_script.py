@@ -49,11 +49,11 @@ def run_fold(config: dict[str, Any], X: Any, y: Any, train: Any, test: Any, seed
                 k = min(5, min(map(len, shown)) - 1)
                 rows = SMOTE(k_neighbors=k, random_state=seed).fit_resample(*rows)
             for name in config["classifier"]:
-                said = CLASSIFIERS[name](random_state=seed).fit(*rows).predict(X_test)
+                predicted = CLASSIFIERS[name](random_state=seed).fit(*rows).predict(X_test)
                 scores = {
-                    "f_value": f1_score(y[test], said, average=average),
-                    "g_mean": geometric_mean_score(y[test], said),
-                    "mcc": matthews_corrcoef(y[test], said),
+                    "f_value": f1_score(y[test], predicted, average=average),
+                    "g_mean": geometric_mean_score(y[test], predicted),
+                    "mcc": matthews_corrcoef(y[test], predicted),
                 }
                 steps = [step for step in (config["imputer"], sampler, name) if step != "none"]
                 lines += [(ratio, "+".join(steps), *score) for score in scores.items()]

@@ -1,16 +1,17 @@
-"""Time every registered method on one thread, beside the library's version where there is one."""
+"""Time every registered method on one thread, beside the library's version where there is one.
 
+A cell has our processor time, and how many times as fast as the library's version that is.
+"""
+
+import multiprocessing
 import time
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
 from imblearn import combine, over_sampling, under_sampling
 from imblearn import ensemble as balanced
-from joblib import cpu_count
 from sklearn import ensemble, impute, neighbors, semi_supervised
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
@@ -19,8 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
-from timing import Case, Shape, chosen, measure, read_options, synthetic
-from timing_tables import print_tables
+from timing import Shape, best_seconds, print_header, print_row, read_options, synthetic, time_text
 
 from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import REGISTRY, Role
@@ -63,17 +63,18 @@ LIBRARY = {
 }
 #: These, and the methods of the folder `multiclass`, would have little to do with two classes.
 MULTI_CLASS = ("adaboost_m1", "samme", "adac2_m1", "adaboost_nc", "piboost", "mc_hddt")
-MANY = 5
+MANY_CLASSES = 5
+LIMIT_SECONDS = 10
 TOY = Shape(200, 4)
 
 
 @cache
-def problem(shape: Shape, n_classes: int, holes: bool, hidden: bool) -> tuple[Any, Any]:
-    """Rows and labels, perhaps with 20% of the cells or 80% of the labels missing."""
+def problem(shape: Shape, n_classes: int, missing: bool, unlabelled: bool) -> tuple[Any, Any]:
+    """Rows and labels, perhaps with 20% of the values or 80% of the labels missing."""
     X, y = synthetic(shape, n_classes)
-    if holes:
+    if missing:
         X[np.random.default_rng(0).random(shape) < 0.2] = np.nan
-    if hidden:
+    if unlabelled:
         y[np.arange(len(y)) % 5 > 0] = -1
     return X, y
 
@@ -88,49 +89,55 @@ def use(estimator: Any, X: Any, y: Any) -> None:
         estimator.fit_transform(X)
 
 
-def task(estimator: Any, data: Callable[[Shape], Any], shape: Shape) -> Callable[[], None]:
-    """One use of a seeded copy of `estimator`."""
-    estimator = clone(estimator)
-    if getattr(estimator, "random_state", 0) is None:
-        estimator.random_state = 0
-    return partial(use, estimator, *data(shape))
-
-
-def case(role: Role, name: str) -> tuple[Case, Callable[[Shape], Any]]:
-    """A method with its default parameters, and the source of the data that it is meant for."""
-    ours, library = Step(role, name).build(seed=0), LIBRARY.get(role, {}).get(name)
-    able = abilities(ours)
-    many = name in MULTI_CLASS or ".multiclass." in REGISTRY[role][name].module
-    data = partial(
-        problem,
-        n_classes=MANY if many else 2,
-        holes=role == "imputer" or able.repairs,
-        hidden=able.unlabelled,
+def limited_seconds(estimator: Any, X: Any, y: Any) -> float | None:
+    """The time of one use, or None if that passes the limit or raises an error."""
+    fork = multiprocessing.get_context("fork")
+    answers = fork.SimpleQueue()
+    child = fork.Process(
+        target=lambda: answers.put(best_seconds(lambda: use(estimator, X, y), time.process_time))
     )
-    label = f"{name} ({MANY} classes)" if many else name
-    if role != "classifier" and sum(name in entries for entries in REGISTRY.values()) > 1:
-        label = f"{name} ({role})"
-    theirs = None if library is None else partial(task, library, data)
-    return Case(label, partial(task, ours, data), theirs, fixed=0.5), data
+    child.start()
+    child.join(LIMIT_SECONDS)
+    child.kill()
+    return None if answers.empty() else answers.get()
+
+
+def time_method(role: Role, name: str, shapes: list[Shape]) -> None:
+    """Print the row of a method with its default parameters, on data that it is meant for."""
+    ours = Step(role, name).build(seed=0)
+    library = LIBRARY.get(role, {}).get(name)
+    if getattr(library, "random_state", 0) is None:
+        library.random_state = 0
+    able = abilities(ours)
+    is_multi_class = name in MULTI_CLASS or ".multiclass." in REGISTRY[role][name].module
+    n_classes = MANY_CLASSES if is_multi_class else 2
+    kind = n_classes, role == "imputer" or able.repairs, able.unlabelled
+    use(clone(ours), *problem(TOY, *kind))  # Loads the kernels, which the children then inherit.
+    cells = []
+    for shape in shapes:
+        X, y = problem(shape, *kind)
+        seconds = limited_seconds(ours, X, y)
+        if seconds is None:
+            cells.append("–")
+        elif library is None:
+            cells.append(time_text(seconds))
+        else:
+            cells.append(time_text(seconds, limited_seconds(library, X, y)))
+    print_row(f"`{name}`", role, n_classes, *cells)
 
 
 def main() -> None:
-    """Measure and print."""
-    options = read_options(__doc__, limit=10, budget=170, jobs=cpu_count())
-    sources = dict(case(role, name) for role, entries in REGISTRY.items() for name in entries)
-    cases = chosen(list(sources), options.names)
+    """Print a Markdown table."""
+    all_names = dict.fromkeys(name for registered in REGISTRY.values() for name in registered)
+    names, shapes = read_options(__doc__, all_names, "500x10 5000x10 5000x100 50000x10")
     warnings.simplefilter("ignore")
+    print(f"A dash means over {LIMIT_SECONDS} s, or an error that is shown above its row.\n")
+    print_header("Method", "Role", "Classes", *shapes)
     with threadpool_limits(1):
-        # The children inherit the kernels and the data, so that neither is measured.
-        for each in cases:
-            with suppress(Exception):  # The child will meet it again, and report it.
-                each.ours(TOY)()
-            for rows in options.rows:
-                for features in options.features:
-                    sources[each](Shape(rows, features))
-        lines = measure(cases, options, clock=time.process_time)
-    memory = "What a method adds to the peak of a process that holds its input. About 5 MB is code."
-    print_tables("Methods", lines, options.rows, memory)
+        for role, registered in REGISTRY.items():
+            for name in names:
+                if name in registered:
+                    time_method(role, name, shapes)
 
 
 if __name__ == "__main__":

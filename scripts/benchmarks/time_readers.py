@@ -1,9 +1,11 @@
-"""Time the loading of each kind of file, beside a library call that only parses it."""
+"""Time the loading of each kind of file, beside a library call that only parses it.
+
+A cell has our time, and how many times as fast as the library's call that is.
+"""
 
 import gzip
 import io
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,13 +17,23 @@ import pyarrow as pa
 import pyarrow.csv
 import scipy.io.arff
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
-from timing import Case, Shape, chosen, measure, read_options, synthetic
-from timing_tables import print_tables
+from timing import (
+    Shape,
+    as_frame,
+    best_seconds,
+    print_header,
+    print_row,
+    read_options,
+    synthetic,
+    time_text,
+)
 
 from imbrun.data.load import load
 from imbrun.data.spec import DataSpec
 
-TOY = Shape(60, 3)
+LONG_CSV, LONG_SHAPE = "long_csv", Shape(1_000_000, 10)
+#: A larger workbook takes minutes to write.
+MAX_WORKBOOK_VALUES = 500_000
 
 
 def as_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
@@ -42,6 +54,18 @@ def as_arff(frame: pd.DataFrame, keel: bool = False) -> bytes:
     return "\n".join([*lines, "@data\n"]).encode() + as_csv(frame, header=False)
 
 
+def as_mixed_csv(frame: pd.DataFrame) -> bytes:
+    """The table with its first three columns turned into dates, prices and text."""
+    days = pd.Timestamp("2020-01-01") + pd.to_timedelta((1500 * frame["x0"]).round(), unit="D")
+    towns = np.array(["Leeds", "Newcastle, Tyne", "Bath", "St Albans", "York"])
+    mixed = frame.assign(
+        x0=days.dt.strftime("%d/%m/%Y"),
+        x1=(5000 * frame["x1"]).map("${:,.2f}".format),
+        x2=towns[(4 * frame["x2"]).round().astype(int)],
+    )
+    return as_csv(mixed)
+
+
 def _arrays(frame: pd.DataFrame) -> dict[str, Any]:
     return {"X": frame.drop(columns="class").to_numpy(), "y": frame["class"].to_numpy()}
 
@@ -56,6 +80,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "csv": Format(".csv", lambda frame, file: file.write(as_csv(frame)), pd.read_csv),
+    "mixed_csv": Format(".csv", lambda frame, file: file.write(as_mixed_csv(frame)), pd.read_csv),
     "gzip": Format(
         ".csv.gz", lambda frame, file: file.write(gzip.compress(as_csv(frame), 1)), pd.read_csv
     ),
@@ -74,42 +99,34 @@ FORMATS = {
 }
 
 
-def case(name: str, folder: Path) -> Case:
-    """The case of one format, whose files go in `folder`."""
+def time_reader(name: str, shape: Shape) -> None:
+    """Write a table in one format, and print the row of its reading."""
     suffix, write, library = FORMATS[name]
-
-    def path(shape: Shape) -> Path:
-        return folder / f"{shape.rows}x{shape.features}{suffix}"
-
-    def setup(shape: Shape) -> None:
-        if not path(shape).exists():
-            X, y = synthetic(shape)
-            frame = pd.DataFrame(np.round(X, 6)).add_prefix("x").assign(**{"class": y})
-            content = io.BytesIO()  # A writer that is cut short must leave no file.
-            write(frame, content)
-            path(shape).write_bytes(content.getvalue())
-
-    def read(shape: Shape) -> None:
-        if (found := load(DataSpec(path=str(path(shape)))).X.shape) != shape:
-            raise ValueError(f"the table was read as {found}")
-
-    theirs = library and (lambda shape: partial(library, path(shape)))
-    return Case(name, lambda shape: partial(read, shape), theirs, setup)
+    X, y = synthetic(shape)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"data{suffix}")
+        with path.open("wb") as file:
+            write(as_frame(X.round(6), y), file)
+        spec = DataSpec(path=str(path))
+        found = load(spec).X.shape  # The first call also imports.
+        if found != shape:
+            raise ValueError(f"{name}: a table of {shape} was read as {found}")
+        ours = best_seconds(partial(load, spec))
+        theirs = best_seconds(partial(library, path)) if library else None
+    print_row(f"`{name}`", shape, time_text(ours, theirs))
 
 
 def main() -> None:
-    """Measure and print."""
-    options = read_options(__doc__, limit=5, budget=45)
-    with TemporaryDirectory() as folder:
-        cases = chosen([case(name, Path(folder)) for name in FORMATS], options.names)
-        # The children inherit what a reader imports at its first call, so that is not measured.
-        for each in cases:
-            each.setup(TOY)
-            for prepare in filter(None, (each.library, each.ours)):
-                with suppress(Exception):  # The child will meet it again, and report it.
-                    prepare(TOY)()
-        lines = measure(cases, options)
-    print_tables("Readers", lines, options.rows, "What loading adds to the peak of a process.")
+    """Print a Markdown table."""
+    names, shapes = read_options(__doc__, [*FORMATS, LONG_CSV], "500x10 50000x10 50000x100")
+    print_header("Format", "Shape", "Time")
+    for name in names:
+        if name == LONG_CSV:
+            time_reader("csv", LONG_SHAPE)
+            continue
+        for shape in shapes:
+            if name != "xlsx" or shape.rows * shape.features <= MAX_WORKBOOK_VALUES:
+                time_reader(name, shape)
 
 
 if __name__ == "__main__":
