@@ -8,6 +8,7 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -39,15 +40,22 @@ def read_mat(origin: str, content: bytes) -> Sheet:
 
 
 def _read_in_subprocess(origin: str, content: bytes) -> list[Any]:
-    process = subprocess.run(
-        [sys.executable, "-P", Path(__file__).with_name("mat_process.py"), origin],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        input=content,
-        capture_output=True,
-    )
-    if process.returncode:
-        raise ValueError("it is damaged")
-    answer = pickle.loads(process.stdout)
+    command = [sys.executable, "-P", str(Path(__file__).with_name("mat_process.py")), origin]
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "OPENBLAS_NUM_THREADS": "1",  # Starting more would only delay it.
+    }
+    # For a large matrix, files are quicker than pipes.
+    with TemporaryFile() as source, TemporaryFile() as output:
+        source.write(content)
+        source.seek(0)
+        status = subprocess.call(
+            command, env=environment, stdin=source, stdout=output, stderr=subprocess.DEVNULL
+        )
+        if status:
+            raise ValueError("it is damaged")
+        output.seek(0)
+        answer = pickle.load(output)
     if isinstance(answer, InputError):
         raise answer
     return answer

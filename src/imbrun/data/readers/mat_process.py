@@ -4,6 +4,7 @@ Its argument is the file's name and its input is the file's content. Its output 
 and `y`, or of an `InputError`.
 """
 
+import gc
 import math
 import pickle
 import sys
@@ -59,3 +60,4 @@ def main(origin: str) -> None:
 
 if __name__ == "__main__":
     main(sys.argv[1])
+    gc.freeze()  # Skips the garbage collection at exit.
