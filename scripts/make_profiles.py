@@ -31,7 +31,8 @@ def make_profile(protein: str, sequence: str, database: str, out: Path) -> bool:
             query, draft = Path(scratch, "query.fasta"), Path(scratch, "draft")
             query.write_text(f">query\n{sequence}\n", encoding="utf-8")
             psiblast(protein, query, draft, "-db", database, *SEARCH)
-            if alone := not draft.exists():
+            alone = not draft.exists()
+            if alone:
                 psiblast(protein, query, draft, "-subject", query, *ALONE)
             if not draft.exists():
                 raise InputError(f"psiblast made no profile of {protein}.")
@@ -66,8 +67,10 @@ def main(arguments: argparse.Namespace) -> None:
     text = "".join(f">{protein}\n{letters}\n" for protein, letters in labels.items())
     (arguments.out / LABELS).write_text(text, encoding="utf-8")
     print(f"{arguments.out} has {len(labels)} profiles.")
-    if lonely := [protein for protein, flag in zip(labels, alone, strict=True) if flag]:
-        print(f"Without a relative in the database, so of the sequence alone: {', '.join(lonely)}")
+    without_relative = [protein for protein, flag in zip(labels, alone, strict=True) if flag]
+    if without_relative:
+        names = ", ".join(without_relative)
+        print(f"Without a relative in the database, so of the sequence alone: {names}")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import joblib
 import pandas as pd
 import psutil
 import pytest
@@ -187,9 +188,11 @@ def test_joblib_inside_a_trial_stays_in_that_process_and_thread(study, own, jobs
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
-def test_each_worker_is_used_and_no_other_process(study, own, jobs):
+def test_the_workers_run_the_trials_whatever_the_caller_tells_joblib(study, own, jobs, capfd):
     probe = own("BROKEN.with_name(f'{os.getpid()}.pid').touch()")
-    summary = study(dataset="haberman", protocol={"folds": 7}, classifier=probe, jobs=jobs)
+    with joblib.parallel_config("threading", n_jobs=5, require="sharedmem", verbose=10):
+        summary = study(dataset="haberman", protocol={"folds": 7}, classifier=probe, jobs=jobs)
+    assert capfd.readouterr().err == ""
     assert set(summary["trials"]) == {7}
     processes = {int(path.stem) for path in Path().glob("*.pid")}
     assert len(processes) == jobs

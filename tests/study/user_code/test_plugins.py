@@ -120,11 +120,11 @@ def test_a_file_beside_the_config_runs_with_the_files_that_it_imports():
 def test_only_an_edit_of_its_code_recomputes_a_method():
     write(mine=DOUBLER, amounts="TIMES = 1", unused="")
     config = {"sampler": ["smote", "mine.py:Doubler"]}
-    ours, hers = keys(**config)
+    ours, users = keys(**config)
     write(mine=f'"""Mine."""\n# Why.\n{DOUBLER}', unused="EDITED = 1")
-    assert keys(**config) == [ours, hers]
+    assert keys(**config) == [ours, users]
     write(amounts="TIMES = 3")
-    assert [a == b for a, b in zip(keys(**config), [ours, hers], strict=True)] == [True, False]
+    assert [a == b for a, b in zip(keys(**config), [ours, users], strict=True)] == [True, False]
 
 
 @pytest.mark.parametrize("name", ["lab.doubling.Doubler", "lab/doubling.py:Doubler"])

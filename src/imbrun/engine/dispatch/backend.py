@@ -23,7 +23,7 @@ def run_on_workers(jobs: Iterable[Job], workers: list[Worker], on_trials: OnTria
     """Run each job on the next idle worker, and return when all have ended."""
     backend = _WorkerBackend(workers, on_trials)
     # joblib submits one job for each worker, and then one for each that ends.
-    parallel = Parallel(len(workers), backend, batch_size=1, pre_dispatch=len(workers))
+    parallel = Parallel(len(workers), backend, verbose=0, batch_size=1, pre_dispatch=len(workers))
     parallel(delayed(backend.start_job)(job) for job in jobs)
 
 
