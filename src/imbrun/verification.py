@@ -18,8 +18,9 @@ from imbrun.errors import InputError, suggest
 from imbrun.metrics.scores import METRICS
 from imbrun.ownership import last_run
 from imbrun.report.cells import CellResult, summarise
-from imbrun.report.writers.destination import PARTIAL_FOLDER, QUICK_FOLDER, summary_place
+from imbrun.report.writers.destination import PARTIAL_FOLDER, QUICK_FOLDER
 from imbrun.report.writers.folder import MANIFEST, SUMMARY
+from imbrun.report.writers.summary import SummaryKey, summary_key
 from imbrun.runner import identified
 from imbrun.store import FILE_NAME, existing_store, open_store
 from imbrun.study.document import Document
@@ -85,7 +86,7 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
     """Run a sample of cells afresh, from the manifest alone. Nothing is written."""
     manifest, lines = _read(folder)
     plan = _plan(folder, manifest)
-    summary: dict[tuple[str, ...], _Lines] = defaultdict(dict)
+    summary: dict[SummaryKey, _Lines] = defaultdict(dict)
     for line in lines:
         summary[tuple(line.get(axis, "") for axis in plan.axes)][line["metric"]] = line
     for name in sampling.datasets:
@@ -96,7 +97,7 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
         for cell in plan.cells
         if cell.dataset in (sampling.datasets or plan.datasets)
         and isinstance(plan.datasets[cell.dataset], Dataset)
-        and any(line["mean"] for line in summary[summary_place(plan.axes, cell.axes)].values())
+        and any(line["mean"] for line in summary[summary_key(plan.axes, cell.axes)].values())
     ]
     if not usable:
         lacking = [why for why in plan.datasets.values() if isinstance(why, str)]
@@ -119,7 +120,7 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
         for cell, stored in zip(cells, record.cells, strict=True):
             trials = store.trials(str(stored.key), cell.repeats)
             result = summarise(cell.axes, len(trials), trials, record.metrics)
-            own = summary[summary_place(plan.axes, cell.axes)]
+            own = summary[summary_key(plan.axes, cell.axes)]
             checks += [
                 _check(result, metric.label, own[metric.label], exact=not differences)
                 for metric in record.metrics

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from imbrun.report.figures import render as figures
+from imbrun.report.figures import render
 from imbrun.report.outputs import write_outputs
 from imbrun.store import Outcome, Trial, open_store
 from imbrun.study.describe import describe
@@ -65,6 +65,6 @@ def noisy():
 @pytest.fixture
 def drawn(monkeypatch):
     """The matplotlib figures that are drawn from now on."""
-    found, files = [], figures.figure_files
-    monkeypatch.setattr(figures, "figure_files", lambda f: found.append(f) or files(f))
+    found, files = [], render.figure_files
+    monkeypatch.setattr(render, "figure_files", lambda f: found.append(f) or files(f))
     return found

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from imbrun.report.figures import cache as gallery
+from imbrun.report.figures import cache
 from imbrun.report.outputs import rebuild
 
 CONFIG = {
@@ -77,7 +77,7 @@ def test_a_figure_is_drawn_again_only_if_it_would_differ(staged, drawn, monkeypa
         assert (png.read_bytes(), pdf.read_bytes()) == first
     stage(0.6)
     stage(0.6, note="new")
-    monkeypatch.setattr(gallery, "version", lambda _: "99")
+    monkeypatch.setattr(cache, "version", lambda _: "99")
     stage(0.6, note="new")
     assert len(drawn) == 6
 

@@ -21,7 +21,7 @@ from imbrun.report.statistics.hypothesis_tests import DECIMALS
 from imbrun.report.statistics.ranking import without_twins
 from imbrun.report.tables.table import Table, TableValue
 from imbrun.study.record import LEAK, PROBLEM, Record, is_leaky, selects
-from imbrun.study.views.specs import VerdictSpec, View
+from imbrun.study.views.specs import ClaimSpec, View
 from imbrun.words import some
 
 
@@ -100,7 +100,7 @@ def _distances(pairs: list[ScoreBesidePrint], within: float) -> tuple[int, int, 
 
 
 def _claim(
-    verdict: Verdict, record: Record, spec: VerdictSpec, labels: Labels, results: list[CellResult]
+    verdict: Verdict, record: Record, spec: ClaimSpec, labels: Labels, results: list[CellResult]
 ) -> None:
     chosen = [result for result in selected(spec, results) if not is_leaky(result.axes)]
     chosen, twin_notes = without_twins(record, chosen)

@@ -19,7 +19,10 @@ from imbrun.data.spec import DataSpec, Section, Several, Text
 from imbrun.errors import InputError, suggest
 from imbrun.study.document import Document
 from imbrun.study.values import Metrics, MetricSpec, NotEmpty, share, under
-from imbrun.study.views.specs import FigureSpec, ReferenceSpec, TableSpec, VerdictSpec
+from imbrun.study.views.figures import AnyFigure
+from imbrun.study.views.kinds import EXPLAINED
+from imbrun.study.views.specs import ClaimSpec, ReferenceSpec
+from imbrun.study.views.tables import AnyTable
 
 
 def _sweep(value: Any) -> Any:
@@ -100,9 +103,9 @@ class Config(Section):
     tuning: Annotated[TuningSpec, under("metric")] = TuningSpec()
     published: str | None = None
     reference: ReferenceSpec | None = None
-    verdict: Annotated[VerdictSpec, under("method")] | None = None
-    tables: Annotated[Several[TableSpec], NotEmpty] | None = None
-    figures: Several[FigureSpec] | None = None
+    verdict: Annotated[ClaimSpec, under("method")] | None = None
+    tables: Annotated[Several[AnyTable], NotEmpty] | None = None
+    figures: Several[AnyFigure] | None = None
     cells: Literal["all", "shown"] = "all"
     timeout: Annotated[PositiveFloat, Field(allow_inf_nan=False)] | None = None
 
@@ -120,10 +123,8 @@ _SECTIONS: dict[str | int, type[Section]] = {
     "pollution": Pollution,
     "metrics": MetricSpec,
     "metric": MetricSpec,
-    "tables": TableSpec,
-    "figures": FigureSpec,
     "tuning": TuningSpec,
-    "verdict": VerdictSpec,
+    "verdict": ClaimSpec,
 }
 
 
@@ -142,6 +143,8 @@ def read_config(document: Document) -> Config:
 
 
 def _explain(fault: ErrorDetails) -> str:
+    if fault["type"] == EXPLAINED:
+        return fault["msg"]
     *above, key = [step for step in fault["loc"] if isinstance(step, str)]
     section = _SECTIONS.get(above[-1], Config) if above else Config
     if fault["type"] == "extra_forbidden":

@@ -16,7 +16,7 @@ from imbrun.study.plan import Plan
 from imbrun.study.reading import reading
 from imbrun.study.record import CONDITIONS, CellRecord, DataRecord, Record
 from imbrun.study.step_names import Steps, pipeline
-from imbrun.study.views.resolve import resolve_verdict
+from imbrun.study.views.resolve import resolve_claim
 
 #: The libraries whose versions can change a number.
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
@@ -25,8 +25,8 @@ NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 def describe(plan: Plan, keys: list[str | None]) -> Record:
     """The record of a plan whose cells have these keys in the store."""
     config = plan.config
-    verdict = resolve_verdict(config, [cell.axes for cell in plan.cells])
-    views = [*plan.tables, *plan.figures, *([verdict] if verdict else [])]
+    claim = resolve_claim(config, [cell.axes for cell in plan.cells])
+    views = [*plan.tables, *plan.figures, *([claim] if claim else [])]
     metrics = [*config.metrics, *(metric for view in views for metric in view.metric or [])]
     variants: dict[str, list[NamedMethod]] = {}
     for variant in plan.variants:
@@ -65,7 +65,7 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         figures=plan.figures,
         cells=[CellRecord(key=key, axes=c.axes) for key, c in zip(keys, plan.cells, strict=True)],
         published=plan.published,
-        verdict=verdict,
+        verdict=claim,
     )
 
 

@@ -22,9 +22,10 @@ from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import AXES, LEAK, Printed, Value, axes_of
+from imbrun.study.views.figures import FigureSpec
 from imbrun.study.views.resolve import resolve_views, shown_by
 from imbrun.study.views.selection import Axes
-from imbrun.study.views.specs import FigureSpec, TableSpec
+from imbrun.study.views.tables import TableSpec
 
 #: A quick run has at most this many hold-outs, or folds in one round, and about these rows.
 QUICK_SPLITS, QUICK_ROWS, QUICK_CLASS_ROWS = 3, 400, 20

@@ -8,7 +8,9 @@ from pydantic import BaseModel
 from imbrun.methods.registry import ROLES
 from imbrun.study.step_names import Steps
 from imbrun.study.values import MetricSpec
-from imbrun.study.views.specs import WITHIN, FigureSpec, TableSpec, VerdictSpec
+from imbrun.study.views.figures import AnyFigure
+from imbrun.study.views.specs import WITHIN, ClaimSpec
+from imbrun.study.views.tables import AnyTable
 
 #: A place on an axis.
 Value = str | int | float
@@ -132,11 +134,11 @@ class Record(Manifest):
     axes: list[str]
     percent_axes: list[str]
     metrics: list[MetricSpec]
-    tables: list[TableSpec]
-    figures: list[FigureSpec] = []
+    tables: list[AnyTable]
+    figures: list[AnyFigure] = []
     cells: list[CellRecord]
     published: list[Printed]
-    verdict: VerdictSpec | None = None
+    verdict: ClaimSpec | None = None
     #: The choices behind each method's name, of which a table may show only some.
     steps: dict[str, Steps] = {}
 

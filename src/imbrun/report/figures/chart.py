@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import AxisValues
 from imbrun.study.record import LEAK, is_leaky
-from imbrun.study.views.specs import FigureSpec
+from imbrun.study.views.figures import FigureSpec
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -22,7 +22,7 @@ from imbrun.report.statistics.ranking import (
     without_twins,
 )
 from imbrun.study.record import Record
-from imbrun.study.views.specs import FigureSpec
+from imbrun.study.views.figures import CriticalDifferenceSpec
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -129,7 +129,7 @@ def _apart(places: list[float], gap: float) -> list[float]:
 
 
 def critical_difference_chart(
-    record: Record, spec: FigureSpec, results: list[CellResult], _: Published
+    record: Record, spec: CriticalDifferenceSpec, results: list[CellResult], _: Published
 ) -> Chart:
     """A diagram for each place on `spec.panels`."""
     results, twin_notes = without_twins(record, results)

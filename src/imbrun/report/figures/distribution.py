@@ -14,7 +14,7 @@ from imbrun.report.labels import AxisValues, Labels, nested
 from imbrun.report.notes import figure_notes, gap_notes, pooling_notes, protocol_note
 from imbrun.report.published import Published
 from imbrun.study.record import Record
-from imbrun.study.views.specs import FigureSpec
+from imbrun.study.views.figures import DistributionSpec
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -73,7 +73,7 @@ class Distribution(Chart):
 
 
 def distribution_chart(
-    record: Record, spec: FigureSpec, results: list[CellResult], _: Published
+    record: Record, spec: DistributionSpec, results: list[CellResult], _: Published
 ) -> Chart:
     """The scores of the trials if `dataset` is placed, and else the means of the data sets."""
     labels, split = Labels(record, spec), spec.panels or []

@@ -27,7 +27,7 @@ from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.notes import figure_notes, gap_notes, pooling_notes, protocol_note
 from imbrun.report.published import Published
 from imbrun.study.record import Record
-from imbrun.study.views.specs import FigureSpec
+from imbrun.study.views.figures import LineSpec
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -95,10 +95,10 @@ class Lines(Chart):
 
 
 def line_chart(
-    record: Record, spec: FigureSpec, results: list[CellResult], published: Published
+    record: Record, spec: LineSpec, results: list[CellResult], published: Published
 ) -> Chart:
     """A line for each place on `spec.lines`, in a panel for each on `spec.panels`."""
-    along, split, labels = str(spec.x), spec.panels or [], Labels(record, spec)
+    along, split, labels = spec.x, spec.panels or [], Labels(record, spec)
     results = [result for result in results if along in result.axes]
     levels = list(dict.fromkeys(result.axes[along] for result in results))
     numeric = not any(isinstance(level, str) for level in levels)

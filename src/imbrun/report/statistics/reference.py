@@ -7,7 +7,8 @@ from imbrun.report.labels import AxisValues, Labels, axis_title
 from imbrun.report.notes import names_on
 from imbrun.report.statistics.comparisons import Comparison
 from imbrun.study.record import PROBLEM, Record, Value
-from imbrun.study.views.specs import TableSpec, is_at
+from imbrun.study.views.selection import is_at
+from imbrun.study.views.tables import ReferenceTableSpec
 
 
 def unpaired(cell: CellResult, partners: list[CellResult]) -> Comparison:
@@ -33,9 +34,9 @@ def _sharing(axis: str, cell: CellResult, others: list[CellResult]) -> list[Cell
 class Reference:
     """A method, a step or a swept value, with its cells in one table."""
 
-    def __init__(self, record: Record, spec: TableSpec, results: list[CellResult]) -> None:
-        self._place, self._labels = spec.reference_place, Labels(record, spec)
-        self._placed = [*spec.rows, *spec.columns]
+    def __init__(self, record: Record, spec: ReferenceTableSpec, results: list[CellResult]) -> None:
+        self._place, self._labels = spec.reference_axes, Labels(record, spec)
+        self._placed = spec.placed
         self._settings = [a for a in record.axes if a not in (*PROBLEM, "method", *self._place)]
         self._own = [result for result in results if self.has(result)]
         self._others = [result for result in results if not self.has(result)]

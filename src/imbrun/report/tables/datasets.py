@@ -2,15 +2,18 @@
 
 import math
 
+from imbrun.report.cells import CellResult
 from imbrun.report.notes import CAVEAT, data_notes
 from imbrun.report.published import Published
 from imbrun.report.tables.table import Table, TableValue
 from imbrun.study.record import DATA_FACTS, DataRecord, Record, selects
-from imbrun.study.views.specs import TableSpec
+from imbrun.study.views.tables import DatasetsSpec
 from imbrun.words import some
 
 
-def data_table(record: Record, spec: TableSpec, published: Published) -> Table:
+def datasets_table(
+    record: Record, spec: DatasetsSpec, _: list[CellResult], published: Published
+) -> Table:
     """A row for each data set that `spec` selects."""
     datasets = [data for data in record.datasets if selects(spec.where, {"dataset": data.name})]
     rows, figures = [], []

@@ -17,7 +17,7 @@ from imbrun.report.statistics.ranking import (
 from imbrun.report.statistics.reference import Reference
 from imbrun.report.tables.table import BETTER, LEAK_MARK, WORSE, Table, TableValue, embolden
 from imbrun.study.record import Record
-from imbrun.study.views.specs import TableSpec
+from imbrun.study.views.tables import RankingSpec, RanksSpec
 from imbrun.words import some
 
 _FRIEDMAN = "Friedman's test, in Iman and Davenport's form, of whether any methods differ"
@@ -26,12 +26,12 @@ _FRIEDMAN = "Friedman's test, in Iman and Davenport's form, of whether any metho
 class _Ranked:
     """The rankings of one table, with the title and the notes that every kind has."""
 
-    def __init__(self, record: Record, spec: TableSpec, results: list[CellResult]) -> None:
+    def __init__(self, record: Record, spec: RankingSpec, results: list[CellResult]) -> None:
         results, twin_notes = without_twins(record, results)
         self.spec, self.labels = spec, Labels(record, spec)
         self.rankings = rankings(results, self.labels, spec.rows, spec.columns)
         self.methods = list(dict.fromkeys(tuple(map(r.axes.get, spec.rows)) for r in results))
-        self._subject = self.labels.title([*spec.rows, *spec.columns], results)
+        self._subject = self.labels.title(spec.placed, results)
         self._notes = [
             *ranking_notes(self.rankings, self.labels, spec.rows, spec.columns),
             *twin_notes,
@@ -57,7 +57,7 @@ class _Ranked:
         return Table(self.spec.file_stem, title, stubs, columns, rows, notes + self._notes)
 
 
-def ranks_table(record: Record, spec: TableSpec, results: list[CellResult], _: Published) -> Table:
+def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: Published) -> Table:
     """The mean rank of each method, with Friedman's test below each column."""
     ranked = _Ranked(record, spec, results)
     reference = Reference(record, spec, results)
@@ -131,7 +131,7 @@ def _mean_ranks(
 
 
 def friedman_table(
-    record: Record, spec: TableSpec, results: list[CellResult], _: Published
+    record: Record, spec: RankingSpec, results: list[CellResult], _: Published
 ) -> Table:
     """A row for each ranking."""
     ranked = _Ranked(record, spec, results)
@@ -158,7 +158,7 @@ def _friedman(ranking: Ranking) -> list[TableValue]:
 
 
 def wilcoxon_table(
-    record: Record, spec: TableSpec, results: list[CellResult], _: Published
+    record: Record, spec: RankingSpec, results: list[CellResult], _: Published
 ) -> Table:
     """The adjusted p-value of each pair of methods, in a square for each ranking."""
     ranked = _Ranked(record, spec, results)

@@ -12,13 +12,13 @@ from imbrun.report.statistics.comparisons import TEST, Comparison, PairedTest, o
 from imbrun.report.statistics.reference import Reference, problem, unpaired
 from imbrun.report.tables.table import BETTER, WORSE, Table, TableValue, embolden
 from imbrun.study.record import PROBLEM, Record, Value, is_leaky
-from imbrun.study.views.specs import TableSpec
+from imbrun.study.views.tables import ScoresSpec, TableSpec
 
 _MOST_DIGITS = 5
 
 
 def score_table(
-    record: Record, spec: TableSpec, results: list[CellResult], published: Published
+    record: Record, spec: ScoresSpec, results: list[CellResult], published: Published
 ) -> Table:
     """Mean ± standard deviation, the best in bold, and marks against the reference."""
     labels, paired_test = Labels(record, spec), PairedTest(record)
@@ -53,7 +53,7 @@ def score_table(
         )
         if any(metric.is_time for metric in labels.metrics.values()):
             tests.append("Times are not tested.")
-    title = labels.title([*spec.rows, *spec.columns], results)
+    title = labels.title(spec.placed, results)
     metrics = list(labels.metrics.values())
     notes = [
         _legend(record, spec, results, [entry for _, entry in entries]),
@@ -63,7 +63,7 @@ def score_table(
 
 
 def _legend(
-    record: Record, spec: TableSpec, results: list[CellResult], entries: list[TableValue]
+    record: Record, spec: ScoresSpec, results: list[CellResult], entries: list[TableValue]
 ) -> str:
     """What the figures are, and among which of them the bold one is the best."""
     scored = [entry for entry in entries if not math.isnan(entry.value)]

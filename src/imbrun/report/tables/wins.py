@@ -12,16 +12,16 @@ from imbrun.report.statistics.reference import Reference, unpaired
 from imbrun.report.tables.scores import arrange
 from imbrun.report.tables.table import Table, TableValue
 from imbrun.study.record import Record
-from imbrun.study.views.specs import TableSpec
+from imbrun.study.views.tables import WinsSpec
 from imbrun.words import some
 
 
-def wins_table(record: Record, spec: TableSpec, results: list[CellResult], _: Published) -> Table:
+def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Published) -> Table:
     """On how many data sets each method is significantly better, level, or worse."""
     results, twin_notes = without_twins(record, results)
     labels, paired_test = Labels(record, spec), PairedTest(record)
     reference = Reference(record, spec, results)
-    placed = [*spec.rows, *spec.columns]
+    placed = spec.placed
     comparisons: dict[AxisValues, list[Comparison]] = defaultdict(list)
     meets_several: dict[str, None] = {}
     for cell in (result for result in results if result.planned and not reference.has(result)):

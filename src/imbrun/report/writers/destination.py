@@ -1,4 +1,4 @@
-"""Outputs never replace better ones. Those that would go to a folder beside them."""
+"""Where outputs go: to a subfolder, if they are quick or partial and would replace better ones."""
 
 import csv
 from collections import Counter
@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from imbrun.report.writers.folder import SUMMARY, read_manifest
-from imbrun.report.writers.formats import csv_cell
+from imbrun.report.writers.summary import SummaryKey, summary_key
 from imbrun.store import Store
-from imbrun.study.record import LEAK, Record, Value, is_leaky
+from imbrun.study.record import Record, Value
 
 QUICK_FOLDER, PARTIAL_FOLDER = "quick", "partial"
-
-_Place = tuple[str, ...]
 
 
 class Destination(NamedTuple):
@@ -49,16 +47,6 @@ def destination(folder: Path, store: Store, record: Record) -> Destination:
     return Destination(PARTIAL_FOLDER, why)
 
 
-def axis_columns(all_axes: list[str], axes: dict[str, Value]) -> dict[str, object]:
-    """A cell's place on each axis of its study, as the summary and the trials have it."""
-    return {axis: is_leaky(axes) if axis == LEAK else axes.get(axis) for axis in all_axes}
-
-
-def summary_place(all_axes: list[str], axes: dict[str, Value]) -> _Place:
-    """A cell's axes as the summary writes them."""
-    return tuple(map(csv_cell, axis_columns(all_axes, axes).values()))
-
-
 def _failures_cost_scores(folder: Path, store: Store, record: Record) -> bool:
     """Whether a cell of the summary has lost trials to failures, or no trial at all is done."""
     failing = store.failing_cells()
@@ -72,8 +60,7 @@ def _failures_cost_scores(folder: Path, store: Store, record: Record) -> bool:
         return Counter(trial.status for trial in store.trials(str(key), repeats[str(dataset)]))
 
     for cell in failing_cells:
-        place = summary_place(axes, cell.axes)
-        n_done, n_failed = before.get(place, (0, 0))
+        n_done, n_failed = before.get(summary_key(axes, cell.axes), (0, 0))
         now = statuses(cell.key, cell.axes["dataset"])
         if now["done"] < n_done and now["failed"] > n_failed:
             return True
@@ -85,7 +72,7 @@ def _failures_cost_scores(folder: Path, store: Store, record: Record) -> bool:
 
 def _counts_in_summary(
     folder: Path, axes: list[str]
-) -> tuple[list[str], dict[_Place, tuple[int, int]]]:
+) -> tuple[list[str], dict[SummaryKey, tuple[int, int]]]:
     """Which of these axes the folder's summary has, and its cells' done and failed trials."""
     try:
         with (folder / SUMMARY).open(encoding="utf-8-sig", newline="") as file:

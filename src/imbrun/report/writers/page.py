@@ -7,7 +7,7 @@ import yaml
 from jinja2 import Environment, StrictUndefined
 
 from imbrun.report.cells import CellResult
-from imbrun.report.figures.cache import Picture
+from imbrun.report.figures.cache import DrawnFigure
 from imbrun.report.labels import Labels, axis_title
 from imbrun.report.notes import (
     LEAKY,
@@ -33,7 +33,7 @@ def page(
     results: list[CellResult],
     verdict: Verdict,
     tables: list[Table],
-    pictures: list[Picture],
+    figures: list[DrawnFigure],
 ) -> str:
     """The page. It has no date, so that a rerun gives the same bytes."""
     environment = Environment(
@@ -57,7 +57,7 @@ def page(
         counts=counts,
         verdict=verdict,
         tables=tables,
-        figures=list(map(_figure, pictures)),
+        figures=list(map(_figure, figures)),
         protocol=_protocol(record, results),
         troubles=trouble_notes(results),
         config=yaml.safe_dump(
@@ -66,14 +66,14 @@ def page(
     )
 
 
-def _figure(picture: Picture) -> dict[str, object]:
-    width, height = (int.from_bytes(picture.png[at : at + 4]) for at in (16, 20))
+def _figure(figure: DrawnFigure) -> dict[str, object]:
+    width, height = (int.from_bytes(figure.png[at : at + 4]) for at in (16, 20))
     return {
-        "file_stem": picture.file_stem,
-        "title": picture.title,
+        "file_stem": figure.file_stem,
+        "title": figure.title,
         "width": round(width / _DENSITY),
         "height": round(height / _DENSITY),
-        "png": b64encode(picture.png).decode(),
+        "png": b64encode(figure.png).decode(),
     }
 
 

@@ -1,1 +1,1 @@
-"""The tables, figures and verdict that a config asks for."""
+"""The tables and figures that a config asks for, which together are its views, and its claim."""

@@ -1,32 +1,28 @@
-"""Which cells of a table are its reference. `report.reference` pairs the others with them."""
+"""Which cells of a table are its reference. The report pairs the others with them."""
 
 from collections.abc import Mapping, Sequence
 
 from imbrun.errors import InputError, suggest
 from imbrun.methods.registry import ROLES
-from imbrun.study.config import Config
 from imbrun.study.record import PROBLEM, Value, axes_of, show
 from imbrun.study.views.axes import check_axes, level, levels
-from imbrun.study.views.selection import Axes
-from imbrun.study.views.specs import ACROSS_DATA_SETS, TESTED_KINDS, TableSpec, is_at
-
-NO_REFERENCE = "none"
+from imbrun.study.views.selection import Axes, is_at
 
 
 def read_reference(
     written: str | Mapping[str, object], cells: Sequence[Axes], placed: Sequence[str] = ("method",)
 ) -> dict[str, Value]:
-    """The reference's place on the axes that define it.
+    """The reference's value on each axis that defines it.
 
     A name can be both a method's and a step's, as `cart` is. It then means what the table shows.
     """
     if isinstance(written, str):
         return {_axis_of(written, cells, placed): written}
     check_axes(list(written), [axis for axis in axes_of(cells) if axis not in PROBLEM])
-    place = {axis: level(axis, value, cells) for axis, value in written.items()}
-    if not any(is_at(place, cell) for cell in cells):
+    reference = {axis: level(axis, value, cells) for axis, value in written.items()}
+    if not any(is_at(reference, cell) for cell in cells):
         raise InputError("no method meets all of 'reference'. Remove a part of it.")
-    return place
+    return reference
 
 
 def _axis_of(name: str, cells: Sequence[Axes], placed: Sequence[str]) -> str:
@@ -44,42 +40,9 @@ def _axis_of(name: str, cells: Sequence[Axes], placed: Sequence[str]) -> str:
     return having[0]
 
 
-def table_reference(
-    table: TableSpec,
-    asked: list[str],
-    config: Config,
-    chosen: Sequence[Axes],
-    cells: Sequence[Axes],
-) -> dict[str, Value] | None:
-    """The reference of a table that is laid out, unless it has none or nothing else.
-
-    `asked` are the axes that the config placed, and `chosen` the cells that the table shows.
-    """
-    written = config.reference if table.reference is None else table.reference
-    if table.kind not in TESTED_KINDS or written == NO_REFERENCE:
-        return None
-    compared = table.rows if table.kind in ACROSS_DATA_SETS else [*table.rows, *table.columns]
-    if table.kind == "wins" and "method" in table.columns:
-        compared = [*compared, "method"]
-    if written is None:
-        place = _first(compared, asked, chosen)
-    else:
-        place = read_reference(written, cells if table.reference is None else chosen, compared)
-    if isinstance(written, str) and table.kind in ACROSS_DATA_SETS and not config.methods:
-        place = _among(compared, place, cells)
-    if len({is_at(place, cell) for cell in chosen}) < 2:
-        return None
-    if table.kind == "ranks" and (apart := (place.keys() - {"method"}) & set(table.columns)):
-        if table.reference is None:
-            return None
-        raise InputError(
-            f"each {min(apart)} has a ranking of its own, so none can be the reference. Name one "
-            "of those that 'rows' compares."
-        )
-    return place
-
-
-def _first(compared: list[str], asked: list[str], cells: Sequence[Axes]) -> dict[str, Value]:
+def default_reference(
+    compared: list[str], asked: list[str], cells: Sequence[Axes]
+) -> dict[str, Value]:
     """The first method or, in a table by steps, the first choice for a step.
 
     Samplers and the like are compared on each classifier, and so come before it.
@@ -90,10 +53,12 @@ def _first(compared: list[str], asked: list[str], cells: Sequence[Axes]) -> dict
     return {axis: cells[0][axis]}
 
 
-def _among(compared: list[str], place: dict[str, Value], cells: Sequence[Axes]) -> dict[str, Value]:
+def as_compared_steps(
+    reference: dict[str, Value], compared: list[str], cells: Sequence[Axes]
+) -> dict[str, Value]:
     """A method of the grid as the steps of it that are compared, if the methods are not."""
     steps = [axis for axis in compared if axis in ROLES]
-    if "method" not in place or "method" in compared or not steps:
-        return place
-    cell = next(cell for cell in cells if is_at(place, cell))
+    if "method" not in reference or "method" in compared or not steps:
+        return reference
+    cell = next(cell for cell in cells if is_at(reference, cell))
     return {axis: cell[axis] for axis in steps}

@@ -1,20 +1,24 @@
-"""The keys of a table, a figure and a verdict. `views` checks them against the study."""
+"""The keys that every table and figure has, and those of a paper's claim."""
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    model_validator,
-)
+from pydantic import BeforeValidator
 
 from imbrun.data.spec import Section, Several, Text
 from imbrun.study.values import Metrics, NotEmpty, share
 
+if TYPE_CHECKING:
+    from imbrun.study.views.layout import Layout
 
-def _name_or_place(given: Any) -> Any:
+#: As a `reference`, this turns the tests off.
+NO_REFERENCE = "none"
+#: How near to a published value a score must be to count as reproduced, unless `verdict` says.
+WITHIN = 0.05
+
+
+def _name_or_axes(given: Any) -> Any:
     if isinstance(given, str | int | float):
         return str(given)
     if isinstance(given, dict) and given and all(isinstance(axis, str) for axis in given):
@@ -24,23 +28,21 @@ def _name_or_place(given: Any) -> Any:
 
 AxisList = Annotated[Several[str], NotEmpty]
 #: A method or step by its name, or a value on each of some axes.
-ReferenceSpec = Annotated[str | dict[str, Any], BeforeValidator(_name_or_place)]
-
-
-#: How near to a published figure a score must be to count as reproduced, unless `verdict` says.
-WITHIN = 0.05
-#: The kinds of table that rank methods, and all that sum up a comparison over the data sets.
-RANKING_KINDS = ("ranks", "friedman", "wilcoxon")
-ACROSS_DATA_SETS = (*RANKING_KINDS, "wins")
-#: The kinds that test against a reference.
-TESTED_KINDS = ("scores", "ranks", "wins")
+ReferenceSpec = Annotated[str | dict[str, Any], BeforeValidator(_name_or_axes)]
 
 
 class Selection(Section):
     """Some cells and metrics of a study."""
 
+    #: Whether a time can be among the metrics.
+    takes_times: ClassVar[bool] = True
+
     metric: Metrics | None = None
     where: dict[str, Annotated[Several[Any], NotEmpty]] = {}
+
+    def named_methods(self, layout: "Layout") -> list[object]:
+        """The methods that it names outside `where`, which `where` must not hide."""
+        return []
 
 
 class View(Selection):
@@ -55,73 +57,28 @@ class View(Selection):
         """The name of its files."""
         return file_name(self.name)
 
+    def laid_out(self, layout: "Layout") -> Self:
+        """A copy that is checked against the study, and places enough axes that no cells merge."""
+        raise NotImplementedError
 
-class TableSpec(View):
-    """A table, and the axes that it runs along.
-
-    In a test, `method` stands for the pairs. In the kinds that rank, `rows` tell apart those who
-    are ranked, and each place on `columns` has a ranking of its own.
-    """
-
-    kind: Literal["scores", "datasets", "ranks", "wins", "friedman", "wilcoxon", "test"] = "scores"
-    rows: AxisList = ["dataset"]
-    columns: AxisList = ["method"]
-    pairs: list[Annotated[list[Text], Field(min_length=2, max_length=2)]] = []
-    reference: ReferenceSpec | None = None
-
-    @property
-    def reference_place(self) -> dict[str, Any]:
-        """The axes that define the reference. In a store, a bare name is always a method's."""
-        if isinstance(self.reference, str):
-            return {"method": self.reference}
-        return self.reference or {}
-
-    @model_validator(mode="before")
-    @classmethod
-    def _lay_out_a_comparison(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.get("kind") in ("test", *ACROSS_DATA_SETS):
-            return {"rows": "method", "columns": "metric"} | given
-        return given
-
-    @model_validator(mode="after")
-    def _has_the_keys_of_its_kind(self) -> Self:
-        if self.pairs and self.kind != "test":
-            raise ValueError("only a table of the kind test takes 'pairs'")
-        if self.reference is not None and self.kind not in TESTED_KINDS:
-            raise ValueError("only tables of the kinds scores, ranks and wins take 'reference'")
-        return self
+    def needs(self, cell: Mapping[str, object]) -> bool:
+        """Whether a cell that `where` selects has to run under `cells: shown`."""
+        return True
 
 
-class FigureSpec(View):
-    """A figure. Each place on `lines` is a line, a ranked method, a box or a colour of points."""
+class ClaimSpec(Selection):
+    """The key `verdict`: a paper's claim that its method beats its rivals on the selected cells."""
 
-    kind: Literal["line", "critical_difference", "distribution", "published"] = "line"
-    x: str | None = None
-    lines: AxisList = ["method"]
-    #: The default depends on the kind and the data sets.
-    panels: Several[str] | None = None
-
-    @model_validator(mode="after")
-    def _x_is_for_a_line(self) -> Self:
-        if self.kind == "line" and self.x is None:
-            raise ValueError("a figure of the kind line needs 'x', the axis to run along")
-        if self.kind != "line" and self.x is not None:
-            raise ValueError("only a figure of the kind line takes 'x'")
-        return self
-
-
-class VerdictSpec(Selection):
-    """A paper's claim: that its method beats its rivals on the selected cells."""
+    takes_times = False
 
     method: Text
     baseline: Text | None = None
     rivals: Several[Text] | None = None
     within: Annotated[float, share(zero=False, one=True)] = WITHIN
 
-
-def is_at(place: Mapping[str, object], axes: Mapping[str, object]) -> bool:
-    """Whether a cell lies on each of these axes, at these values."""
-    return place.items() <= axes.items()
+    def named_methods(self, layout: "Layout") -> list[object]:
+        baselines = [self.baseline] if self.baseline else []
+        return [self.method, *baselines, *(self.rivals or [])]
 
 
 def file_name(name: str) -> str:

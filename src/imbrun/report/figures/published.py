@@ -23,7 +23,7 @@ from imbrun.report.labels import AxisValues, Labels, nested
 from imbrun.report.notes import figure_notes
 from imbrun.report.published import Published
 from imbrun.study.record import LEAK, Record
-from imbrun.study.views.specs import FigureSpec
+from imbrun.study.views.figures import PublishedSpec
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,7 +32,7 @@ _PANEL_INCHES = 3.3
 
 
 @dataclass
-class AgainstPrint(Chart):
+class PublishedChart(Chart):
     """A point for each cell, about the diagonal on which it would reproduce."""
 
     within: float
@@ -69,8 +69,8 @@ class AgainstPrint(Chart):
         add_legend(figure, area, {name: handles[name] for name in self.styles})
 
 
-def against_print_chart(
-    record: Record, spec: FigureSpec, results: list[CellResult], published: Published
+def published_chart(
+    record: Record, spec: PublishedSpec, results: list[CellResult], published: Published
 ) -> Chart:
     """A colour for each place on `spec.lines`. Leaky cells have panels or colours of their own."""
     labels, split = Labels(record, spec), spec.panels or []
@@ -97,4 +97,4 @@ def against_print_chart(
     title = labels.title([axis for axis in record.axes if axis not in spec.where], results)
     panels = [(labels.phrase(split, panel), points[panel]) for panel in nested(points)]
     title = title if spec.title else f"Ours against the printed figures: {title}"
-    return AgainstPrint(title, notes, record.within, styles, panels)
+    return PublishedChart(title, notes, record.within, styles, panels)

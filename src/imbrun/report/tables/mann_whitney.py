@@ -1,4 +1,4 @@
-"""A table of p-values between pairs of methods."""
+"""A table of Mann-Whitney p-values between pairs of methods."""
 
 from itertools import product
 
@@ -13,13 +13,13 @@ from imbrun.report.statistics.hypothesis_tests import DECIMALS
 from imbrun.report.tables.scores import arrange
 from imbrun.report.tables.table import LEAK_MARK, Table, TableValue
 from imbrun.study.record import Record, is_leaky
-from imbrun.study.views.specs import TableSpec
+from imbrun.study.views.tables import MannWhitneySpec
 
 _DIGITS = 5
 
 
-def significance_table(
-    record: Record, spec: TableSpec, results: list[CellResult], published: Published
+def mann_whitney_table(
+    record: Record, spec: MannWhitneySpec, results: list[CellResult], published: Published
 ) -> Table:
     """Two-sided Mann-Whitney tests on the scores of all trials that share a place in the table."""
     labels = Labels(record, spec)

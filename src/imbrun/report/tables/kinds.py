@@ -1,0 +1,43 @@
+"""The function that builds each kind of table."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from imbrun.report.cells import CellResult, selected
+from imbrun.report.notes import QUICK
+from imbrun.report.published import Published
+from imbrun.report.tables.datasets import datasets_table
+from imbrun.report.tables.mann_whitney import mann_whitney_table
+from imbrun.report.tables.ranks import friedman_table, ranks_table, wilcoxon_table
+from imbrun.report.tables.scores import score_table
+from imbrun.report.tables.table import Table
+from imbrun.report.tables.wins import wins_table
+from imbrun.study.record import Record
+from imbrun.study.views.tables import TableSpec
+
+#: Each takes the record, the table's spec, the results of its cells and the published values.
+TABLES: dict[str, Callable[..., Table]] = {
+    "scores": score_table,
+    "datasets": datasets_table,
+    "ranks": ranks_table,
+    "wins": wins_table,
+    "friedman": friedman_table,
+    "wilcoxon": wilcoxon_table,
+    "test": mann_whitney_table,
+}
+
+
+def build_table(
+    record: Record, spec: TableSpec, results: list[CellResult], published: Published
+) -> Table:
+    """The table of a spec, with the notes that any kind may have."""
+    table = TABLES[spec.kind](record, spec, selected(spec, results), published)
+    if table.printed_in_a_column:
+        table.notes.append("In brackets is our score minus the printed one.")
+    if spec.note:
+        table.notes.append(spec.note)
+    if not record.quick:
+        return table
+    return replace(
+        table, title=f"{table.title} (quick run)", notes=[QUICK, *table.notes], quick=True
+    )

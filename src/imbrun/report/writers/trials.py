@@ -1,0 +1,52 @@
+"""`trials.csv`: a row for each stored trial."""
+
+import csv
+import json
+from collections.abc import Iterator
+from typing import TextIO
+
+from imbrun.arrays import Floats
+from imbrun.report.cells import CellResult, summarise, trial_scores
+from imbrun.report.writers.formats import csv_cell, csv_text
+from imbrun.report.writers.summary import summary_key
+from imbrun.store import Store, Trial
+from imbrun.study.record import Record, is_leaky
+
+_TRIAL_FIELDS = (
+    "confusion",
+    "labelled",
+    "sampled",
+    "prepare_seconds",
+    "fit_seconds",
+    "predict_seconds",
+)
+
+
+def write_trials(store: Store, record: Record, trials_file: TextIO) -> Iterator[CellResult]:
+    """Write the trials and yield each cell's result, so that the store is read only once."""
+    metrics = [metric.label for metric in record.metrics if metric.label not in _TRIAL_FIELDS]
+    columns = [*record.axes, "leaky", "repeat", "fold", "status", *metrics, *_TRIAL_FIELDS]
+    trials_file.write(csv_text([[*columns, "tuned", "fallbacks", "reason"]]))
+    writer = csv.writer(trials_file, lineterminator="\n")
+    datasets = {data.name: data for data in record.datasets}
+    for cell in record.cells:
+        data = datasets[str(cell.axes["dataset"])]
+        repeats = data.repeats or record.repeats
+        trials = store.trials(cell.key, repeats) if cell.key else []
+        scores = trial_scores([trial for trial in trials if trial.status == "done"], record.metrics)
+        key = [*summary_key(record.axes, cell.axes), csv_cell(is_leaky(cell.axes))]
+        writer.writerows([*key, *row] for row in _trial_rows(trials, scores, metrics))
+        planned = repeats * data.folds if cell.key else 0
+        yield summarise(cell.axes, planned, trials, record.metrics, scores)
+
+
+def _trial_rows(
+    trials: list[Trial], scores: dict[str, Floats], metrics: list[str]
+) -> Iterator[Iterator[str]]:
+    columns = [iter(scores[metric].tolist() if scores else ()) for metric in metrics]
+    for _, repeat, fold, status, outcome in trials:
+        values = [next(column) if status == "done" else None for column in columns]
+        details = [getattr(outcome, name) for name in _TRIAL_FIELDS]
+        tuned = json.dumps(outcome.tuned, ensure_ascii=False) if outcome.tuned else None
+        remarks = tuned, "; ".join(outcome.fallbacks), outcome.reason
+        yield map(csv_cell, (repeat, fold, status, *values, *details, *remarks))
