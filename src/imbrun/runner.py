@@ -15,7 +15,7 @@ from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.identity import identify
 from imbrun.errors import InputError
 from imbrun.ownership import check_owner, note_config
-from imbrun.report.notes import counted
+from imbrun.report.notes.trials import failure_notes
 from imbrun.report.outputs import Report, write_outputs
 from imbrun.report.writers.destination import planned_destination
 from imbrun.report.writers.folder import OutputFolder, writing
@@ -72,7 +72,7 @@ def run(
         folder = default_folder(plan) if out is None else Path(out)
         options = Options(None if jobs == -1 else jobs, cluster, fail_fast)
         report = run_plan(plan, folder, options, Observer())
-    for remark in (*counted("Failed", report.results, lambda cell: cell.failed), *report.remarks):
+    for remark in (*failure_notes(report.results), *report.remarks):
         warnings.warn(remark, stacklevel=2)
     return pd.DataFrame(report.summary)
 

@@ -30,8 +30,8 @@ from imbrun.study.record import Manifest, Value
 #: A summary has 12 digits.
 _EXACT = 1e-11
 
-#: The lines of a summary for one cell, by metric.
-_Lines = dict[str, dict[str, str]]
+#: The rows of a summary for one cell, by metric.
+_SummaryRows = dict[str, dict[str, str]]
 
 
 class Check(NamedTuple):
@@ -60,10 +60,12 @@ class Check(NamedTuple):
 
 
 class Verification(NamedTuple):
-    """The checks, of how many cells in all, and what keeps them from being exact."""
+    """What running some cells again has found."""
 
     checks: list[Check]
+    #: How many cells could have been run again.
     n_cells: int
+    #: How this platform differs from that of the results, which keeps the checks from being exact.
     differences: list[str]
     #: The data sets that are no longer those of the manifest.
     changed_data: list[str]
@@ -84,11 +86,11 @@ class Sampling(NamedTuple):
 
 def verify(folder: Path, sampling: Sampling, options: Options, observer: Observer) -> Verification:
     """Run a sample of cells afresh, from the manifest alone. Nothing is written."""
-    manifest, lines = _read(folder)
+    manifest, rows = _read(folder)
     plan = _plan(folder, manifest)
-    summary: dict[SummaryKey, _Lines] = defaultdict(dict)
-    for line in lines:
-        summary[tuple(line.get(axis, "") for axis in plan.axes)][line["metric"]] = line
+    summary: dict[SummaryKey, _SummaryRows] = defaultdict(dict)
+    for row in rows:
+        summary[tuple(row.get(axis, "") for axis in plan.axes)][row["metric"]] = row
     for name in sampling.datasets:
         if name not in plan.datasets:
             raise InputError(f"The study has no data set {name!r}. {suggest(name, plan.datasets)}")
@@ -97,12 +99,12 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
         for cell in plan.cells
         if cell.dataset in (sampling.datasets or plan.datasets)
         and isinstance(plan.datasets[cell.dataset], Dataset)
-        and any(line["mean"] for line in summary[summary_key(plan.axes, cell.axes)].values())
+        and any(row["mean"] for row in summary[summary_key(plan.axes, cell.axes)].values())
     ]
     if not usable:
         lacking = [why for why in plan.datasets.values() if isinstance(why, str)]
         raise InputError(" ".join([f"{folder} has no score that can be run again.", *lacking]))
-    cells = _draw(plan, usable, sampling)
+    cells = _sample(plan, usable, sampling)
     used = {cell.dataset: plan.datasets[cell.dataset] for cell in cells}
     plan = replace(plan, cells=cells, datasets=used)
 
@@ -137,14 +139,16 @@ def _read(folder: Path) -> tuple[Manifest, list[dict[str, str]]]:
     path = folder / MANIFEST
     try:
         manifest = Manifest.model_validate(json.loads(path.read_bytes()))
-        with (path := folder / SUMMARY).open(encoding="utf-8-sig", newline="") as file:
-            lines = list(csv.DictReader(file))
-        for line in lines:
-            _ = line["metric"], int(line["trials"]), _number(line["mean"]), _number(line["std"])
+        path = folder / SUMMARY
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file))
+        for row in rows:
+            # Raises if a column is absent or holds no number.
+            _ = row["metric"], int(row["trials"]), _number(row["mean"]), _number(row["std"])
     except (OSError, ValueError, LookupError, TypeError, csv.Error) as error:
         cause = getattr(error, "strerror", None) or "It is not as imbrun wrote it"
         raise InputError(f"{path}: {cause}. Give a folder that `imbrun run` has made.") from error
-    return manifest, lines
+    return manifest, rows
 
 
 def _plan(folder: Path, manifest: Manifest) -> Plan:
@@ -152,7 +156,7 @@ def _plan(folder: Path, manifest: Manifest) -> Plan:
     beside = folder.name in (QUICK_FOLDER, PARTIAL_FOLDER) and (folder.parent / FILE_NAME).is_file()
     home = folder.parent if beside else folder
     start = home / (manifest.config_folder or _stored_config_folder(home))
-    # These decide no cell. A verdict needs all of them, and printed figures a file.
+    # These choose no cell, and are dropped: a verdict needs all cells, and `published` its file.
     figures = [f for f in manifest.config.get("figures", []) if f.get("kind") != "published"]
     config = manifest.config | {"published": None, "verdict": None, "figures": figures}
     document = Document(config, start.resolve() / MANIFEST)
@@ -170,30 +174,32 @@ def _stored_config_folder(folder: Path) -> str:
     return ""
 
 
-def _draw(plan: Plan, cells: list[Cell], sampling: Sampling) -> list[Cell]:
-    """Random cells, rather of small data sets, with no method twice before each has had a turn."""
+def _sample(plan: Plan, cells: list[Cell], sampling: Sampling) -> list[Cell]:
+    """Random cells, more likely of small data sets. No method comes twice before each has come."""
     rng = np.random.default_rng(sampling.seed)
     sizes = {name: data.X.size for name, data in plan.datasets.items() if isinstance(data, Dataset)}
+    # Each cell draws a wait that grows with its cost, and the shortest waits are taken.
     waits = [rng.exponential(sizes[cell.dataset] * cell.repeats) for cell in cells]
     turns, order = Counter[Value](), []
     for at in np.argsort(waits):
         turns[cells[at].axes["method"]] += 1
         order.append((turns[cells[at].axes["method"]], waits[at], at))
-    return [cells[at] for at in sorted(at for *_, at in sorted(order)[: sampling.n_cells])]
+    taken = sorted(at for _turn, _wait, at in sorted(order)[: sampling.n_cells])
+    return [cells[at] for at in taken]
 
 
-def _check(result: CellResult, metric: str, line: dict[str, str], *, exact: bool) -> Check:
-    (mean, spread), stored_spread = result.score(metric), _number(line["std"])
+def _check(result: CellResult, metric: str, row: dict[str, str], *, exact: bool) -> Check:
+    (mean, spread), stored_spread = result.score(metric), _number(row["std"])
     fault, tolerance = "", _EXACT
     if not exact:
         tolerance += stored_spread / math.sqrt(len(result.samples.get(metric, [0])))
-    if result.done != int(line["trials"]):
+    if result.done != int(row["trials"]):
         causes = "".join(f"; {cause}" for cause in result.failed)
-        fault = f"{result.done} trials are done, not {line['trials']}{causes}"
+        fault = f"{result.done} trials are done, not {row['trials']}{causes}"
     elif exact and abs(spread - stored_spread) > _EXACT:
         fault = f"the standard deviation is {spread:.6g}, not {stored_spread:.6g}"
-    return Check(result.axes, metric, _number(line["mean"]), mean, tolerance, fault)
+    return Check(result.axes, metric, _number(row["mean"]), mean, tolerance, fault)
 
 
-def _number(cell: str) -> float:
-    return float(cell or "nan")
+def _number(text: str) -> float:
+    return float(text or "nan")

@@ -55,7 +55,7 @@ def test_a_published_figure_stands_under_ours_with_the_difference():
         "Method;Value;label_ratio;note\nA;0,8152;;a guess\nB;0,5;100%;\nB;0,1;5%;\n"
     )
     table = table_of({"A": scoring(0.7), "B": scoring(0.6), "C": scoring(0.1)}, published="p.csv")
-    assert [line.cells[1:] for line in table.lines()[1:]] == [
+    assert [line.texts[1:] for line in table.text_rows()[1:]] == [
         ["printed", "0.8152", "0.500", ""],
         ["difference", "-0.115", "+0.100", ""],
     ]
@@ -87,8 +87,8 @@ def test_a_figure_that_a_whole_row_shares_is_printed_once():
     Path("p.csv").write_text("dataset,value\nhaberman,0.53")
     table = table_of({"A": scoring(0.6), "B": scoring(0.28)}, published="p.csv")
     assert table.header() == ["data set", "printed", "A", "B"]
-    [line] = table.lines()
-    assert line.cells[1:] == ["0.530", "0.600 ± 0.050 (+0.070)", "0.280 ± 0.050 (-0.250)"]
+    [line] = table.text_rows()
+    assert line.texts[1:] == ["0.530", "0.600 ± 0.050 (+0.070)", "0.280 ± 0.050 (-0.250)"]
 
 
 def test_published_figures_that_match_nothing_are_reported(study):
@@ -157,8 +157,8 @@ def test_a_method_off_an_axis_keeps_a_place_of_its_own(study):
 
 def test_repeats_that_define_no_score_mark_the_cell():
     table = table_of({"A": scoring(0.9, undefined=3), "B": scoring(0.5), "C": scoring(0.4)})
-    assert table.lines()[0].cells[1] == "0.900 ± 0.050*"
-    assert table.lines()[0].bold == {2}
+    assert table.text_rows()[0].texts[1] == "0.900 ± 0.050*"
+    assert table.text_rows()[0].bold == {2}
     assert "No score in 3 of 10 trials of A on haberman: one class was tested." in table.notes
 
 
@@ -224,8 +224,8 @@ def test_the_lowest_time_is_bold_with_digits_that_count_and_is_never_pooled(stag
         return {"fit_seconds": seconds, "confusion": [[5, 0], [0, at]]}
 
     report = staged(outcome, metrics=["fit_seconds", "mcc"])
-    [line] = report.tables[0].lines()
-    assert (line.cells[1:], line.bold) == (["0.1200 ± 0.0632", "0.0012 ± 0.0006"], {2})
+    [line] = report.tables[0].text_rows()
+    assert (line.texts[1:], line.bold) == (["0.1200 ± 0.0632", "0.0012 ± 0.0006"], {2})
     assert [row["pooled"] for row in report.summary[:2]] == [False, True]
     header = Path("out/trials.csv").read_text().partition("\n")[0].split(",")
     assert len(set(header)) == len(header)
@@ -266,7 +266,7 @@ def test_seconds_count_a_slow_sampler_in_bold_ranks_and_marks(staged, sets):
         "Seconds to scale, impute, sample, tune and fit",
         "Seconds to tune and fit the classifier",
     ]
-    assert ranks.lines()[1].cells == ["Sampled", "2.00 ↓", "1.00 ↑"]
+    assert ranks.text_rows()[1].texts == ["Sampled", "2.00 ↓", "1.00 ↑"]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ def test_scores_are_counted_by_their_distance_from_print(staged):
     assert staged(outcome, **config).verdict == [
         "1 of 3 scores (33%) are within 0.05 of the printed ones. Of the rest, ours is higher "
         "in 1 and lower in 1.",
-        "Printed figures with no complete score of ours, for want of data or trials: 1.",
+        "Printed values with no score of ours, as data or trials are missing: 1.",
     ]
     wider = staged(outcome, **config, verdict={"method": "A", "within": 0.1})
     assert wider.verdict[0].startswith("2 of 3 scores (67%) are within 0.1 ")

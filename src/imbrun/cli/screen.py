@@ -17,7 +17,7 @@ from imbrun.cli.reading import show_reading
 from imbrun.cli.terminal import console
 from imbrun.engine.dispatch.execution import Observer
 from imbrun.engine.dispatch.schedule import Schedule
-from imbrun.report.notes import LEAKY
+from imbrun.report.notes.protocol import LEAKY
 from imbrun.report.writers.formats import one_line
 from imbrun.study.reading import headline, target_line
 from imbrun.study.record import Record

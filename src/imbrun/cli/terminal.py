@@ -11,7 +11,7 @@ from rich.style import Style
 from rich.table import Table as Grid
 from rich.text import Text
 
-from imbrun.report.notes import counted
+from imbrun.report.notes.trials import failure_notes
 from imbrun.report.outputs import Report
 from imbrun.report.tables.table import Table, TextRow
 from imbrun.report.writers.folder import PAGE
@@ -33,7 +33,7 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def grid(*headers: str) -> Grid:
-    """An empty table in the house style."""
+    """An empty table that looks like imbrun's others."""
     table = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for header in headers:
         table.add_column(Text(one_line(header)), overflow="fold")
@@ -41,23 +41,23 @@ def grid(*headers: str) -> Grid:
 
 
 def show_report(report: Report) -> None:
-    """Print the tables, each with the notes that the one before lacks, and say where they are."""
+    """Print the tables and say where they are. A note of the table before is not repeated."""
     out, err = console(), console(stderr=True)
-    said: list[str] = []
+    last_notes: list[str] = []
     for table in report.tables:
         out.print()
         out.print(one_line(table.title), style="bold")
         out.print(Segments(_segments(table, out.width)), end="", crop=False)
         for note in table.notes:
-            if note not in said:
+            if note not in last_notes:
                 out.print(one_line(note), style="dim", soft_wrap=not out.is_terminal)
-        said = table.notes
+        last_notes = table.notes
     if report.verdict:
         out.print("\nVerdict", style="bold")
         for sentence in report.verdict:
             out.print(one_line(sentence), soft_wrap=not out.is_terminal)
     out.print()
-    for failure in counted("Failed", report.results, lambda result: result.failed):
+    for failure in failure_notes(report.results):
         err.print(one_line(failure), style="red", soft_wrap=True)
     for remark in report.remarks:
         err.print(one_line(remark), style="yellow", soft_wrap=True)
@@ -69,21 +69,24 @@ def show_report(report: Report) -> None:
 def _segments(table: Table, width: int) -> Iterator[Segment]:
     """The table, cut between columns into as many parts as the screen needs.
 
-    Rich's own tables measure and wrap each cell, which takes seconds for a hundred data sets.
+    Rich's own tables measure and wrap each entry, which takes seconds for a hundred data sets.
     """
-    header = TextRow(table.header(), frozenset(range(len(table.header()))), True)
+    header = TextRow(table.header(), frozenset(range(len(table.header()))))
     lines = [
-        line._replace(cells=list(map(one_line, line.cells))) for line in (header, *table.lines())
+        line._replace(texts=list(map(one_line, line.texts)))
+        for line in (header, *table.text_rows())
     ]
-    columns = zip(*(line.cells for line in lines), strict=True)
+    columns = zip(*(line.texts for line in lines), strict=True)
     widths = [max(map(cell_len, column)) + _GAP for column in columns]
     for n_before, shown in enumerate(table.parts(widths, width + _GAP)):
         rule = "─" * min(sum(widths[j] for j in shown) - _GAP, width)
-        yield Segment("\n" * bool(n_before))
+        if n_before:
+            yield Segment("\n")
         for at, line in enumerate(lines):
-            if at == 1 or line.ruled:
+            if at == 1 or line.has_rule_above:
                 yield Segment(f"{rule}\n")
+            plain = None if line.is_ours else _DIM
             for j in shown:
-                end = "\n" if j == shown[-1] else " " * (widths[j] - cell_len(line.cells[j]))
-                style = _BOLD if j in line.bold else None if line.ours else _DIM
-                yield from (Segment(line.cells[j], style), Segment(end))
+                end = "\n" if j == shown[-1] else " " * (widths[j] - cell_len(line.texts[j]))
+                style = _BOLD if j in line.bold else plain
+                yield from (Segment(line.texts[j], style), Segment(end))

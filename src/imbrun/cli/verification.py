@@ -19,8 +19,15 @@ def show_verification(found: Verification) -> None:
     table = grid(*shown, "metric", "stored", "now", "")
     for check in checks:
         place = [show(check.axes.get(axis), percent=axis in CONDITIONS) for axis in shown]
-        cells = [*place, check.metric, f"{check.stored:.6f}", f"{check.measured:.6f}", _word(check)]
-        table.add_row(*(Text(one_line(cell)) for cell in cells), style="red" * (not check.agrees))
+        texts = [
+            *place,
+            check.metric,
+            f"{check.stored:.6f}",
+            f"{check.measured:.6f}",
+            _finding(check),
+        ]
+        style = None if check.agrees else "red"
+        table.add_row(*(Text(one_line(text)) for text in texts), style=style)
     out.print(table)
 
     n_cells = len({str(check.axes) for check in checks})
@@ -31,16 +38,20 @@ def show_verification(found: Verification) -> None:
             "standard error."
         )
     lines += [f"{name} is not the data that the manifest records." for name in found.changed_data]
-    if n_wrong := sum(not check.agrees for check in checks):
+    n_wrong = sum(not check.agrees for check in checks)
+    n_undecided = sum(check.undecided for check in checks)
+    if n_wrong:
         lines.append(f"{n_wrong:,} of {len(checks):,} scores disagree.")
-    elif n_open := sum(check.undecided for check in checks):
-        lines.append(f"{n_open:,} of {len(checks):,} scores cannot be judged; the others agree.")
+    elif n_undecided:
+        lines.append(
+            f"{n_undecided:,} of {len(checks):,} scores cannot be judged; the others agree."
+        )
     elif found.agrees:
         lines.append(f"All {len(checks):,} scores agree{'' if found.differences else ' exactly'}.")
     out.print(one_line(" ".join(lines)), soft_wrap=not out.is_terminal)
 
 
-def _word(check: Check) -> str:
+def _finding(check: Check) -> str:
     if not check.agrees:
         return check.fault or "differs"
     return "no standard error to judge by" if check.undecided else "agrees"

@@ -1,1 +1,1 @@
-"""Stored trials to the summary and the tables. Nothing here fits a model."""
+"""Stored trials to the summary, tables, figures and page. Nothing here fits a model."""

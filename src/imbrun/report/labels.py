@@ -1,14 +1,16 @@
-"""What tables and figures call the places on an axis."""
+"""What tables and figures call the values on an axis."""
 
 from collections.abc import Collection, Sequence
 
+from imbrun.metrics.scores import METRICS
 from imbrun.report.cells import CellResult
-from imbrun.report.notes import CAVEAT, RECONSTRUCTED, metric_title
+from imbrun.report.marks import CAVEAT, RECONSTRUCTED
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
 from imbrun.study.step_names import STEPS
+from imbrun.study.values import MetricSpec
 from imbrun.study.views.specs import View
 
-#: A value on each of some axes; None where a cell is not on one.
+#: A place in a table or figure: a value on each of some axes, or None where a cell is not on one.
 AxisValues = tuple[Value | None, ...]
 
 _PLAIN = {"label_ratio": 1, "missing_rate": 0, "pollution": 0}
@@ -63,9 +65,11 @@ class Labels:
                 parts.append(
                     self.setting(axis, value) if no_step else self.phrase([axis], (value,))
                 )
-        leaks = {is_leaky(result.axes) for result in results}
-        warning = "" if True not in leaks else " (partly leaky)" if False in leaks else " (leaky)"
-        return (self._view.title or ", ".join(parts)) + warning
+        title = self._view.title or ", ".join(parts)
+        leaks = [is_leaky(result.axes) for result in results]
+        if not any(leaks):
+            return title
+        return f"{title} (leaky)" if all(leaks) else f"{title} (partly leaky)"
 
 
 def nested(places: Collection[AxisValues]) -> list[AxisValues]:
@@ -75,6 +79,12 @@ def nested(places: Collection[AxisValues]) -> list[AxisValues]:
         for values in zip(*places, strict=True)
     ]
     return sorted(places, key=lambda place: list(map(dict.__getitem__, orders, place)))
+
+
+def metric_title(metric: MetricSpec) -> str:
+    """A metric's name for readers."""
+    title = METRICS[metric.name].title
+    return title if metric.label == metric.name else f"{title} (β = {metric.beta:g})"
 
 
 def axis_title(axis: str) -> str:

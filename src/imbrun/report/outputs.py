@@ -56,7 +56,8 @@ class Report:
 def rebuild(folder: Path) -> Report:
     """Write the outputs of the last run in `folder` again, from its store alone."""
     with existing_store(folder) as store:
-        if not (stored := store.last_run()):
+        stored = store.last_run()
+        if not stored:
             raise InputError(
                 f"{folder} has no stored run. Make one with `imbrun run` or `imbrun tables`."
             )

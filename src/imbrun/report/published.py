@@ -1,4 +1,4 @@
-"""Finding the published figure that belongs beside a cell."""
+"""Finding the published value that belongs beside a cell."""
 
 import math
 from collections import defaultdict
@@ -9,66 +9,71 @@ from imbrun.report.cells import CellResult
 from imbrun.study.record import Printed, Value
 
 
-class ScoreBesidePrint(NamedTuple):
-    """A published figure, and our score if its cell is complete."""
+class ReproducedScore(NamedTuple):
+    """A published value, and our score if its cell is complete."""
 
     axes: dict[str, Value]
     printed: Printed
     ours: float | None
 
     @property
-    def gap(self) -> float:
-        """Ours less the published figure."""
+    def difference(self) -> float:
+        """Ours minus the published value."""
         return math.nan if self.ours is None else self.ours - self.printed.value
 
 
 class Published:
-    """Published figures by their place. It remembers which of them a cell has asked for."""
+    """Published values by their place. It remembers which of them a cell has asked for."""
 
-    def __init__(self, figures: list[Printed]) -> None:
+    def __init__(self, values: list[Printed]) -> None:
         self._places: dict[tuple[str, ...], dict[object, list[Printed]]] = {}
-        self._unmatched = {id(figure): figure for figure in figures}
-        for figure in figures:
-            names = tuple(figure.axes)
+        self._unmatched = {id(printed): printed for printed in values}
+        for printed in values:
+            names = tuple(printed.axes)
             by_values = self._places.setdefault(names, defaultdict(list))
-            by_values[_values(names, figure.axes)].append(figure)
+            by_values[_values(names, printed.axes)].append(printed)
 
     def beside(
         self, axes: Mapping[str, Value], table: str | None = None, naming: str | None = None
     ) -> Printed | None:
-        """That of the same table, else the most specific; only among those `naming` an axis."""
+        """The value to print beside a cell: that of the same table, or else the most specific.
+
+        With `naming`, only the values that are given for that axis count.
+        """
         if not self._places:
             return None
         found = [
-            figure
+            printed
             for names, by_values in self._places.items()
             if naming is None or naming in names
-            for figure in by_values.get(_values(names, axes), ())
+            for printed in by_values.get(_values(names, axes), ())
         ]
-        for figure in found:
-            self._unmatched.pop(id(figure), None)
+        for printed in found:
+            self._unmatched.pop(id(printed), None)
         return max(
             found,
             key=lambda f: (table in (f.table or "", f"table{f.table}"), len(f.axes)),
             default=None,
         )
 
-    def pairs(
+    def reproduced(
         self, results: list[CellResult], metrics: Iterable[str], table: str | None = None
-    ) -> list[ScoreBesidePrint]:
-        """The scores of these cells that have a published figure."""
-        pairs = []
-        for metric in metrics if self._places else ():
+    ) -> list[ReproducedScore]:
+        """The scores of these cells that have a published value."""
+        if not self._places:
+            return []
+        scores = []
+        for metric in metrics:
             for result in results:
-                if figure := self.beside(axes := result.axes | {"metric": metric}, table):
-                    known = result.complete and metric in result.scores
-                    pairs.append(
-                        ScoreBesidePrint(axes, figure, result.score(metric)[0] if known else None)
-                    )
-        return pairs
+                axes = result.axes | {"metric": metric}
+                if printed := self.beside(axes, table):
+                    is_known = result.complete and metric in result.scores
+                    ours = result.score(metric)[0] if is_known else None
+                    scores.append(ReproducedScore(axes, printed, ours))
+        return scores
 
     def unmatched(self) -> list[Printed]:
-        """The figures that belong to no cell, perhaps through a misspelt name."""
+        """The values that belong to no cell, perhaps through a misspelt name."""
         return list(self._unmatched.values())
 
 

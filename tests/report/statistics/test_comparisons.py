@@ -37,7 +37,7 @@ def test_the_p_value_pairs_the_trials_with_the_protocols_ratio(study, protocol, 
 
 def test_marks_point_away_from_the_reference(staged, noisy):
     report = staged(noisy(LEVELS), "BCAD", reference="A")
-    assert [entry.ours()[13:] for entry in entries(report)] == [" ↑", " ↓", "", ""]
+    assert [entry.text()[13:] for entry in entries(report)] == [" ↑", " ↓", "", ""]
     assert "↑ better and ↓ worse than A by the corrected resampled t-test" in notes(report)
     assert "significantly,better,worse,," in Path("out/tables/roc_auc.csv").read_text()
     assert "↑" not in notes(staged(noisy(LEVELS), "BCAD", reference="none"))
@@ -100,7 +100,7 @@ def test_wins_count_data_sets_within_each_condition(staged, noisy, sets):
         return noisy(LEVELS | {"B": 0.2} if flipped else LEVELS)(axes, at)
 
     report = staged(outcome, "ABC", dataset=sets(3), label_ratio=[0.5, 1], reference="A")
-    assert [line.cells for line in report.tables[-1].lines()] == [
+    assert [line.texts for line in report.tables[-1].text_rows()] == [
         ["B", "3/0/0", "2/0/1"],
         ["C", "0/0/2 (1 untested)", "0/0/2 (1 untested)"],
     ]

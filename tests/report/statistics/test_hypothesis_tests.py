@@ -16,6 +16,7 @@ from imbrun.report.statistics.hypothesis_tests import (
     friedman,
     holm,
     ranks,
+    signed_ranks,
     wilcoxon,
     wilcoxon_holm,
 )
@@ -61,8 +62,9 @@ def test_friedman_on_two_methods_is_the_sign_test(wins, ties, losses):
     assert friedman(ranked).p == pytest.approx(expected, abs=1e-12 if wins < 20 else 0.004)
 
 
-def test_friedman_on_few_data_sets_is_scipys_permutation_test():
-    values = scores(4, 3)
+@pytest.mark.parametrize(("n", "k"), [(4, 3), (2, 4)])
+def test_friedman_on_few_data_sets_is_the_permutation_test_of_all_rows(n, k):
+    values = scores(n, k)
     expected = stats.permutation_test(
         values.T,
         lambda *columns: stats.friedmanchisquare(*columns).statistic,
@@ -70,6 +72,11 @@ def test_friedman_on_few_data_sets_is_scipys_permutation_test():
         alternative="greater",
     )
     assert friedman(ranks(values)).p == pytest.approx(expected.pvalue)
+
+
+def test_more_orders_than_a_float_can_count_are_sampled_without_a_warning(recwarn):
+    assert friedman(ranks(scores(9, 60))).p == 1 / 20_001
+    assert not recwarn
 
 
 @pytest.mark.parametrize("row", [(1, 2, 3), (1.5, 1.5, 3), (1, 2)])
@@ -92,7 +99,7 @@ def test_wilcoxon_with_ties_and_zeros_counts_every_choice_of_signs(differences):
     places = stats.rankdata(abs(kept))
     sums = np.array([places @ signs for signs in product([-1, 1], repeat=len(kept))])
     expected = np.mean(abs(sums) >= abs(places @ np.sign(kept)))
-    assert wilcoxon(np.array(differences, dtype=float)) == pytest.approx(expected)
+    assert wilcoxon(signed_ranks(np.array(differences, dtype=float))) == pytest.approx(expected)
 
 
 def test_holm_by_hand():

@@ -10,7 +10,7 @@ TABLES = [{"name": kind, "kind": kind} for kind in ("ranks", "friedman", "wilcox
 
 
 def cells(table):
-    return [line.cells for line in table.lines()]
+    return [line.texts for line in table.text_rows()]
 
 
 def test_ranks_are_over_data_sets_within_each_condition(staged, noisy, sets):

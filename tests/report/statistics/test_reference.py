@@ -59,14 +59,14 @@ def test_ranks_and_wins_by_steps_name_the_step_that_they_test_against(staged, se
     report = staged(outcome, **GRID, dataset=sets(6), reference=reference, tables=tables)
     ranks, wins = report.tables
     assert signs(ranks)[:2] == [[0, 0], [1, -1]]
-    assert [line.cells for line in wins.lines()] == [["smote", "6/0/0", "0/0/6"]]
+    assert [line.texts for line in wins.text_rows()] == [["smote", "6/0/0", "0/0/6"]]
     for table in report.tables:
         assert "sampler none, with the same classifier," in notes(table)
 
 
 def test_a_table_by_one_step_gets_the_other_step_and_not_the_methods_name(staged):
     [table] = staged(outcome, **GRID, tables={"name": "t", "columns": "sampler"}).tables
-    assert table.stubs == ["data set", "classifier"]
+    assert table.label_headings == ["data set", "classifier"]
     assert signs(table) == [[0, 1], [0, -1]]
 
 
@@ -83,7 +83,7 @@ def test_a_cell_whose_setting_the_reference_lacks_has_no_test(staged):
     tables = [{"name": kind, "kind": kind, "where": where} for kind in ("scores", "wins")]
     scores, wins = staged(outcome, methods, tables=tables).tables
     assert signs(scores) == [[0, 1], [0, 0]]
-    assert wins.lines()[-1].cells == ["SMOTE", "svm", "n/a (1 untested)"]
+    assert wins.text_rows()[-1].texts == ["SMOTE", "svm", "n/a (1 untested)"]
     assert "No test on haberman where the reference lacks a cell's settings." in scores.notes
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from imbrun.report.tables.table import Table, TableValue
+from imbrun.report.tables.table import Table, TableEntry
 from imbrun.report.writers.latex import latex
 
 NAMES = [
@@ -42,7 +42,7 @@ def misfits(log):
 
 def grid(n_rows, n_columns, notes=(), title="Scores"):
     rows = [
-        ([f"keel/set-{at}"], [TableValue(0.5, 0.1, sign=1)] * n_columns) for at in range(n_rows)
+        ([f"keel/set-{at}"], [TableEntry(0.5, 0.1, sign=1)] * n_columns) for at in range(n_rows)
     ]
     return Table("t", title, ["set"], [f"smote+m{j}" for j in range(n_columns)], rows, list(notes))
 

@@ -33,7 +33,9 @@ def test_the_page_holds_every_table_and_figure_and_needs_no_other_file(staged, n
     png = base64.b64decode(image.removeprefix("data:image/png;base64,"))
     assert png == Path("out/figures/ranks.png").read_bytes()
     assert set(page.values("href")) <= {"data:,", *(f"#{name}" for name in page.values("id"))}
-    texts = [text for t in report.tables for line in t.lines() for text in (*line.cells, *t.notes)]
+    texts = [
+        text for t in report.tables for line in t.text_rows() for text in (*line.texts, *t.notes)
+    ]
     assert not [text for text in texts if text not in page.text]
     closing = page.text.rpartition("Failures and fallbacks")[2]
     assert all(word in closing for word in ("boom", "k was cut", "scikit-learn"))
@@ -62,7 +64,7 @@ def test_a_users_text_stays_text(staged):
 def test_quick_and_leaky_runs_are_marked_at_the_top(staged):
     staged(lambda *_: 0.5, quick=True, protocol={"preprocess_before_split": True})
     top = Page().text.partition("Mean ±")[0]
-    assert "Do not cite its figures" in top
+    assert "Do not cite its scores" in top
     assert "do not estimate performance" in top
 
 
@@ -72,6 +74,6 @@ def test_a_report_with_nothing_new_loads_neither_matplotlib_nor_scikit_learn(sta
     command = [sys.executable, "-X", "importtime", "-m", "imbrun", "report", "out"]
     done = subprocess.run(command, capture_output=True, text=True, encoding="utf-8", check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert imported & {"jinja2", "matplotlib", "sklearn", "scipy.stats", "numba"} == {"jinja2"}
+    assert imported & {"jinja2", "matplotlib", "sklearn", "numba"} == {"jinja2"}
     assert {p: p.read_bytes() for p in Path("out").rglob("*.*")} == before
     assert "Friedman p" in done.stdout

@@ -9,18 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from imbrun.report.cells import CellResult
-from imbrun.report.figures.chart import CHARACTER, Area, Chart, grid
+from imbrun.report.figures.chart import CHARACTER, Chart, Region, figure_notes, grid
 from imbrun.report.labels import Labels
-from imbrun.report.notes import figure_notes, protocol_note
+from imbrun.report.notes.protocol import protocol_note
 from imbrun.report.published import Published
+from imbrun.report.statistics.duplicates import without_duplicates
 from imbrun.report.statistics.hypothesis_tests import LEVEL, bars, friedman
-from imbrun.report.statistics.ranking import (
-    PAIR_TEST,
-    Ranking,
-    ranking_notes,
-    rankings,
-    without_twins,
-)
+from imbrun.report.statistics.ranking import WILCOXON_TEST, Ranking, ranking_notes, rankings
 from imbrun.study.record import Record
 from imbrun.study.views.figures import CriticalDifferenceSpec
 
@@ -45,7 +40,7 @@ class Diagram(NamedTuple):
 
 
 @dataclass
-class CriticalDifference(Chart):
+class CriticalDifferenceChart(Chart):
     """Diagrams in the manner of Demšar 2006, laid out in inches."""
 
     diagrams: list[Diagram]
@@ -61,20 +56,20 @@ class CriticalDifference(Chart):
 
     @property
     def _grid(self) -> tuple[int, int]:
-        return grid(len(self.diagrams), most=1 + (len(self.diagrams) > 3))
+        return grid(len(self.diagrams), most=2 if len(self.diagrams) > 3 else 1)
 
     @property
     def inches(self) -> tuple[float, float]:
         (side, scale, height), (down, across) = self._panel, self._grid
         return (2 * side + scale) * across, height * down
 
-    def draw(self, figure: Figure, area: Area) -> None:
+    def draw(self, figure: Figure, region: Region) -> None:
         (side, scale, height), (_, across) = self._panel, self._grid
         width, whole = figure.get_size_inches()
         margin = (width - self.inches[0]) / 2
         for at, diagram in enumerate(self.diagrams):
             left = margin + side + (2 * side + scale) * (at % across)
-            top = (area[1] + area[3]) * whole - height * (at // across) - _ABOVE
+            top = (region[1] + region[3]) * whole - height * (at // across) - _ABOVE
             _draw(figure, diagram, left, top, scale)
 
 
@@ -82,16 +77,17 @@ def _draw(figure: Figure, diagram: Diagram, left: float, top: float, scale: floa
     """Straight onto the figure: a plot with its axes would take longer than all the rest."""
     from matplotlib.lines import Line2D
 
-    def line(xs: list[float], ys: list[float], **look: object) -> None:
-        figure.add_artist(Line2D(xs, ys, transform=figure.dpi_scale_trans)).set(**look)
+    def line(xs: list[float], ys: list[float], **style: object) -> None:
+        figure.add_artist(Line2D(xs, ys, transform=figure.dpi_scale_trans)).set(**style)
 
-    def text(x: float, y: float, words: str, align: str = "center", **look: object) -> None:
+    def text(x: float, y: float, words: str, align: str = "center", **style: object) -> None:
         figure.text(x, y, words, ha=align, va="center", transform=figure.dpi_scale_trans).set(
-            **look
+            **style
         )
 
     text(left + scale / 2, top + 0.38, diagram.title)
-    if (k := len(diagram.names)) < 2:
+    k = len(diagram.names)
+    if k < 2:
         text(left + scale / 2, top - 0.1, "no ranks", color="0.4")
         return
     line([left, left + scale], [top, top], color="black", linewidth=0.8)
@@ -120,10 +116,10 @@ def _draw(figure: Figure, diagram: Diagram, left: float, top: float, scale: floa
             line([xs[0], xs[-1]], [y, y], color="C0", linewidth=0.7)
 
 
-def _apart(places: list[float], gap: float) -> list[float]:
-    """Sorted places, moved so that they are at least `gap` apart."""
-    steps = gap * np.arange(len(places))
-    slack = np.array(places) - steps
+def _apart(xs: list[float], gap: float) -> list[float]:
+    """Sorted positions, moved so that they are at least `gap` apart."""
+    steps = gap * np.arange(len(xs))
+    slack = np.array(xs) - steps
     pushed = np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]
     return (pushed / 2 + steps).tolist()
 
@@ -132,33 +128,35 @@ def critical_difference_chart(
     record: Record, spec: CriticalDifferenceSpec, results: list[CellResult], _: Published
 ) -> Chart:
     """A diagram for each place on `spec.panels`."""
-    results, twin_notes = without_twins(record, results)
-    labels, split = Labels(record, spec), spec.panels or []
-    found = rankings(results, labels, spec.lines, split)
+    results, duplicate_notes = without_duplicates(record, results)
+    labels, panel_axes = Labels(record, spec), spec.panels or []
+    found = rankings(results, labels, spec.lines, panel_axes)
     diagrams = [
-        _diagram(ranking, labels.phrase(split, place), labels, spec.lines)
+        _diagram(ranking, labels.phrase(panel_axes, place), labels, spec.lines)
         for place, ranking in found.items()
     ]
     notes = [
-        f"Mean ranks; 1 is best. Methods with a dot on the same bar do not differ by {PAIR_TEST}.",
-        *ranking_notes(found, labels, spec.lines, split),
-        *twin_notes,
+        f"Mean ranks; 1 is best. Methods with a dot on the same bar do not differ by {WILCOXON_TEST}.",
+        *ranking_notes(found, labels, spec.lines, panel_axes),
+        *duplicate_notes,
         protocol_note(record, results, "A data set's score is the mean over"),
         *figure_notes(record, results),
     ]
-    title = labels.title([*spec.lines, *split], results)
-    return CriticalDifference(title if spec.title else f"Mean ranks: {title}", notes, diagrams)
+    title = labels.title([*spec.lines, *panel_axes], results)
+    return CriticalDifferenceChart(title if spec.title else f"Mean ranks: {title}", notes, diagrams)
 
 
-def _diagram(ranking: Ranking, place: str, labels: Labels, who: list[str]) -> Diagram:
+def _diagram(ranking: Ranking, place: str, labels: Labels, compared: list[str]) -> Diagram:
     if not ranking.exists:
         return Diagram(place, [], [], [])
     means, n, p = ranking.ranks.mean(axis=0), len(ranking.scores), friedman(ranking.ranks).p
     order = np.argsort(means, kind="stable")
-    test = "" if math.isnan(p) else ", Friedman p " + ("< 0.001" if p < 0.001 else f"= {p:.3f}")
+    title = f"{n} data sets" if n > 1 else "1 data set"
+    if not math.isnan(p):
+        title += ", Friedman p < 0.001" if p < 0.001 else f", Friedman p = {p:.3f}"
     return Diagram(
-        f"{place}: " * bool(place) + f"{n} data set{'s' * (n > 1)}{test}",
-        [labels.phrase(who, ranking.methods[at]) for at in order],
+        f"{place}: {title}" if place else title,
+        [labels.phrase(compared, ranking.methods[at]) for at in order],
         means[order].tolist(),
         bars(ranking.p_values[np.ix_(order, order)] < LEVEL),
     )

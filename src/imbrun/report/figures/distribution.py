@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from imbrun.report.cells import CellResult
-from imbrun.report.figures.chart import CHARACTER, Area, Chart, grid, placed, plots
+from imbrun.report.figures.chart import (
+    CHARACTER,
+    Chart,
+    Region,
+    add_panels,
+    figure_notes,
+    grid,
+    placed_results,
+)
 from imbrun.report.labels import AxisValues, Labels, nested
-from imbrun.report.notes import figure_notes, gap_notes, pooling_notes, protocol_note
+from imbrun.report.notes.metrics import pooling_notes
+from imbrun.report.notes.protocol import protocol_note
+from imbrun.report.notes.trials import gap_notes
 from imbrun.report.published import Published
 from imbrun.study.record import Record
 from imbrun.study.views.figures import DistributionSpec
@@ -27,12 +37,12 @@ _MOST_POINTS = 150
 class _Panel(NamedTuple):
     title: str
     metric: str
-    #: The scores of each method, in the order of `Distribution.names`.
+    #: The scores of each method, in the order of `DistributionChart.names`.
     boxes: list[list[float]]
 
 
 @dataclass
-class Distribution(Chart):
+class DistributionChart(Chart):
     """A box for each method, with its scores as points."""
 
     names: list[str]
@@ -44,9 +54,10 @@ class Distribution(Chart):
         width = max(_PANEL_WIDTH * across, 4.5) + CHARACTER * max(map(len, self.names))
         return width, (_BOX * len(self.names) + 0.9) * down
 
-    def draw(self, figure: Figure, area: Area) -> None:
+    def draw(self, figure: Figure, region: Region) -> None:
         _, across = grid(len(self.panels))
-        drawn = plots(figure, area, [p.title * (p.title != p.metric) for p in self.panels])
+        titles = ["" if panel.title == panel.metric else panel.title for panel in self.panels]
+        drawn = add_panels(figure, region, titles)
         for at, (plot, panel) in enumerate(zip(drawn, self.panels, strict=True)):
             for y, scores in enumerate(panel.boxes):
                 few = len(scores) <= _MOST_POINTS
@@ -75,27 +86,27 @@ class Distribution(Chart):
 def distribution_chart(
     record: Record, spec: DistributionSpec, results: list[CellResult], _: Published
 ) -> Chart:
-    """The scores of the trials if `dataset` is placed, and else the means of the data sets."""
-    labels, split = Labels(record, spec), spec.panels or []
-    axes = [*spec.lines, *split]
+    """The scores of the trials if `dataset` is placed_results, and else the means of the data sets."""
+    labels, panel_axes = Labels(record, spec), spec.panels or []
+    axes = [*spec.lines, *panel_axes]
     by_trial = "dataset" in axes or len({result.axes["dataset"] for result in results}) == 1
     scores: dict[AxisValues, dict[AxisValues, list[float]]] = defaultdict(lambda: defaultdict(list))
     metrics: dict[AxisValues, set[str]] = defaultdict(set)
     # Without the data sets on which it fails, a method would look better than it is.
-    partial = {
+    incomplete = {
         (panel, line)
-        for panel, line, result, _metric in placed(spec, results)
+        for panel, line, result, _metric in placed_results(spec, results)
         if not by_trial and result.planned and not result.complete
     }
-    for panel, line, result, metric in placed(spec, results):
+    for panel, line, result, metric in placed_results(spec, results):
         box = scores[panel][line]
         metrics[panel].add(labels.label("metric", metric))
-        if result.complete and metric in result.samples and (panel, line) not in partial:
+        if result.complete and metric in result.samples and (panel, line) not in incomplete:
             box += result.samples[metric].tolist() if by_trial else [result.score(metric)[0]]
     lines = nested(dict.fromkeys(line for boxes in scores.values() for line in boxes))
     panels = [
         _Panel(
-            labels.phrase(split, panel),
+            labels.phrase(panel_axes, panel),
             ", ".join(sorted(metrics[panel])),
             [scores[panel][line] for line in lines],
         )
@@ -103,11 +114,12 @@ def distribution_chart(
     ]
     point = "Points are the scores on" if by_trial else "A point is a data set's mean over"
     notes = [
-        "Boxes show the median and the quartiles; whiskers reach up to 1.5 boxes further.",
+        "Boxes show the median and the quartiles; whiskers reach up to 1.5 interquartile ranges "
+        "further.",
         protocol_note(record, results, point),
         *pooling_notes(record, results, spec.metric),
         *gap_notes(results),
         *figure_notes(record, results),
     ]
     names = [labels.phrase(spec.lines, line) for line in lines]
-    return Distribution(labels.title(axes, results), notes, names, panels)
+    return DistributionChart(labels.title(axes, results), notes, names, panels)

@@ -8,7 +8,7 @@ from imbrun.report.figures.critical_difference import critical_difference_chart
 from imbrun.report.figures.distribution import distribution_chart
 from imbrun.report.figures.lines import line_chart
 from imbrun.report.figures.published import published_chart
-from imbrun.report.notes import QUICK
+from imbrun.report.notes.protocol import QUICK
 from imbrun.report.published import Published
 from imbrun.study.record import Record
 from imbrun.study.views.figures import FigureSpec

@@ -13,18 +13,21 @@ import numpy as np
 
 from imbrun.report.cells import CellResult
 from imbrun.report.figures.chart import (
-    Area,
     Chart,
-    Look,
+    LineStyle,
+    Region,
     add_legend,
+    add_panels,
+    figure_notes,
     grid,
-    looks,
-    placed,
-    plots,
+    line_styles,
+    placed_results,
     with_legend,
 )
 from imbrun.report.labels import AxisValues, Labels, axis_title, nested
-from imbrun.report.notes import figure_notes, gap_notes, pooling_notes, protocol_note
+from imbrun.report.notes.metrics import pooling_notes
+from imbrun.report.notes.protocol import protocol_note
+from imbrun.report.notes.trials import gap_notes
 from imbrun.report.published import Published
 from imbrun.study.record import Record
 from imbrun.study.views.figures import LineSpec
@@ -33,7 +36,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PANEL_INCHES = 3.6, 2.8
-_HOLLOW: Look = {"linestyle": ":", "linewidth": 1, "markerfacecolor": "white", "markersize": 5}
+_HOLLOW: LineStyle = {"linestyle": ":", "linewidth": 1, "markerfacecolor": "white", "markersize": 5}
 
 
 class _Point(NamedTuple):
@@ -47,7 +50,7 @@ class _Point(NamedTuple):
 
 class _Series(NamedTuple):
     name: str
-    look: Look
+    style: LineStyle
     points: list[tuple[float, ...]]
 
 
@@ -59,7 +62,7 @@ class _Panel(NamedTuple):
 
 
 @dataclass
-class Lines(Chart):
+class LineChart(Chart):
     """Means with their bands, and published series hollow and dotted."""
 
     axis: str
@@ -72,18 +75,18 @@ class Lines(Chart):
         names = {line.name for panel in self.panels for line in (*panel.ours, *panel.printed)}
         return with_legend(_PANEL_INCHES[0] * across, _PANEL_INCHES[1] * down, list(names))
 
-    def draw(self, figure: Figure, area: Area) -> None:
+    def draw(self, figure: Figure, region: Region) -> None:
         ours, printed = {}, {}
         titles = [panel.title for panel in self.panels]
-        for plot, panel in zip(plots(figure, area, titles), self.panels, strict=True):
-            for name, look, points in panel.ours:
+        for plot, panel in zip(add_panels(figure, region, titles), self.panels, strict=True):
+            for name, style, points in panel.ours:
                 x, mean, error, _ = np.array(points).T
                 plot.fill_between(
-                    x, mean - error, mean + error, color=look["color"], alpha=0.12, linewidth=0
+                    x, mean - error, mean + error, color=style["color"], alpha=0.12, linewidth=0
                 )
-                [ours[name]] = plot.plot(x, mean, markersize=4, **look)
-            for name, look, points in panel.printed:
-                [printed[name]] = plot.plot(*np.array(points).T, **look | _HOLLOW)
+                [ours[name]] = plot.plot(x, mean, markersize=4, **style)
+            for name, style, points in panel.printed:
+                [printed[name]] = plot.plot(*np.array(points).T, **style | _HOLLOW)
             plot.set(xlabel=self.axis, ylabel=panel.metric)
             plot.set_xticks(list(self.ticks), list(self.ticks.values()))
             if sum(map(len, self.ticks.values())) > 32:
@@ -91,14 +94,14 @@ class Lines(Chart):
             plot.grid(axis="y", color="0.9")
             if not panel.ours:
                 plot.text(0.5, 0.93, "no data of ours", ha="center", transform=plot.transAxes)
-        add_legend(figure, area, ours | printed)
+        add_legend(figure, region, ours | printed)
 
 
 def line_chart(
     record: Record, spec: LineSpec, results: list[CellResult], published: Published
 ) -> Chart:
     """A line for each place on `spec.lines`, in a panel for each on `spec.panels`."""
-    along, split, labels = spec.x, spec.panels or [], Labels(record, spec)
+    along, panel_axes, labels = spec.x, spec.panels or [], Labels(record, spec)
     results = [result for result in results if along in result.axes]
     levels = list(dict.fromkeys(result.axes[along] for result in results))
     numeric = not any(isinstance(level, str) for level in levels)
@@ -107,15 +110,15 @@ def line_chart(
         lambda: defaultdict(list)
     )
     metrics: dict[AxisValues, set[str]] = defaultdict(set)
-    for panel, line, result, metric in placed(spec, results):
-        figure = published.beside(result.axes | {"metric": metric}, spec.name)
-        x, printed = xs[result.axes[along]], figure.value if figure else math.nan
+    for panel, line, result, metric in placed_results(spec, results):
+        found = published.beside(result.axes | {"metric": metric}, spec.name)
+        x, printed = xs[result.axes[along]], found.value if found else math.nan
         points[panel][line].append(_Point(x, *_score(result, metric), printed))
         metrics[panel].add(metric)
 
     for lines in points.values():
-        _join(lines)
-    styles = looks(spec.lines, [line for lines in points.values() for line in lines])
+        _join_loose_points(lines)
+    styles = line_styles(spec.lines, [line for lines in points.values() for line in lines])
     name, panels = partial(labels.phrase, spec.lines), []
     for panel in nested(points):
         ours = [
@@ -124,7 +127,10 @@ def line_chart(
             if not all(math.isnan(point.mean) for point in own)
         ]
         [metric, *more] = metrics[panel]
-        title, measure = labels.phrase(split, panel), "" if more else labels.label("metric", metric)
+        title, measure = (
+            labels.phrase(panel_axes, panel),
+            "" if more else labels.label("metric", metric),
+        )
         panels.append(_Panel(title, measure, ours, _printed(points[panel], styles, name)))
     notes = [
         protocol_note(record, results, "Means with a band of one standard error over"),
@@ -133,8 +139,8 @@ def line_chart(
         *figure_notes(record, results),
     ]
     ticks = {x: labels.label(along, level) for level, x in xs.items()}
-    title = labels.title([along, *spec.lines, *split], results)
-    return Lines(title, notes, axis_title(along), ticks, panels)
+    title = labels.title([along, *spec.lines, *panel_axes], results)
+    return LineChart(title, notes, axis_title(along), ticks, panels)
 
 
 def _score(result: CellResult, metric: str) -> tuple[float, float]:
@@ -145,8 +151,11 @@ def _score(result: CellResult, metric: str) -> tuple[float, float]:
     return mean, spread / math.sqrt(len(result.samples[metric]))
 
 
-def _join(lines: dict[AxisValues, list[_Point]]) -> None:
-    """Let a point off an axis, such as no outliers off `sigma`, start each line that it fits."""
+def _join_loose_points(lines: dict[AxisValues, list[_Point]]) -> None:
+    """Add a point that lies on only some of the lines' axes to each line that it fits.
+
+    The point without outliers, for example, has no `sigma`, and starts the line of each.
+    """
     for loose in [line for line in lines if None in line]:
         xs = {point.x for point in lines[loose]}
         fitting = [
@@ -163,21 +172,22 @@ def _join(lines: dict[AxisValues, list[_Point]]) -> None:
 
 def _printed(
     lines: dict[AxisValues, list[_Point]],
-    styles: dict[AxisValues, Look],
+    styles: dict[AxisValues, LineStyle],
     phrase: Callable[[AxisValues], str],
 ) -> list[_Series]:
     """Each published series once; grey if it stands beside several lines."""
     owners = defaultdict(list)
     for line, points in lines.items():
-        if series := tuple(sorted((p.x, p.printed) for p in points if not math.isnan(p.printed))):
+        series = tuple(sorted((p.x, p.printed) for p in points if not math.isnan(p.printed)))
+        if series:
             owners[series].append(line)
     found = []
     for series, own in owners.items():
-        look = (
+        style = (
             styles[own[0]] if len(own) == 1 or len(owners) > 1 else {"color": "0.3", "marker": "o"}
         )
         common = tuple(
             values[0] if len(set(values)) == 1 else None for values in zip(*own, strict=True)
         )
-        found.append(_Series(f"printed {phrase(common)}".strip(), look, list(series)))
+        found.append(_Series(f"printed {phrase(common)}".strip(), style, list(series)))
     return found

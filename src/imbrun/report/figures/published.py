@@ -10,17 +10,17 @@ import numpy as np
 
 from imbrun.report.cells import CellResult
 from imbrun.report.figures.chart import (
-    Area,
     Chart,
-    Look,
+    LineStyle,
+    Region,
     add_legend,
+    add_panels,
+    figure_notes,
     grid,
-    looks,
-    plots,
+    line_styles,
     with_legend,
 )
 from imbrun.report.labels import AxisValues, Labels, nested
-from imbrun.report.notes import figure_notes
 from imbrun.report.published import Published
 from imbrun.study.record import LEAK, Record
 from imbrun.study.views.figures import PublishedSpec
@@ -36,8 +36,8 @@ class PublishedChart(Chart):
     """A point for each cell, about the diagonal on which it would reproduce."""
 
     within: float
-    styles: dict[str, Look]
-    #: By panel and name, the printed figure and ours.
+    styles: dict[str, LineStyle]
+    #: By panel and name, the printed value and ours.
     points: list[tuple[str, dict[str, list[tuple[float, float]]]]]
 
     @property
@@ -45,56 +45,60 @@ class PublishedChart(Chart):
         down, across = grid(len(self.points))
         return with_legend(_PANEL_INCHES * across, _PANEL_INCHES * down, list(self.styles))
 
-    def draw(self, figure: Figure, area: Area) -> None:
+    def draw(self, figure: Figure, region: Region) -> None:
         if not self.points:
             figure.text(
-                0.5, area[1] + area[3] / 2, "no published figure has a score of ours", ha="center"
+                0.5,
+                region[1] + region[3] / 2,
+                "no published value has a score of ours",
+                ha="center",
             )
             return
         handles = {}
-        drawn = plots(figure, area, [title for title, _ in self.points])
+        drawn = add_panels(figure, region, [title for title, _ in self.points])
         for plot, (_, series) in zip(drawn, self.points, strict=True):
             values = np.concatenate(list(series.values()))
             ends = np.array([values.min() - self.within, values.max() + self.within])
             plot.fill_between(ends, ends - self.within, ends + self.within, color="0.92")
             plot.plot(ends, ends, color="0.5", linewidth=0.8)
             for name, points in series.items():
-                look: Look = self.styles[name] | {
+                style: LineStyle = self.styles[name] | {
                     "linestyle": "none",
                     "markersize": 4,
                     "alpha": 0.75,
                 }
-                [handles[name]] = plot.plot(*np.array(points).T, markeredgewidth=0.6, **look)
+                [handles[name]] = plot.plot(*np.array(points).T, markeredgewidth=0.6, **style)
             plot.set(xlim=ends, ylim=ends, xlabel="printed", ylabel="ours")
-        add_legend(figure, area, {name: handles[name] for name in self.styles})
+        add_legend(figure, region, {name: handles[name] for name in self.styles})
 
 
 def published_chart(
     record: Record, spec: PublishedSpec, results: list[CellResult], published: Published
 ) -> Chart:
     """A colour for each place on `spec.lines`. Leaky cells have panels or colours of their own."""
-    labels, split = Labels(record, spec), spec.panels or []
-    split = split + [LEAK] * (record.leaky and LEAK not in (*split, *spec.lines))
-    pairs = published.pairs(results, labels.metrics, spec.name)
+    labels, panel_axes = Labels(record, spec), spec.panels or []
+    if record.leaky and LEAK not in (*panel_axes, *spec.lines):
+        panel_axes = [*panel_axes, LEAK]
+    scores = published.reproduced(results, labels.metrics, spec.name)
     points: dict[AxisValues, dict[str, list[tuple[float, float]]]] = defaultdict(dict)
     names = {}
-    for axes, printed, ours in pairs:
+    for axes, printed, ours in scores:
         if ours is not None:
-            panel, line = (tuple(map(axes.get, placed)) for placed in (split, spec.lines))
+            panel, line = (tuple(map(axes.get, placed)) for placed in (panel_axes, spec.lines))
             names[line] = labels.phrase(spec.lines, line)
             points[panel].setdefault(names[line], []).append((printed.value, ours))
     styles = {
-        names[line]: look | ({"markerfacecolor": "none"} if look["linestyle"] == "--" else {})
-        for line, look in looks(spec.lines, list(names)).items()
+        names[line]: style | ({"markerfacecolor": "none"} if style["linestyle"] == "--" else {})
+        for line, style in line_styles(spec.lines, list(names)).items()
     }
-    shown = {tuple((pair.axes | {"metric": ""}).items()) for pair in pairs if pair.ours is not None}
-    results = [r for r in results if tuple((r.axes | {"metric": ""}).items()) in shown]
+    shown = {tuple(map(score.axes.get, record.axes)) for score in scores if score.ours is not None}
+    results = [r for r in results if tuple(map(r.axes.get, record.axes)) in shown]
     notes = [
         f"A point is the mean of one complete cell. In the band it is within {record.within:g} of "
-        "the printed figure.",
+        "the printed value.",
         *figure_notes(record, results),
     ]
     title = labels.title([axis for axis in record.axes if axis not in spec.where], results)
-    panels = [(labels.phrase(split, panel), points[panel]) for panel in nested(points)]
-    title = title if spec.title else f"Ours against the printed figures: {title}"
+    panels = [(labels.phrase(panel_axes, panel), points[panel]) for panel in nested(points)]
+    title = title if spec.title else f"Our scores against the printed ones: {title}"
     return PublishedChart(title, notes, record.within, styles, panels)

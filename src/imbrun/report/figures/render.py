@@ -37,9 +37,8 @@ def render(chart: Chart) -> tuple[dict[str, bytes], bool]:
     width, height = max(chart.inches[0], 5), chart.inches[1]
     title = textwrap.wrap(one_line(chart.title), int(width * 10.5))
     notes = textwrap.wrap(one_line(" ".join(chart.notes)), int(width * 17))
-    above, below = (
-        2 * _MARGIN + line * len(text) for line, text in ((_TITLE_LINE, title), (_NOTE_LINE, notes))
-    )
+    above = 2 * _MARGIN + _TITLE_LINE * len(title)
+    below = 2 * _MARGIN + _NOTE_LINE * len(notes)
     whole = above + height + below
     with rc_context(STYLE), warnings.catch_warnings(record=True) as lacking:
         warnings.simplefilter("ignore")
@@ -57,8 +56,9 @@ def render(chart: Chart) -> tuple[dict[str, bytes], bool]:
         chart.draw(figure, (0, below / whole, 1, height / whole))
         # Each font takes a tenth of a second to embed. Bold would be one more, and so would
         # ligatures, which only a text of one line can turn off.
-        for text in figure.findobj(Text) if hasattr(Text, "set_fontfeatures") else ():
-            text.set_fontfeatures(["-liga"])
+        if hasattr(Text, "set_fontfeatures"):  # Since matplotlib 3.11.
+            for text in figure.findobj(Text):
+                text.set_fontfeatures(["-liga"])
         return figure_files(figure), not lacking
 
 
@@ -71,8 +71,9 @@ def figure_files(figure: Figure) -> dict[str, bytes]:
     pixels = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
     # With a palette the file is a third of the size, and the page holds every figure.
     picture = pixels.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-    # The palette's colours are averages, which would leave the ground a shade short of white.
+    # The palette's colours are averages, which would leave the background a shade short of white.
     picture.putpalette([255 if value > 252 else value for value in picture.getpalette() or []])
-    picture.save(png := BytesIO(), "png", dpi=(_DPI, _DPI))
-    figure.savefig(pdf := BytesIO(), format="pdf", metadata={"CreationDate": None})
+    png, pdf = BytesIO(), BytesIO()
+    picture.save(png, "png", dpi=(_DPI, _DPI))
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}

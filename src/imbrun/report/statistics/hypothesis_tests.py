@@ -1,11 +1,10 @@
 """Tests of significance on plain arrays, in which a higher score is better.
 
-They need only scipy's distribution functions, which load in a fraction of the time of
-`scipy.stats`. The tests of this module hold them to `scipy.stats` and scikit-posthocs.
+SciPy is imported by the function that needs it, since `scipy.stats` takes long to load.
 """
 
 import math
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +13,12 @@ from imbrun.arrays import Floats, Mask
 
 #: A p-value below this is significant.
 LEVEL = 0.05
-#: Scores that are equal but for the order of their sums must tie.
+#: Scores are rounded to this, so that two which differ only by rounding errors tie.
 DECIMALS = 12
 _MOST_EXACT = 50
 #: On fewer data sets, the F distribution gives Friedman's test p-values that are far too small.
 FEW_DATA_SETS = 10
-_SHUFFLES = 20_000
+_MOST_ORDERS, _ORDERS_AT_ONCE = 20_000, 2_000
 
 
 def corrected_t_test(differences: Floats, test_to_train: float) -> float:
@@ -31,25 +30,25 @@ def corrected_t_test(differences: Floats, test_to_train: float) -> float:
     from scipy.special import stdtr
 
     n, differences = len(differences), differences.round(DECIMALS)
-    if n < 2 or (differences == differences[0]).all():
-        return math.nan if n < 2 or differences[0] else 1.0
-    deviations = differences - (mean := differences.sum() / n)
+    if n < 2:
+        return math.nan
+    if (differences == differences[0]).all():
+        return math.nan if differences[0] else 1.0
+    mean = differences.sum() / n
+    deviations = differences - mean
     error = math.sqrt((1 / n + test_to_train) * (deviations @ deviations) / (n - 1))
     return float(2 * stdtr(n - 1, -abs(mean) / error))
 
 
 def ranks(scores: Floats) -> Floats:
-    """The rank of each score in its row: 1 for the highest, and the mean place for a tie.
+    """The rank of each score in its row: 1 for the highest, and the mean rank for a tie.
 
     >>> ranks(np.array([[0.9, 0.7, 0.9]])).tolist()
     [[1.5, 3.0, 1.5]]
     """
-    return np.array([_places(-row) for row in scores.round(DECIMALS)])
+    from scipy.stats import rankdata
 
-
-def _places(values: Floats) -> Floats:
-    ordered = np.sort(values)
-    return (ordered.searchsorted(values) + ordered.searchsorted(values, "right") + 1) / 2
+    return rankdata(-scores.round(DECIMALS), axis=1)
 
 
 class Friedman(NamedTuple):
@@ -76,47 +75,61 @@ def friedman(ranked: Floats) -> Friedman:
         return Friedman(chi_squared, math.nan, (orders / math.factorial(k)) ** (n - 1))
     f = (n - 1) * chi_squared / (n * (k - 1) - chi_squared)
     if n < FEW_DATA_SETS or k == 2:
-        return Friedman(chi_squared, f, _by_permutation(centred, between))
+        return Friedman(chi_squared, f, _by_permutation(centred))
     return Friedman(chi_squared, f, float(fdtrc(k - 1, (k - 1) * (n - 1), f)))
 
 
-def _by_permutation(centred: Floats, between: float) -> float:
-    """The share of the ways to order each row that part the columns as much: all, or a sample."""
-    n, k = centred.shape
-    if math.factorial(k) ** (n - 1) <= _SHUFFLES:
-        sums = centred[:1]
-        for row in centred[1:]:
-            sums = (sums[:, None] + np.array(list(permutations(row)))).reshape(-1, k)
-    else:
-        rng, sums = np.random.default_rng(0), np.zeros((_SHUFFLES, k))
-        for row in centred:
-            sums += rng.permuted(np.tile(row, (_SHUFFLES, 1)), axis=1)
-        sums[0] = centred.sum(axis=0)
-    return float(np.mean((sums**2).sum(axis=1) >= between))
+def _by_permutation(centred: Floats) -> float:
+    """Friedman's p-value from reordering each row: in every way, or in a seeded sample of ways."""
+    from scipy.stats import permutation_test
+
+    # Renaming the methods changes nothing, so the first row stays and fewer orders are left.
+    def between(*other_rows: Floats, axis: int) -> Floats:
+        return np.square(sum(other_rows, centred[0])).sum(axis=axis)
+
+    with np.errstate(over="ignore"):  # The number of orders may be beyond a float.
+        test = permutation_test(
+            centred[1:],
+            between,
+            permutation_type="pairings",
+            alternative="greater",
+            n_resamples=_MOST_ORDERS,
+            batch=_ORDERS_AT_ONCE,
+            rng=0,
+        )
+    return float(test.pvalue)
 
 
 def signed_ranks(differences: Floats) -> Floats:
-    """The places of the differences by size, with their signs and without the zeros."""
-    differences = differences.round(DECIMALS)
-    differences = differences[differences != 0]
-    return np.sign(differences) * _places(np.abs(differences))
+    """The ranks of the differences by size along the last axis, with their signs. Zeros get none.
 
-
-def wilcoxon(differences: Floats) -> float:
-    """The two-sided p-value of the signed-rank test. Zeros are dropped.
-
-    It is exact, also with ties, up to 50 differences, and from the normal curve above that.
+    >>> signed_ranks(np.array([0.3, 0, -0.1])).tolist()
+    [2.0, 0.0, -1.0]
     """
-    places = np.abs(signed := signed_ranks(differences))
-    smaller = (places.sum() - abs(signed.sum())) / 2
-    if len(places) > _MOST_EXACT:
-        return math.erfc((places.sum() / 2 - smaller) / math.sqrt((places**2).sum() / 2))
-    # The number of choices of signs that give each sum, in halves because ties share places.
+    from scipy.stats import rankdata
+
+    differences = differences.round(DECIMALS)
+    is_zero = differences == 0
+    sizes = rankdata(np.abs(differences), axis=-1) - is_zero.sum(axis=-1, keepdims=True)
+    return np.where(is_zero, 0, np.sign(differences) * sizes)
+
+
+def wilcoxon(signed: Floats) -> float:
+    """The two-sided p-value of the test on these `signed_ranks`.
+
+    It is exact up to 50 differences, and from the normal curve above that. SciPy's is exact with
+    ties only by trying all 2ⁿ choices of signs.
+    """
+    sizes = np.abs(signed[signed != 0])
+    smaller = (sizes.sum() - abs(signed.sum())) / 2
+    if len(sizes) > _MOST_EXACT:
+        return math.erfc((sizes.sum() / 2 - smaller) / math.sqrt((sizes**2).sum() / 2))
+    # The number of choices of signs that give each sum, in halves because ties share ranks.
     ways = np.zeros(int(2 * smaller) + 1)
     ways[0] = 1
-    for step in (2 * places).astype(int):
+    for step in (2 * sizes).astype(int):
         ways[step:] += ways[:-step].copy()
-    return min(1.0, float(ways.sum()) / 2 ** (len(places) - 1))
+    return min(1.0, float(ways.sum()) / 2 ** (len(sizes) - 1))
 
 
 def holm(p_values: Floats) -> Floats:
@@ -130,7 +143,8 @@ def holm(p_values: Floats) -> Floats:
 def wilcoxon_holm(scores: Floats) -> Floats:
     """The adjusted p-value of each pair of methods (across) over the data sets (down)."""
     first, second = np.triu_indices(scores.shape[1], 1)
-    adjusted = holm(np.array(list(map(wilcoxon, (scores[:, first] - scores[:, second]).T))))
+    signed = signed_ranks((scores[:, first] - scores[:, second]).T)
+    adjusted = holm(np.array([wilcoxon(pair) for pair in signed]))
     matrix = np.ones((scores.shape[1],) * 2)
     matrix[first, second] = matrix[second, first] = adjusted
     return matrix

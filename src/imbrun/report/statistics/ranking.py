@@ -18,10 +18,10 @@ from imbrun.report.statistics.hypothesis_tests import (
     signed_ranks,
     wilcoxon_holm,
 )
-from imbrun.study.record import Record, is_leaky
+from imbrun.study.record import is_leaky
 from imbrun.words import some
 
-PAIR_TEST = f"Wilcoxon's signed-rank test with Holm's adjustment over all pairs (p < {LEVEL})"
+WILCOXON_TEST = f"Wilcoxon's signed-rank test with Holm's adjustment over all pairs (p < {LEVEL})"
 
 
 @dataclass
@@ -53,30 +53,35 @@ class Ranking:
         """The adjusted p-value of each pair of methods."""
         return wilcoxon_holm(self.scores)
 
+    @cached_property
+    def _rank_sums(self) -> Floats:
+        """The sum of the signed ranks of each pair's differences."""
+        return signed_ranks(self.scores.T[:, None] - self.scores.T).sum(axis=-1)
+
     def sign(self, first: int, second: int) -> int:
         """1 if the first method is significantly better than the second, -1 if worse, else 0."""
         if not self.p_values[first, second] < LEVEL:
             return 0
-        return int(np.sign(signed_ranks(self.scores[:, first] - self.scores[:, second]).sum()))
+        return int(np.sign(self._rank_sums[first, second]))
 
-    def remarks(self, labels: Labels, who: Sequence[str]) -> list[str]:
-        """Who is missing, and why no test can tell the others apart, if none can."""
+    def remarks(self, labels: Labels, compared: Sequence[str]) -> list[str]:
+        """Notes on what is left out, and on what the tests cannot show."""
         n, k = self.scores.shape
         remarks = []
         if self.unscored:
             remarks.append(f"Not counted, as no method is complete on it: {some(self.unscored)}.")
         if self.left_out and n:
-            names = [labels.phrase(who, method) for method in self.left_out]
+            names = [labels.phrase(compared, method) for method in self.left_out]
             remarks.append(f"Not ranked, as trials or scores are missing: {some(names)}.")
         if not self.exists:
             remarks.append("There are no ranks: they need two methods with all their trials.")
         elif (self.ranks == self.ranks[:, :1]).all():
             remarks.append("All methods tie on every data set, so there is nothing to test.")
             return remarks
-        elif n < (needed := fewest_data_sets(k)):
+        elif n < fewest_data_sets(k):
             remarks.append(
-                f"With {k} methods the test of pairs needs {needed} data sets to find any "
-                f"difference, and there {'are' if n > 1 else 'is'} {n}."
+                f"With {k} methods the test of pairs needs {fewest_data_sets(k)} data sets to find "
+                f"any difference, and there {'are' if n > 1 else 'is'} {n}."
             )
         if k > 1 and n > 1 and (n < FEW_DATA_SETS or k == 2):
             remarks.append("On so few methods or data sets, Friedman's p is found by permutation.")
@@ -84,75 +89,49 @@ class Ranking:
 
 
 def rankings(
-    results: list[CellResult], labels: Labels, who: Sequence[str], where: Sequence[str]
+    results: list[CellResult], labels: Labels, compared: Sequence[str], apart: Sequence[str]
 ) -> dict[AxisValues, Ranking]:
-    """For each place on the axes `where`, a ranking of the places on the axes `who`."""
+    """For each place on the axes `apart`, a ranking of the places on the axes `compared`."""
     groups: dict[AxisValues, dict[str, list[CellResult]]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         for metric in labels.metrics:
-            groups[tuple(map((result.axes | {"metric": metric}).get, where))][metric].append(result)
+            groups[tuple(map((result.axes | {"metric": metric}).get, apart))][metric].append(result)
     return {
-        place: _ranking(cells, who, metric, -1 if labels.metrics[metric].is_time else 1)
+        place: _ranking(cells, compared, metric, -1 if labels.metrics[metric].is_time else 1)
         for place in nested(groups)
         for metric, cells in groups[place].items()
     }
 
 
-def _ranking(cells: list[CellResult], who: Sequence[str], metric: str, sign: int) -> Ranking:
+def _ranking(cells: list[CellResult], compared: Sequence[str], metric: str, sign: int) -> Ranking:
     means: dict[str, dict[AxisValues, float]] = defaultdict(dict)
-    entrants: dict[AxisValues, CellResult] = {}
+    first_cells: dict[AxisValues, CellResult] = {}
     for cell in cells:
-        method, row = tuple(map(cell.axes.get, who)), means[str(cell.axes["dataset"])]
-        entrants.setdefault(method, cell)
+        method, row = tuple(map(cell.axes.get, compared)), means[str(cell.axes["dataset"])]
+        first_cells.setdefault(method, cell)
         if cell.complete and metric in cell.scores:
             row[method] = sign * cell.score(metric)[0]
     rows = [row for row in means.values() if row]
-    methods = [method for method in entrants if rows and all(method in row for row in rows)]
+    methods = [method for method in first_cells if rows and all(method in row for row in rows)]
     return Ranking(
         methods,
         np.array([[row[m] for m in methods] for row in rows]).reshape(len(rows), len(methods)),
-        left_out=[method for method in entrants if method not in methods],
+        left_out=[method for method in first_cells if method not in methods],
         unscored=[name for name, row in means.items() if not row],
         leaky=any(is_leaky(cell.axes) for cell in cells),
-        cells=entrants,
+        cells=first_cells,
     )
 
 
 def ranking_notes(
-    found: dict[AxisValues, Ranking], labels: Labels, who: Sequence[str], where: Sequence[str]
+    found: dict[AxisValues, Ranking], labels: Labels, compared: Sequence[str], apart: Sequence[str]
 ) -> list[str]:
     """Each remark once, with the rankings that it is about unless it is about all."""
     places = defaultdict(list)
     for place, ranking in found.items():
-        for remark in ranking.remarks(labels, who):
-            places[remark].append(labels.phrase(where, place))
+        for remark in ranking.remarks(labels, compared):
+            places[remark].append(labels.phrase(apart, place))
     return [
         remark if len(names) == len(found) else f"{remark[:-1]} ({some(names, '; ')})."
         for remark, names in places.items()
     ]
-
-
-def without_twins(record: Record, results: list[CellResult]) -> tuple[list[CellResult], list[str]]:
-    """The cells less those of a data set that repeats an earlier one, and notes on shared data."""
-    names = {result.axes["dataset"] for result in results}
-    firsts: dict[tuple[str, str], str] = {}
-    twins: dict[str, str] = {}
-    kin = defaultdict(list)
-    for data in record.datasets:
-        if data.name in names and not data.unavailable:
-            values = data.values_hash or data.sha256
-            if (first := firsts.setdefault((values, data.labels_hash), data.name)) != data.name:
-                twins[data.name] = first
-            else:
-                kin[values].append(data.name)
-    notes = []
-    if twins:
-        listed = some([f"{name} repeats {first}" for name, first in twins.items()])
-        notes.append(f"The same data count once: {listed}.")
-    groups = [group for group in kin.values() if len(group) > 1]
-    if related := [f"{a} and {b[0] if len(b) == 1 else f'{len(b)} others'}" for a, *b in groups]:
-        notes.append(
-            "Some data sets label the same rows differently, and are less independent than their "
-            f"number suggests: {some(related, '; ')}."
-        )
-    return [result for result in results if result.axes["dataset"] not in twins], notes

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from imbrun.report.cells import CellResult
+from imbrun.report.grouping import names_on
 from imbrun.report.labels import AxisValues, Labels, axis_title
-from imbrun.report.notes import names_on
 from imbrun.report.statistics.comparisons import Comparison
 from imbrun.study.record import PROBLEM, Record, Value
 from imbrun.study.views.selection import is_at
@@ -18,7 +18,7 @@ def unpaired(cell: CellResult, partners: list[CellResult]) -> Comparison:
         if partners
         else "the reference lacks a cell's settings"
     )
-    return Comparison(str(cell.axes["dataset"]), obstacle=why)
+    return Comparison(str(cell.axes["dataset"]), why_untested=why)
 
 
 def problem(cell: CellResult) -> AxisValues:
@@ -35,34 +35,36 @@ class Reference:
     """A method, a step or a swept value, with its cells in one table."""
 
     def __init__(self, record: Record, spec: ReferenceTableSpec, results: list[CellResult]) -> None:
-        self._place, self._labels = spec.reference_axes, Labels(record, spec)
+        self._axes, self._labels = spec.reference_axes, Labels(record, spec)
         self._placed = spec.placed
-        self._settings = [a for a in record.axes if a not in (*PROBLEM, "method", *self._place)]
+        self._settings = [a for a in record.axes if a not in (*PROBLEM, "method", *self._axes)]
         self._own = [result for result in results if self.has(result)]
         self._others = [result for result in results if not self.has(result)]
-        # By problem, axis and value, since a long sweep has too many pairs to try.
-        self._at: dict[AxisValues, list[CellResult]] = defaultdict(list)
+        # The reference's cells by problem, axis and value: a long sweep has too many to search.
+        self._index: dict[AxisValues, list[CellResult]] = defaultdict(list)
         for result in self._own:
-            self._at[problem(result)].append(result)
+            self._index[problem(result)].append(result)
             for axis in self._settings:
-                self._at[*problem(result), axis, result.axes.get(axis)].append(result)
-        # Of the whole study, so that a `where` which hides a cell's partner gives it no other.
+                self._index[*problem(result), axis, result.axes.get(axis)].append(result)
+        # Each method's values on each axis in the whole study. If `where` hides the right partner
+        # of a cell, that cell must not get another.
         self._choices: dict[tuple[Value, str], set[Value]] = defaultdict(set)
-        for cell in record.cells if self._own else ():
-            for axis in cell.axes.keys() & self._settings:
-                self._choices[cell.axes["method"], axis].add(cell.axes[axis])
+        if self._own:
+            for cell in record.cells:
+                for axis in cell.axes.keys() & self._settings:
+                    self._choices[cell.axes["method"], axis].add(cell.axes[axis])
 
     def has(self, cell: CellResult) -> bool:
         """Whether a cell is one of the reference's."""
-        return bool(self._place) and is_at(self._place, cell.axes)
+        return bool(self._axes) and is_at(self._axes, cell.axes)
 
     def partners(self, cell: CellResult) -> list[CellResult]:
-        """The reference's cells with this cell's settings. There are several if it has too few."""
+        """The reference's cells with this cell's settings: several, if those do not decide."""
         here = problem(cell)
-        found = self._at[here]
+        found = self._index[here]
         binding = [axis for axis in self._settings if found and self._must_agree(cell, axis)]
         for axis in binding:
-            fitting = self._at[*here, axis, cell.axes[axis]], self._at[*here, axis, None]
+            fitting = self._index[*here, axis, cell.axes[axis]], self._index[*here, axis, None]
             if sum(map(len, fitting)) < len(found):
                 found = [*fitting[0], *fitting[1]]
         found = [o for o in found if all(o.axes.get(a) in (cell.axes[a], None) for a in binding)]
@@ -77,16 +79,16 @@ class Reference:
         """Steps are compared with all else equal, and methods where both have several choices."""
         if axis not in cell.axes:
             return False
-        if "method" not in self._place:
+        if "method" not in self._axes:
             return True
-        methods = cell.axes["method"], self._place["method"]
+        methods = cell.axes["method"], self._axes["method"]
         return all(len(self._choices[method, axis]) > 1 for method in methods)
 
     @property
     def name(self) -> str:
         """What the table calls it."""
-        name = " and ".join(self._labels.setting(*item) for item in self._place.items())
-        if "method" not in self._place or "method" in self._placed:
+        name = " and ".join(self._labels.setting(*item) for item in self._axes.items())
+        if "method" not in self._axes or "method" in self._placed:
             return name
         fixed = [
             self._labels.setting(axis, self._own[0].axes[axis])

@@ -1,1 +1,1 @@
-"""The table model, and one module for each kind of table."""
+"""The table model, and the function that builds each kind of table."""

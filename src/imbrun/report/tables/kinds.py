@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from imbrun.report.cells import CellResult, selected
-from imbrun.report.notes import QUICK
+from imbrun.report.notes.protocol import QUICK
 from imbrun.report.published import Published
 from imbrun.report.tables.datasets import datasets_table
 from imbrun.report.tables.mann_whitney import mann_whitney_table

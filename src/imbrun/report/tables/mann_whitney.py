@@ -5,13 +5,18 @@ from itertools import product
 import numpy as np
 
 from imbrun.report.cells import CellResult
+from imbrun.report.grouping import by_method
 from imbrun.report.labels import Labels
-from imbrun.report.notes import INCOMPLETE, leak_notes, method_notes, one_class_notes, pooling_notes
+from imbrun.report.marks import INCOMPLETE
+from imbrun.report.notes.methods import method_notes
+from imbrun.report.notes.metrics import pooling_notes
+from imbrun.report.notes.protocol import leak_notes
+from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published
-from imbrun.report.statistics.comparisons import Match, matches
+from imbrun.report.statistics.comparisons import CellPair, paired_cells
 from imbrun.report.statistics.hypothesis_tests import DECIMALS
-from imbrun.report.tables.scores import arrange
-from imbrun.report.tables.table import LEAK_MARK, Table, TableValue
+from imbrun.report.tables.arrange import arrange
+from imbrun.report.tables.table import Table, TableEntry
 from imbrun.study.record import Record, is_leaky
 from imbrun.study.views.tables import MannWhitneySpec
 
@@ -23,52 +28,49 @@ def mann_whitney_table(
 ) -> Table:
     """Two-sided Mann-Whitney tests on the scores of all trials that share a place in the table."""
     labels = Labels(record, spec)
-    placed = [axis for axis in (*spec.rows, *spec.columns) if axis not in ("method", "metric")]
-    entries = []
+    placed = [axis for axis in spec.placed if axis not in ("method", "metric")]
+    cells, entries = by_method(results), []
     for first, second in spec.pairs:
-        pair = " vs ".join(labels.label("method", name) for name in (first, second))
-        ours, theirs = (
-            [r for r in results if r.axes["method"] == name] for name in (first, second)
-        )
-        for (place, found), metric in product(
-            matches(ours, theirs, placed).items(), labels.metrics
-        ):
+        versus = " vs ".join(labels.label("method", name) for name in (first, second))
+        by_place = paired_cells(cells[first], cells[second], placed)
+        for (place, found), metric in product(by_place.items(), labels.metrics):
             entry = _test(found, metric)
             entry.leaky = any(is_leaky(cell.axes) for cell, _ in found)
             axes = {a: v for a, v in zip(placed, place, strict=True) if v is not None}
             axes |= {"metric": metric, "method": first, "against": second}
-            if figure := published.beside(axes, spec.name, naming="against"):
-                entry.printed = figure.value
-            entries.append((axes | {"method": pair}, entry))
+            if printed := published.beside(axes, spec.name, naming="against"):
+                entry.printed = printed.value
+            entries.append((axes | {"method": versus}, entry))
 
     notes = [
         "Two-sided p-values of the Mann-Whitney test on the scores of the trials"
         f"{'' if 'dataset' in placed else ' of all data sets together'}. It treats them as "
         "independent, although the methods share their splits, and is not corrected for the "
         "number of tests.",
-        "In brackets is the first method's mean less the second's.",
+        "In brackets is the first method's mean minus the second's.",
         *pooling_notes(record, results, spec.metric),
     ]
     if any(entry.mark for _, entry in entries):
         notes.append(
-            f"{INCOMPLETE} Only of the data sets on which both are complete; n/a if that leaves "
-            "fewer than two scores."
+            f"{INCOMPLETE} Uses only the data sets on which both methods have all their trials; "
+            "n/a if that leaves fewer than two scores."
         )
-    notes += leak_notes(results, f"{LEAK_MARK} ")
+    notes += leak_notes(results)
     notes += method_notes(record, results) + one_class_notes(results)
     title = labels.title([*placed, "method"], results)
     return arrange(spec, labels, title if spec.title else f"p-values: {title}", entries, notes)
 
 
-def _test(found: list[Match], metric: str) -> TableValue:
+def _test(found: list[CellPair], metric: str) -> TableEntry:
     from scipy.stats import mannwhitneyu
 
-    usable = [m for m in found if all(cell.complete and metric in cell.samples for cell in m)]
-    ours, theirs = (np.array([x for m in usable for x in m[at].samples[metric]]) for at in (0, 1))
+    usable = [pair for pair in found if all(c.complete and metric in c.samples for c in pair)]
+    ours = np.array([score for first, _ in usable for score in first.samples[metric]])
+    theirs = np.array([score for _, second in usable for score in second.samples[metric]])
     if min(len(ours), len(theirs)) < 2:
-        return TableValue(digits=_DIGITS, mark="n/a")
+        return TableEntry(digits=_DIGITS, mark="n/a")
     p_value = mannwhitneyu(ours.round(DECIMALS), theirs.round(DECIMALS)).pvalue
-    return TableValue(
+    return TableEntry(
         float(np.nan_to_num(p_value, nan=1)),
         digits=_DIGITS,
         mark=INCOMPLETE if len(usable) < len(found) else "",

@@ -4,18 +4,16 @@ import math
 
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import AxisValues, Labels, axis_title, nested
-from imbrun.report.notes import leak_notes, method_notes, one_class_notes, protocol_note
+from imbrun.report.marks import BETTER, WORSE
+from imbrun.report.notes.methods import method_notes
+from imbrun.report.notes.protocol import leak_notes, protocol_note
+from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published
+from imbrun.report.statistics.duplicates import without_duplicates
 from imbrun.report.statistics.hypothesis_tests import friedman
-from imbrun.report.statistics.ranking import (
-    PAIR_TEST,
-    Ranking,
-    ranking_notes,
-    rankings,
-    without_twins,
-)
+from imbrun.report.statistics.ranking import WILCOXON_TEST, Ranking, ranking_notes, rankings
 from imbrun.report.statistics.reference import Reference
-from imbrun.report.tables.table import BETTER, LEAK_MARK, WORSE, Table, TableValue, embolden
+from imbrun.report.tables.table import Table, TableEntry, mark_best
 from imbrun.study.record import Record
 from imbrun.study.views.tables import RankingSpec, RanksSpec
 from imbrun.words import some
@@ -23,43 +21,43 @@ from imbrun.words import some
 _FRIEDMAN = "Friedman's test, in Iman and Davenport's form, of whether any methods differ"
 
 
-class _Ranked:
+class _RankedTable:
     """The rankings of one table, with the title and the notes that every kind has."""
 
     def __init__(self, record: Record, spec: RankingSpec, results: list[CellResult]) -> None:
-        results, twin_notes = without_twins(record, results)
+        results, duplicate_notes = without_duplicates(record, results)
         self.spec, self.labels = spec, Labels(record, spec)
         self.rankings = rankings(results, self.labels, spec.rows, spec.columns)
         self.methods = list(dict.fromkeys(tuple(map(r.axes.get, spec.rows)) for r in results))
         self._subject = self.labels.title(spec.placed, results)
         self._notes = [
             *ranking_notes(self.rankings, self.labels, spec.rows, spec.columns),
-            *twin_notes,
+            *duplicate_notes,
             protocol_note(record, results, "A data set's score is the mean over"),
-            *leak_notes(results, f"{LEAK_MARK} "),
+            *leak_notes(results),
             *method_notes(record, results),
             *one_class_notes(results),
         ]
 
-    def place(self, place: AxisValues) -> list[str]:
+    def place_labels(self, place: AxisValues) -> list[str]:
         return list(map(self.labels.label, self.spec.columns, place))
 
     def table(
         self,
         heading: str,
-        stubs: list[str],
+        label_headings: list[str],
         columns: list[str],
-        rows: list[tuple[list[str], list[TableValue]]],
+        rows: list[tuple[list[str], list[TableEntry]]],
         notes: list[str],
     ) -> Table:
         title = self._subject if self.spec.title else f"{heading}: {self._subject}"
-        stubs = list(map(axis_title, stubs))
-        return Table(self.spec.file_stem, title, stubs, columns, rows, notes + self._notes)
+        label_headings = list(map(axis_title, label_headings))
+        return Table(self.spec.file_stem, title, label_headings, columns, rows, notes + self._notes)
 
 
 def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: Published) -> Table:
     """The mean rank of each method, with Friedman's test below each column."""
-    ranked = _Ranked(record, spec, results)
+    ranked = _RankedTable(record, spec, results)
     reference = Reference(record, spec, results)
     untested: set[AxisValues] = set()
     columns, against_ranks = [], False
@@ -77,7 +75,7 @@ def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: P
     rows = [
         (
             list(map(ranked.labels.label, spec.rows, method)),
-            [column.get(method, TableValue()) for column in columns],
+            [column.get(method, TableEntry()) for column in columns],
         )
         for method in nested(ranked.methods)
     ]
@@ -87,7 +85,7 @@ def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: P
     notes = [f"Mean rank over the data sets; 1 is best. Below is {_FRIEDMAN}."]
     if any(not math.isnan(entry.p) for column in columns for entry in column.values()):
         notes.append(
-            f"{BETTER} better and {WORSE} worse than {reference.description} by {PAIR_TEST}."
+            f"{BETTER} better and {WORSE} worse than {reference.description} by {WILCOXON_TEST}."
         )
     if spec.reference and untested:
         names = [ranked.labels.phrase(spec.rows, m) for m in ranked.methods if m in untested]
@@ -96,7 +94,9 @@ def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: P
             "that fits, or has several."
         )
     if against_ranks:
-        notes.append("That test weighs the size of each lead, so a mark can go against the ranks.")
+        notes.append(
+            "That test weighs the size of each difference, so a mark can go against the ranks."
+        )
     headers = [ranked.labels.phrase(spec.columns, place) for place in ranked.rankings]
     table = ranked.table("Mean ranks", spec.rows, headers, rows, notes)
     table.n_footers = 2
@@ -116,17 +116,18 @@ def _partners(ranking: Ranking, reference: Reference) -> dict[AxisValues, AxisVa
 
 def _mean_ranks(
     ranking: Ranking, partners: dict[AxisValues, AxisValues]
-) -> dict[AxisValues, TableValue]:
-    entries = {method: TableValue(mark="n/a") for method in (*ranking.methods, *ranking.left_out)}
+) -> dict[AxisValues, TableEntry]:
+    entries = {method: TableEntry(mark="n/a") for method in (*ranking.methods, *ranking.left_out)}
     if not ranking.exists:
         return entries
     means = ranking.ranks.mean(axis=0).tolist()
-    ranked = [TableValue(mean, digits=2, leaky=ranking.leaky) for mean in means]
-    embolden(ranked, lowest=True)
-    for pair in partners.items() if len(ranking.scores) > 1 else ():
-        own, other = map(ranking.methods.index, pair)
-        ranked[own].p = float(ranking.p_values[own, other])
-        ranked[own].sign = ranking.sign(own, other)
+    ranked = [TableEntry(mean, digits=2, leaky=ranking.leaky) for mean in means]
+    mark_best(ranked, lowest=True)
+    if len(ranking.scores) > 1:
+        for pair in partners.items():
+            own, other = map(ranking.methods.index, pair)
+            ranked[own].p = float(ranking.p_values[own, other])
+            ranked[own].sign = ranking.sign(own, other)
     return entries | dict(zip(ranking.methods, ranked, strict=True))
 
 
@@ -134,8 +135,10 @@ def friedman_table(
     record: Record, spec: RankingSpec, results: list[CellResult], _: Published
 ) -> Table:
     """A row for each ranking."""
-    ranked = _Ranked(record, spec, results)
-    rows = [(ranked.place(place), _friedman(found)) for place, found in ranked.rankings.items()]
+    ranked = _RankedTable(record, spec, results)
+    rows = [
+        (ranked.place_labels(place), _friedman(found)) for place, found in ranked.rankings.items()
+    ]
     notes = [
         f"The p-value is that of {_FRIEDMAN}. χ² is corrected for ties. If all data sets give the "
         "same order, F is infinite and the p-value is the exact chance of that."
@@ -145,27 +148,29 @@ def friedman_table(
     )
 
 
-def _friedman(ranking: Ranking) -> list[TableValue]:
+def _friedman(ranking: Ranking) -> list[TableEntry]:
+    """The numbers of data sets and methods, χ², F and the p-value."""
     chi_squared, f, p = friedman(ranking.ranks) if ranking.exists else [math.nan] * 3
-    return [
-        *(TableValue(count, digits=0) for count in ranking.scores.shape),
-        *(
-            TableValue(value, digits=2, mark="n/a" * math.isnan(value))
-            for value in (chi_squared, f)
-        ),
-        TableValue(p, is_p=True, mark="n/a" * math.isnan(p), leaky=ranking.leaky),
+    tests = [
+        TableEntry(chi_squared, digits=2),
+        TableEntry(f, digits=2),
+        TableEntry(p, is_p=True, leaky=ranking.leaky),
     ]
+    for entry in tests:
+        if math.isnan(entry.value):
+            entry.mark = "n/a"
+    return [*(TableEntry(count, digits=0) for count in ranking.scores.shape), *tests]
 
 
 def wilcoxon_table(
     record: Record, spec: RankingSpec, results: list[CellResult], _: Published
 ) -> Table:
     """The adjusted p-value of each pair of methods, in a square for each ranking."""
-    ranked = _Ranked(record, spec, results)
+    ranked = _RankedTable(record, spec, results)
     rows = [
         (
-            [*ranked.place(place), *map(ranked.labels.label, spec.rows, first)],
-            [_pair(ranking, first, second) for second in ranked.methods],
+            [*ranked.place_labels(place), *map(ranked.labels.label, spec.rows, first)],
+            [_wilcoxon_entry(ranking, first, second) for second in ranked.methods],
         )
         for place, ranking in ranked.rankings.items()
         for first in ranked.methods
@@ -174,16 +179,16 @@ def wilcoxon_table(
     headers = [ranked.labels.phrase(spec.rows, method) for method in ranked.methods]
     notes = [
         f"Two-sided p-values over the data sets. The method of the row is {BETTER} better or "
-        f"{WORSE} worse than that of the column by {PAIR_TEST}."
+        f"{WORSE} worse than that of the column by {WILCOXON_TEST}."
     ]
     return ranked.table("Wilcoxon–Holm", [*spec.columns, *spec.rows], headers, rows, notes)
 
 
-def _pair(ranking: Ranking, first: AxisValues, second: AxisValues) -> TableValue:
+def _wilcoxon_entry(ranking: Ranking, first: AxisValues, second: AxisValues) -> TableEntry:
     if first == second or second not in (*ranking.methods, *ranking.left_out):
-        return TableValue()
+        return TableEntry()
     if first in ranking.left_out or second in ranking.left_out:
-        return TableValue(mark="n/a")
+        return TableEntry(mark="n/a")
     pair = ranking.methods.index(first), ranking.methods.index(second)
     p = float(ranking.p_values[pair])
-    return TableValue(p, is_p=True, sign=ranking.sign(*pair), leaky=ranking.leaky)
+    return TableEntry(p, is_p=True, sign=ranking.sign(*pair), leaky=ranking.leaky)

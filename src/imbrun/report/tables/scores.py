@@ -2,17 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 
 from imbrun.report.cells import CellResult
-from imbrun.report.labels import AxisValues, Labels, axis_title, nested
-from imbrun.report.notes import INCOMPLETE, protocol_note, score_notes
+from imbrun.report.grouping import datasets_of
+from imbrun.report.labels import AxisValues, Labels, axis_title
+from imbrun.report.marks import BETTER, INCOMPLETE, WORSE
+from imbrun.report.notes.data import data_notes
+from imbrun.report.notes.methods import method_notes, tuning_notes
+from imbrun.report.notes.metrics import definitions, pooling_notes
+from imbrun.report.notes.protocol import labelled_row_notes, leak_notes, protocol_note
+from imbrun.report.notes.trials import trouble_notes
 from imbrun.report.published import Published
-from imbrun.report.statistics.comparisons import TEST, Comparison, PairedTest, obstacles
+from imbrun.report.statistics.comparisons import T_TEST, Comparison, PairedTest, untested_notes
 from imbrun.report.statistics.reference import Reference, problem, unpaired
-from imbrun.report.tables.table import BETTER, WORSE, Table, TableValue, embolden
-from imbrun.study.record import PROBLEM, Record, Value, is_leaky
-from imbrun.study.views.tables import ScoresSpec, TableSpec
+from imbrun.report.tables.arrange import arrange
+from imbrun.report.tables.table import Table, TableEntry, mark_best
+from imbrun.study.record import PROBLEM, Record, is_leaky
+from imbrun.study.views.tables import ScoresSpec
 
 _MOST_DIGITS = 5
 
@@ -23,49 +29,67 @@ def score_table(
     """Mean ± standard deviation, the best in bold, and marks against the reference."""
     labels, paired_test = Labels(record, spec), PairedTest(record)
     reference = Reference(record, spec, results)
-    rivals: dict[tuple[AxisValues, str], list[TableValue]] = defaultdict(list)
-    entries, figures, comparisons = [], [], []
+    rivals: dict[tuple[AxisValues, str], list[TableEntry]] = defaultdict(list)
+    entries, printed_values, comparisons = [], [], []
     for result in results:
         partners = reference.partners(result)
         for label, metric in labels.metrics.items():
             axes = result.axes | {"metric": label}
-            entry = TableValue(
+            entry = TableEntry(
                 *result.score(label), mark=_mark(result, label), leaky=is_leaky(axes)
             )
             entries.append((axes, entry))
-            if figure := published.beside(axes, spec.name):
-                entry.printed = figure.value
-                figures.append(figure)
+            if printed := published.beside(axes, spec.name):
+                entry.printed = printed.value
+                printed_values.append(printed)
             if not math.isnan(entry.value):
                 rivals[problem(result), label].append(entry)
             if spec.reference and not (entry.mark or metric.is_time or reference.has(result)):
-                comparisons.append(comparison := _against(paired_test, result, partners, label))
+                comparison = _against(paired_test, result, partners, label)
+                comparisons.append(comparison)
                 entry.p, entry.sign = comparison.p, comparison.sign
     for (_, label), group in rivals.items():
-        if is_time := labels.metrics[label].is_time:
+        is_time = labels.metrics[label].is_time
+        if is_time:
             _fit_digits(group)
         if complete := [entry for entry in group if not entry.mark]:
-            embolden(complete, lowest=is_time)
-    tests = obstacles(comparisons)
-    if not all(comparison.obstacle for comparison in comparisons):
-        tests.insert(
-            0, f"{BETTER} better and {WORSE} worse than {reference.description} by {TEST}."
-        )
-        if any(metric.is_time for metric in labels.metrics.values()):
-            tests.append("Times are not tested.")
-    title = labels.title(spec.placed, results)
-    metrics = list(labels.metrics.values())
+            mark_best(complete, lowest=is_time)
+
+    metrics, datasets = list(labels.metrics.values()), datasets_of(record, results)
     notes = [
         _legend(record, spec, results, [entry for _, entry in entries]),
-        *score_notes(record, metrics, results, figures, tests),
+        " ".join(definitions(metrics, datasets)),
+        *pooling_notes(record, results, metrics),
+        *_test_notes(comparisons, reference, labels),
+        *tuning_notes(results),
+        *leak_notes(results),
+        *labelled_row_notes(results),
+        *method_notes(record, results),
     ]
-    return arrange(spec, labels, title, entries, notes)
+    if any(result.scores and not result.complete for result in results):
+        notes.append(f"{INCOMPLETE} Some trials are missing, and the mean is of the others.")
+    notes += trouble_notes(results) + data_notes(datasets, printed_values)
+    return arrange(spec, labels, labels.title(spec.placed, results), entries, notes)
+
+
+def _test_notes(comparisons: list[Comparison], reference: Reference, labels: Labels) -> list[str]:
+    """What the marks against the reference mean, and where there is no test."""
+    untested = untested_notes(comparisons)
+    if all(comparison.why_untested for comparison in comparisons):
+        return untested
+    notes = [
+        f"{BETTER} better and {WORSE} worse than {reference.description} by {T_TEST}.",
+        *untested,
+    ]
+    if any(metric.is_time for metric in labels.metrics.values()):
+        notes.append("Times are not tested.")
+    return notes
 
 
 def _legend(
-    record: Record, spec: ScoresSpec, results: list[CellResult], entries: list[TableValue]
+    record: Record, spec: ScoresSpec, results: list[CellResult], entries: list[TableEntry]
 ) -> str:
-    """What the figures are, and among which of them the bold one is the best."""
+    """What the numbers are, and among which of them the bold one is the best."""
     scored = [entry for entry in entries if not math.isnan(entry.value)]
     single = scored and all(math.isnan(entry.spread) for entry in scored)
     legend = protocol_note(
@@ -83,40 +107,15 @@ def _against(
     paired_test: PairedTest, cell: CellResult, partners: list[CellResult], metric: str
 ) -> Comparison:
     if len(partners) == 1:
-        return paired_test.comparison((cell, partners[0]), metric)
+        return paired_test.compare((cell, partners[0]), metric)
     return unpaired(cell, partners)
 
 
-def _fit_digits(times: list[TableValue]) -> None:
-    """Give the shortest time two digits that count, and its rivals as many decimals."""
+def _fit_digits(times: list[TableEntry]) -> None:
+    """Give the shortest time two significant digits, and its rivals as many decimals."""
     shortest = max(min(entry.value for entry in times), 10**-_MOST_DIGITS)
     for entry in times:
         entry.digits = min(max(1 - math.floor(math.log10(shortest)), 0), _MOST_DIGITS)
-
-
-def arrange(
-    spec: TableSpec,
-    labels: Labels,
-    title: str,
-    entries: Sequence[tuple[Mapping[str, Value | None], TableValue]],
-    notes: list[str],
-) -> Table:
-    """Entries in the rows and columns that their axes give them."""
-    grid: dict[AxisValues, dict[AxisValues, TableValue]] = defaultdict(dict)
-    columns: dict[AxisValues, None] = {}
-    for axes, entry in entries:
-        column = tuple(map(axes.get, spec.columns))
-        grid[tuple(map(axes.get, spec.rows))][column], columns[column] = entry, None
-    across = nested(columns)
-    rows = [
-        (
-            list(map(labels.label, spec.rows, row)),
-            [grid[row].get(c) or TableValue() for c in across],
-        )
-        for row in nested(grid)
-    ]
-    headers = [labels.phrase(spec.columns, column) or "–" for column in across]
-    return Table(spec.file_stem, title, list(map(axis_title, spec.rows)), headers, rows, notes)
 
 
 def _mark(result: CellResult, metric: str) -> str:

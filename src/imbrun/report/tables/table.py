@@ -7,8 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from imbrun.report.marks import BETTER, LEAK_MARK, WORSE
+
 DIGITS = 3
-LEAK_MARK, BETTER, WORSE = "§", "↑", "↓"
+_ARROWS = {1: f" {BETTER}", 0: "", -1: f" {WORSE}"}
 
 
 class Tally(NamedTuple):
@@ -20,13 +22,15 @@ class Tally(NamedTuple):
     untested: int
 
     def __str__(self) -> str:
-        tested = f"{self.wins}/{self.ties}/{self.losses}" if any(self[:3]) else "n/a"
-        return tested + f" ({self.untested} untested)" * bool(self.untested)
+        tested = f"{self.wins}/{self.ties}/{self.losses}"
+        if not (self.wins or self.ties or self.losses):
+            tested = "n/a"
+        return f"{tested} ({self.untested} untested)" if self.untested else tested
 
 
 @dataclass(slots=True)
-class TableValue:
-    """One cell of a table."""
+class TableEntry:
+    """What a table shows at one row and column."""
 
     value: float = math.nan
     spread: float = math.nan
@@ -44,34 +48,44 @@ class TableValue:
     sign: int = 0
     tally: Tally | None = None
 
-    def ours(self) -> str:
+    def text(self) -> str:
         """The value with its standard deviation and its marks."""
         if math.isnan(self.value):
             return str(self.tally or self.mark)
-        marks = self.mark + LEAK_MARK * self.leaky + ("", f" {BETTER}", f" {WORSE}")[self.sign]
+        marks = self.mark + (LEAK_MARK if self.leaky else "") + _ARROWS[self.sign]
         if self.is_p:
             least = 10**-self.digits
-            p_value = f"{'<' * (self.value < least)}{max(self.value, least):.{self.digits}f}{marks}"
+            below = "<" if self.value < least else ""
+            p_value = f"{below}{max(self.value, least):.{self.digits}f}{marks}"
             return p_value if math.isnan(self.lead) else f"{p_value} ({self.lead:+.{DIGITS}f})"
         spread = "" if math.isnan(self.spread) else f" ± {self.spread:.{self.digits}f}"
         return f"{self.value:z.{self.digits}f}{spread}{marks}"
 
-    def as_printed(self) -> str:
-        """The published figure, with all its digits."""
+    def text_with_difference(self) -> str:
+        """The same, followed by the difference from the published value if there is one."""
+        difference = self.difference_text()
+        return f"{self.text()} ({difference})" if difference else self.text()
+
+    def printed_text(self) -> str:
+        """The published value, with all its digits."""
         if math.isnan(self.printed):
             return ""
         exact, padded = f"{self.printed:.10g}", f"{self.printed:.{self.digits}f}"
         return max(exact, padded, key=len)
 
-    def difference(self) -> str:
-        """Ours less the published figure."""
-        gap = self.value - self.printed
-        if math.isnan(gap) or self.is_p:
+    def difference_text(self) -> str:
+        """Ours minus the published value."""
+        difference = self.value - self.printed
+        if math.isnan(difference) or self.is_p:
             return ""
-        return f"{gap:+.{self.digits}f}" if round(gap, self.digits) else f"{0:.{self.digits}f}"
+        return (
+            f"{difference:+.{self.digits}f}"
+            if round(difference, self.digits)
+            else f"{0:.{self.digits}f}"
+        )
 
 
-def embolden(rivals: list[TableValue], *, lowest: bool = False) -> None:
+def mark_best(rivals: list[TableEntry], *, lowest: bool = False) -> None:
     """Mark the best of several entries, and every one that prints the same."""
     shown = [round(entry.value, entry.digits) for entry in rivals]
     top = (min if lowest else max)(shown)
@@ -80,82 +94,86 @@ def embolden(rivals: list[TableValue], *, lowest: bool = False) -> None:
 
 
 class TextRow(NamedTuple):
-    """A line of text cells, of which the first `Table.n_stubs` are labels."""
+    """A row as it is printed: `Table.n_labels` labels, and then the entries."""
 
-    cells: list[str]
-    bold: frozenset[int]
-    #: Whether it shows our figures, and not published ones or differences.
-    ours: bool
-    #: Whether a rule above it sets it apart from the lines before.
-    ruled: bool = False
+    texts: list[str]
+    #: The positions of the texts that are bold.
+    bold: frozenset[int] = frozenset()
+    #: False for a row of published values or of differences.
+    is_ours: bool = True
+    has_rule_above: bool = False
 
 
 @dataclass
 class Table:
-    """Entries under column labels, in rows that have a label for each stub."""
+    """Entries under column headings, in rows that each start with some labels."""
 
     file_stem: str
     title: str
-    stubs: list[str]
+    #: The headings above the labels of the rows, and above the entries.
+    label_headings: list[str]
     columns: list[str]
-    rows: list[tuple[list[str], list[TableValue]]]
+    rows: list[tuple[list[str], list[TableEntry]]]
     notes: list[str] = field(default_factory=list)
     quick: bool = False
     #: How many of the last rows sum up those above them.
     n_footers: int = 0
 
     @cached_property
-    def compares(self) -> bool:
-        """Whether any cell has a published figure."""
+    def has_published(self) -> bool:
+        """Whether any entry has a published value."""
         return any(not math.isnan(entry.printed) for _, row in self.rows for entry in row)
 
     @cached_property
     def printed_in_a_column(self) -> bool:
-        """Whether each row's cells have one published figure in common, to be shown once."""
-        shared = (len({entry.as_printed() for entry in row}) == 1 for _, row in self.rows)
-        return self.compares and len(self.columns) > 1 and all(shared)
+        """Whether each row's entries have one published value in common, to be shown once."""
+        shared = (len({entry.printed_text() for entry in row}) == 1 for _, row in self.rows)
+        return self.has_published and len(self.columns) > 1 and all(shared)
 
     @property
-    def n_stubs(self) -> int:
-        """How many cells of a line are labels."""
-        return len(self.stubs) + self.compares
+    def n_labels(self) -> int:
+        """How many texts of a row are labels. Published values take one more."""
+        return len(self.label_headings) + 1 if self.has_published else len(self.label_headings)
 
     def header(self) -> list[str]:
-        """The text above each column of `lines`."""
-        return [*self.stubs, *["printed" * self.printed_in_a_column] * self.compares, *self.columns]
+        """The text above each column of `text_rows`."""
+        if not self.has_published:
+            return [*self.label_headings, *self.columns]
+        return [*self.label_headings, "printed" if self.printed_in_a_column else "", *self.columns]
 
-    def lines(self) -> list[TextRow]:
-        """Each row as text, followed by its published figures and differences if it has any."""
-        lines, compares, n_stubs = [], self.compares, self.n_stubs
-        in_a_column = self.printed_in_a_column
-        for labels, entries in self.rows:
-            bold = frozenset(n_stubs + at for at, entry in enumerate(entries) if entry.best)
-            if in_a_column:
-                gaps = [entry.difference() for entry in entries]
-                cells = [
-                    e.ours() + f" ({gap})" * bool(gap) for e, gap in zip(entries, gaps, strict=True)
-                ]
-                lines.append(TextRow([*labels, entries[0].as_printed(), *cells], bold, True))
-                continue
-            lines.append(
-                TextRow([*labels, *["ours"] * compares, *map(TableValue.ours, entries)], bold, True)
-            )
-            for name, text in (
-                ("printed", TableValue.as_printed),
-                ("difference", TableValue.difference),
-            ):
-                if compares and any(cells := list(map(text, entries))):
-                    lines.append(TextRow([*[""] * len(labels), name, *cells], frozenset(), False))
+    def text_rows(self) -> list[TextRow]:
+        """Each row as text, followed by its published values and differences if it has any."""
+        rows = [row for labels, entries in self.rows for row in self._as_text(labels, entries)]
         if self.n_footers:
-            lines[-self.n_footers] = lines[-self.n_footers]._replace(ruled=True)
-        return lines
+            rows[-self.n_footers] = rows[-self.n_footers]._replace(has_rule_above=True)
+        return rows
+
+    def _as_text(self, labels: list[str], entries: list[TableEntry]) -> list[TextRow]:
+        bold = frozenset(self.n_labels + at for at, entry in enumerate(entries) if entry.best)
+        if not self.has_published:
+            return [TextRow([*labels, *(entry.text() for entry in entries)], bold)]
+        if self.printed_in_a_column:
+            texts = [entry.text_with_difference() for entry in entries]
+            return [TextRow([*labels, entries[0].printed_text(), *texts], bold)]
+        rows = [TextRow([*labels, "ours", *(entry.text() for entry in entries)], bold)]
+        below = {
+            "printed": [entry.printed_text() for entry in entries],
+            "difference": [entry.difference_text() for entry in entries],
+        }
+        no_labels = [""] * len(labels)
+        for name, texts in below.items():
+            if any(texts):
+                rows.append(TextRow([*no_labels, name, *texts], is_ours=False))
+        return rows
 
     def parts(self, widths: Sequence[float], room: float) -> list[list[int]]:
-        """The columns in as few parts of like size as fit the room, each with the stubs."""
-        stubs, rest = list(range(self.n_stubs)), widths[self.n_stubs :]
-        left = room - sum(widths[: self.n_stubs])
+        """The columns in as few parts of similar size as fit the room, each with the labels."""
+        labels, rest = list(range(self.n_labels)), widths[self.n_labels :]
+        left = room - sum(widths[: self.n_labels])
         for n_parts in range(1, len(rest) + 1):
             cuts = [math.ceil(len(rest) * at / n_parts) for at in range(n_parts + 1)]
             if n_parts == len(rest) or all(sum(rest[a:b]) <= left for a, b in pairwise(cuts)):
-                return [stubs + [self.n_stubs + j for j in range(a, b)] for a, b in pairwise(cuts)]
-        return [stubs]
+                return [
+                    labels + [self.n_labels + j for j in range(a, b)] for a, b in pairwise(cuts)
+                ]
+        return [labels]

@@ -3,22 +3,31 @@
 from collections import defaultdict
 
 from imbrun.report.cells import CellResult
+from imbrun.report.grouping import names_on
 from imbrun.report.labels import AxisValues, Labels
-from imbrun.report.notes import method_notes, names_on, one_class_notes, protocol_note
+from imbrun.report.notes.methods import method_notes
+from imbrun.report.notes.protocol import protocol_note
+from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published
-from imbrun.report.statistics.comparisons import TEST, Comparison, PairedTest, obstacles, tally
-from imbrun.report.statistics.ranking import without_twins
+from imbrun.report.statistics.comparisons import (
+    T_TEST,
+    Comparison,
+    PairedTest,
+    tally,
+    untested_notes,
+)
+from imbrun.report.statistics.duplicates import without_duplicates
 from imbrun.report.statistics.reference import Reference, unpaired
-from imbrun.report.tables.scores import arrange
-from imbrun.report.tables.table import Table, TableValue
+from imbrun.report.tables.arrange import arrange
+from imbrun.report.tables.table import Table, TableEntry
 from imbrun.study.record import Record
 from imbrun.study.views.tables import WinsSpec
 from imbrun.words import some
 
 
 def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Published) -> Table:
-    """On how many data sets each method is significantly better, level, or worse."""
-    results, twin_notes = without_twins(record, results)
+    """On how many data sets each method is significantly better, tied, or significantly worse."""
+    results, duplicate_notes = without_duplicates(record, results)
     labels, paired_test = Labels(record, spec), PairedTest(record)
     reference = Reference(record, spec, results)
     placed = spec.placed
@@ -37,14 +46,14 @@ def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Pub
             theirs = [a for a in placed if len({other.axes.get(a) for other in partners}) > 1]
             for other in partners:
                 place = tuple((other.axes if a in theirs else axes).get(a) for a in placed)
-                comparisons[place].append(paired_test.comparison((cell, other), metric))
+                comparisons[place].append(paired_test.compare((cell, other), metric))
     entries = [
-        (dict(zip(placed, place, strict=True)), TableValue(tally=tally(own)))
+        (dict(zip(placed, place, strict=True)), TableEntry(tally=tally(own)))
         for place, own in comparisons.items()
     ]
     notes = [
         f"The data sets on which a method wins, ties and loses against {reference.description} "
-        f"by {TEST}.",
+        f"by {T_TEST}.",
         protocol_note(record, results, "The test pairs the scores of"),
     ]
     if meets_several:
@@ -52,8 +61,8 @@ def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Pub
             f"Where several settings of the reference fit, the labels give the reference's "
             f"setting, and not that of {some(meets_several)}."
         )
-    notes += obstacles(comparison for own in comparisons.values() for comparison in own)
-    notes += twin_notes + method_notes(record, results) + one_class_notes(results)
+    notes += untested_notes(comparison for own in comparisons.values() for comparison in own)
+    notes += duplicate_notes + method_notes(record, results) + one_class_notes(results)
     title = labels.title(placed, results)
     title = title if spec.title else f"Wins/ties/losses against {reference.name}: {title}"
     return arrange(spec, labels, title, entries, notes)

@@ -17,6 +17,7 @@ from imbrun.study.record import Manifest, Record
 
 MANIFEST, SUMMARY, TRIALS = "manifest.json", "summary.csv", "trials.csv"
 TABLES, FIGURES, PAGE = "tables", "figures", "report.html"
+#: No manifest lists the page, so in a folder without a store only this tells it from a user's.
 _SIGNATURE = b'<meta name="generator" content="imbrun'
 
 
@@ -24,7 +25,7 @@ class WrittenManifest(Manifest):
     """A manifest with the tables and figures that were written beside it."""
 
     files: list[str] = []  # noqa: RUF012
-    #: The seal of each figure.
+    #: The digest of each figure.
     drawn: dict[str, str] = {}  # noqa: RUF012
 
 
@@ -40,7 +41,7 @@ def manifest_text(record: Record, drawn: dict[str, str]) -> str:
     """The content of `manifest.json`. It is shared, so an absolute path stays in the store."""
     values = record.model_dump(mode="json", include=set(Manifest.model_fields))
     for key in ("config_folder", "config_file"):
-        if PureWindowsPath(values[key] or "").anchor:  # That of any system.
+        if PureWindowsPath(values[key] or "").anchor:  # It is absolute on Windows or elsewhere.
             values[key] = None
     values |= {"files": view_files(record), "drawn": drawn}
     return json.dumps(values, indent=2, ensure_ascii=False) + "\n"
@@ -179,6 +180,6 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"{path} cannot be written: {error.strerror}. Mend that, or choose another folder "
+            f"{path} cannot be written: {error.strerror}. Fix that, or choose another folder "
             "with --out."
         ) from error

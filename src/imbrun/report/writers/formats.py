@@ -6,8 +6,8 @@ import math
 import re
 from collections.abc import Callable, Iterable
 
-from imbrun.report.notes import INCOMPLETE
-from imbrun.report.tables.table import Table, TableValue, Tally
+from imbrun.report.marks import INCOMPLETE
+from imbrun.report.tables.table import Table, TableEntry, Tally
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 # An underscore inside a word has no meaning in Markdown.
@@ -21,13 +21,13 @@ def one_line(text: str) -> str:
 
 def markdown(table: Table) -> str:
     """A heading, a pipe table whose source is aligned too, and the notes."""
-    grid = [[_markdown_text(cell) for cell in table.header()]]
-    for line in table.lines():
-        cells = enumerate(map(_markdown_text, line.cells))
-        grid.append([f"**{cell}**" if at in line.bold else cell for at, cell in cells])
+    grid = [[_markdown_text(text) for text in table.header()]]
+    for row in table.text_rows():
+        texts = enumerate(map(_markdown_text, row.texts))
+        grid.append([f"**{text}**" if at in row.bold else text for at, text in texts])
     widths = [max(3, *map(len, column)) for column in zip(*grid, strict=True)]
     grid.insert(1, [":" + "-" * (width - 1) for width in widths])
-    rows = [f"| {' | '.join(map(str.ljust, cells, widths))} |" for cells in grid]
+    rows = [f"| {' | '.join(map(str.ljust, texts, widths))} |" for texts in grid]
     notes = [f"- {_markdown_text(note)}" for note in table.notes]
     return "\n".join([f"### {_markdown_text(table.title)}", "", *rows, "", *notes, ""])
 
@@ -36,45 +36,45 @@ def _markdown_text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
-def _count(name: str) -> Callable[[TableValue], float]:
+def _count(name: str) -> Callable[[TableEntry], float]:
     return lambda entry: getattr(entry.tally, name, math.nan)
 
 
-_FIGURES: dict[str, Callable[[TableValue], float | str]] = {
+_QUANTITIES: dict[str, Callable[[TableEntry], float | str]] = {
     "value": lambda entry: entry.value,
     "std": lambda entry: entry.spread,
     "lead": lambda entry: entry.lead,
     "p": lambda entry: entry.p,
-    "significantly": lambda entry: ("", "better", "worse")[entry.sign],
+    "significantly": lambda entry: {1: "better", 0: "", -1: "worse"}[entry.sign],
     **{name: _count(name) for name in Tally._fields},
     "printed": lambda entry: entry.printed,
     "difference": lambda entry: entry.value - entry.printed,
     "mark": lambda entry: "trials are missing" if entry.mark == INCOMPLETE else entry.mark,
-    "protocol": lambda entry: "leaky" * entry.leaky,
+    "protocol": lambda entry: "leaky" if entry.leaky else "",
 }
 
 
 def table_csv(table: Table) -> str:
-    """The numbers, in a line for each row and kind of figure."""
-    flag = ["quick run"] * table.quick
-    rows: list[list[object]] = [[*table.stubs, "figure", *table.columns, *["run"] * table.quick]]
+    """The numbers, in a line for each row and quantity."""
+    run_heading, run = (["run"], ["quick run"]) if table.quick else ([], [])
+    rows: list[list[object]] = [[*table.label_headings, "figure", *table.columns, *run_heading]]
     for labels, entries in table.rows:
-        for name, figure in _FIGURES.items():
-            values = list(map(figure, entries))
+        for name, quantity in _QUANTITIES.items():
+            values = list(map(quantity, entries))
             if any(value != "" and value == value for value in values):  # NaN is not itself.
-                rows.append([*labels, name, *values, *flag])
+                rows.append([*labels, name, *values, *run])
     return csv_text(rows)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """Rows as CSV."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(csv_field, row) for row in rows)
     return text.getvalue()
 
 
-def csv_cell(value: object) -> str:
-    """A value as a cell that no spreadsheet will take for a formula."""
+def csv_field(value: object) -> str:
+    """A value as a field that no spreadsheet will take for a formula."""
     if isinstance(value, float):
         return "" if math.isnan(value) else repr(float(f"{value:z.12g}"))
     if isinstance(value, str):

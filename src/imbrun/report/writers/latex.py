@@ -19,8 +19,8 @@ _MINUS = re.compile(r"-(?=\d)")
 
 def latex(table: Table) -> str:
     """`table` environments under one number, each shrunk to the text's width if it must be."""
-    header, lines = table.header(), table.lines()
-    columns = zip(header, *(line.cells for line in lines), strict=True)
+    header, lines = table.header(), table.text_rows()
+    columns = zip(header, *(line.texts for line in lines), strict=True)
     widths = [max(map(len, column)) * _CHARACTER + _COLUMN_GAP for column in columns]
     room = _PAGE_HEIGHT - _LINE * (1 + len(table.title) // _CAPTION_CHARACTERS)
     floats, used = [], 0.0
@@ -61,17 +61,22 @@ def latex(table: Table) -> str:
 
 
 def _spaced(table: Table) -> bool:
-    return table.compares and not table.printed_in_a_column
+    """Whether rows are set apart, since each has its published values below it."""
+    return table.has_published and not table.printed_in_a_column
+
+
+def _space_above(table: Table, line: TextRow) -> float:
+    return _SPACE if _spaced(table) or line.has_rule_above else 0
 
 
 def _pages(table: Table, lines: list[TextRow], room: float) -> list[tuple[list[TextRow], float]]:
-    """Pages of like length, each with its height. A row stays with its published figures."""
+    """Pages of similar length, each with its height. A row stays with its published values."""
     rows: list[list[TextRow]] = []
     for line in lines:
-        if line.ours:
+        if line.is_ours:
             rows.append([])
         rows[-1].append(line)
-    heights = [_LINE * len(row) + _SPACE * (_spaced(table) or row[0].ruled) for row in rows]
+    heights = [_LINE * len(row) + _space_above(table, row[0]) for row in rows]
     head = 2.5 * _LINE
     n_pages = math.ceil(sum(heights) / (room - head))
     while True:
@@ -89,16 +94,17 @@ def _pages(table: Table, lines: list[TextRow], room: float) -> list[tuple[list[T
 
 
 def _tabular(table: Table, shown: list[int], lines: list[TextRow]) -> list[str]:
-    header, n_stubs, rows = table.header(), table.n_stubs, []
+    header, n_labels, rows = table.header(), table.n_labels, []
     for at, line in enumerate(lines):
-        if at and (line.ruled or (line.ours and _spaced(table))):
-            rows.append(r"\midrule" if line.ruled else r"\addlinespace")
-        cells = []
+        if at and (line.has_rule_above or (line.is_ours and _spaced(table))):
+            rows.append(r"\midrule" if line.has_rule_above else r"\addlinespace")
+        texts = []
         for j in shown:
-            cell = latex_text(line.cells[j])
-            cell = cell if j < n_stubs else _MINUS.sub("$-$", cell)
-            cells.append(rf"\textbf{{{cell}}}" if j in line.bold else cell)
-        rows.append(" & ".join(cells) + r" \\")
+            text = latex_text(line.texts[j])
+            if j >= n_labels:
+                text = _MINUS.sub("$-$", text)
+            texts.append(rf"\textbf{{{text}}}" if j in line.bold else text)
+        rows.append(" & ".join(texts) + r" \\")
     return [
         rf"\smallskip\setlength{{\tabcolsep}}{{{_COLUMN_GAP // 2}pt}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",

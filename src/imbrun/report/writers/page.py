@@ -9,22 +9,17 @@ from jinja2 import Environment, StrictUndefined
 from imbrun.report.cells import CellResult
 from imbrun.report.figures.cache import DrawnFigure
 from imbrun.report.labels import Labels, axis_title
-from imbrun.report.notes import (
-    LEAKY,
-    QUICK,
-    definitions,
-    pooling_notes,
-    protocol_note,
-    trouble_notes,
-    tuning_notes,
-)
+from imbrun.report.notes.methods import tuning_notes
+from imbrun.report.notes.metrics import definitions, pooling_notes
+from imbrun.report.notes.protocol import LEAKY, QUICK, protocol_note
+from imbrun.report.notes.trials import trouble_notes
 from imbrun.report.tables.table import Table
 from imbrun.report.verdict import Verdict
 from imbrun.study.record import NAMING, Record
 from imbrun.study.views.specs import View
 from imbrun.words import some
 
-#: Pixels of a figure for one of the page, at which its labels are as large as the tables' text.
+#: A figure shrinks by this factor on the page, so its labels are as large as the tables' text.
 _DENSITY = 1.4
 
 
@@ -51,9 +46,14 @@ def page(
         "not applicable": sum(result.not_applicable.total() for result in results),
     }
     counts["not run"] = sum(result.planned for result in results) - sum(counts.values())
+    warnings = []
+    if record.quick:
+        warnings.append(QUICK)
+    if record.leaky:
+        warnings.append(LEAKY)
     return environment.from_string(template).render(
         record=record,
-        warnings=[QUICK] * record.quick + [LEAKY] * record.leaky,
+        warnings=warnings,
         counts=counts,
         verdict=verdict,
         tables=tables,
@@ -67,6 +67,7 @@ def page(
 
 
 def _figure(figure: DrawnFigure) -> dict[str, object]:
+    # A PNG file has its size at these places in its header.
     width, height = (int.from_bytes(figure.png[at : at + 4]) for at in (16, 20))
     return {
         "file_stem": figure.file_stem,
@@ -80,10 +81,11 @@ def _figure(figure: DrawnFigure) -> dict[str, object]:
 def _protocol(record: Record, results: list[CellResult]) -> dict[str, list[str]]:
     """Sentences under their headings."""
     labels = Labels(record, View(name="page", metric=record.metrics))
+    exception = ", except in leaky cells" if record.leaky else ""
     splits = [
         protocol_note(record, results, "Each cell is scored on"),
-        "All methods meet the same splits, hidden labels, holes and outliers, and every step is "
-        f"fitted on training rows alone{', except in leaky cells' * record.leaky}.",
+        "All methods meet the same splits, hidden labels, missing values and outliers, and every "
+        f"step is fitted on training rows alone{exception}.",
         *pooling_notes(record, results),
     ]
     sections = {"splits": splits, "seed": [str(record.config.get("seed", 0))]}

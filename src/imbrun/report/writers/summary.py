@@ -6,7 +6,7 @@ from typing import Any
 
 from imbrun.report.cells import CellResult
 from imbrun.report.published import Published
-from imbrun.report.writers.formats import csv_cell, csv_text
+from imbrun.report.writers.formats import csv_field, csv_text
 from imbrun.study.record import LEAK, STATISTICS, Record, Value, is_leaky
 
 #: A cell's value on each axis, as the summary writes it.
@@ -43,7 +43,7 @@ def summary_csv(rows: list[dict[str, Any]]) -> str:
 
 def summary_key(all_axes: list[str], axes: dict[str, Value]) -> SummaryKey:
     """The fields by which a cell's rows are found in the summary and the trials."""
-    return tuple(map(csv_cell, _axis_columns(all_axes, axes).values()))
+    return tuple(map(csv_field, _axis_columns(all_axes, axes).values()))
 
 
 def _axis_columns(all_axes: list[str], axes: dict[str, Value]) -> dict[str, object]:

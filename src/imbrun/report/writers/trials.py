@@ -7,7 +7,7 @@ from typing import TextIO
 
 from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult, summarise, trial_scores
-from imbrun.report.writers.formats import csv_cell, csv_text
+from imbrun.report.writers.formats import csv_field, csv_text
 from imbrun.report.writers.summary import summary_key
 from imbrun.store import Store, Trial
 from imbrun.study.record import Record, is_leaky
@@ -34,7 +34,7 @@ def write_trials(store: Store, record: Record, trials_file: TextIO) -> Iterator[
         repeats = data.repeats or record.repeats
         trials = store.trials(cell.key, repeats) if cell.key else []
         scores = trial_scores([trial for trial in trials if trial.status == "done"], record.metrics)
-        key = [*summary_key(record.axes, cell.axes), csv_cell(is_leaky(cell.axes))]
+        key = [*summary_key(record.axes, cell.axes), csv_field(is_leaky(cell.axes))]
         writer.writerows([*key, *row] for row in _trial_rows(trials, scores, metrics))
         planned = repeats * data.folds if cell.key else 0
         yield summarise(cell.axes, planned, trials, record.metrics, scores)
@@ -49,4 +49,4 @@ def _trial_rows(
         details = [getattr(outcome, name) for name in _TRIAL_FIELDS]
         tuned = json.dumps(outcome.tuned, ensure_ascii=False) if outcome.tuned else None
         remarks = tuned, "; ".join(outcome.fallbacks), outcome.reason
-        yield map(csv_cell, (repeat, fold, status, *values, *details, *remarks))
+        yield map(csv_field, (repeat, fold, status, *values, *details, *remarks))

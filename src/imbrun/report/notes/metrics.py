@@ -1,0 +1,46 @@
+"""Notes on what the metrics are."""
+
+from imbrun.metrics.scores import METRICS, SAME
+from imbrun.report.cells import CellResult
+from imbrun.report.grouping import names_on
+from imbrun.report.labels import metric_title
+from imbrun.study.record import DataRecord, Record
+from imbrun.study.values import MetricSpec
+from imbrun.words import some
+
+
+def definitions(metrics: list[MetricSpec], datasets: list[DataRecord]) -> list[str]:
+    """What these metrics are, for the numbers of classes that these data sets have."""
+    sentences = []
+    for metric in metrics:
+        about = METRICS[metric.name]
+        text = f"{metric_title(metric)}: {about.two_classes}"
+        if metric.label != metric.name:
+            text += ", with weights 1 and β²"
+        if any(len(data.classes) > 2 for data in datasets) and about.more_classes != SAME:
+            text += f"; with more than two classes, {about.more_classes}"
+        sentences.append(f"{text}.")
+    return sentences
+
+
+def pooling_notes(
+    record: Record, results: list[CellResult], metrics: list[MetricSpec] | None = None
+) -> list[str]:
+    """What follows for these metrics, or the study's, if some test sets lack a class."""
+    pooled = names_on("dataset", [result for result in results if result.pooled])
+    scores = [metric for metric in metrics or record.metrics if not metric.is_time]
+    if not pooled or not scores:
+        return []
+    consequences = []
+    if record.test_size is not None:
+        consequences.append("their scores cover only the other classes")
+    else:
+        if any(METRICS[metric.name].formula for metric in scores):
+            consequences.append(
+                "the counts of each repeat are pooled, which gives one score a repeat"
+            )
+        if not all(METRICS[metric.name].formula for metric in scores):
+            consequences.append(
+                "ROC AUC and average precision use only the folds and classes that define them"
+            )
+    return [f"Some test sets of {some(pooled)} lack a class, so {', and '.join(consequences)}."]

@@ -1,0 +1,61 @@
+"""Notes on how the rows were split and labelled."""
+
+from collections import defaultdict
+
+from imbrun.report.cells import CellResult
+from imbrun.report.grouping import datasets_of
+from imbrun.report.marks import LEAK_MARK
+from imbrun.study.record import DataRecord, Record, Value, is_leaky, show
+from imbrun.words import MOST_LISTED, some
+
+LEAKY = (
+    "Leaky cells were imputed and sampled before the split, so their test rows were altered with "
+    "their labels known. They show a protocol's effect and do not estimate performance."
+)
+QUICK = "A quick run has fewer repeats and rows than the study. Do not cite its scores."
+
+
+def protocol_note(record: Record, results: list[CellResult], opening: str) -> str:
+    """A sentence that ends in the splits behind these cells."""
+    datasets = datasets_of(record, results)
+    kinds = dict.fromkeys(_splits(record, data) for data in datasets if not data.unavailable)
+    sentence = f"{opening} {' or '.join(kinds) or 'the trials'}."
+    if grouped := [data.name for data in datasets if data.groups]:
+        sentence += f" Split by group: {some(grouped)}."
+    if fixed := [data.name for data in datasets if data.fixed_folds]:
+        sentence += f" Folds from the file: {some(fixed)}."
+    return sentence
+
+
+def _splits(record: Record, data: DataRecord) -> str:
+    repeats = data.repeats or record.repeats
+    if record.test_size is not None:
+        noun = "hold-outs" if repeats > 1 else "hold-out"
+        return f"{repeats} {noun} of {show(record.test_size, percent=True)}"
+    folds = f"{data.folds} folds" if data.folds > 1 else "one split"
+    return f"{repeats} × {folds}" if repeats > 1 else folds
+
+
+def leak_notes(results: list[CellResult], *, marked: bool = True) -> list[str]:
+    """The warning, if any of these cells leaks. It is `marked` where their scores are."""
+    if not any(is_leaky(result.axes) for result in results):
+        return []
+    return [f"{LEAK_MARK} {LEAKY}" if marked else LEAKY]
+
+
+def labelled_row_notes(results: list[CellResult]) -> list[str]:
+    """How many labels a ratio left: with small classes, more than the ratio suggests."""
+    counts: dict[str, dict[Value, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
+    for result in results:
+        if result.complete and result.labelled and result.axes["label_ratio"] != 1:
+            ratio = show(result.axes["label_ratio"], percent=True)
+            text = "/".join(f"{round(count, 1):g}" for count in result.labelled)
+            if len(result.labelled) > MOST_LISTED:
+                text = f"{sum(result.labelled):.0f} in all"
+            # Outliers add to them, and so does a sampler in a leaky cell.
+            counts[ratio][result.axes["dataset"]][text] = None
+    return [
+        f"Labelled training rows by class at {ratio}: "
+        f"{', '.join(f'{name} ' + some(texts, ' or ') for name, texts in by_name.items())}."
+        for ratio, by_name in counts.items()
+    ]
