@@ -4,8 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from imbrun.report.cells import CellResult
 from imbrun.report.figures import render
 from imbrun.report.outputs import write_outputs
+from imbrun.report.published import Published
+from imbrun.report.tables.scores import score_table
 from imbrun.store import Outcome, Trial, open_store
 from imbrun.study.describe import describe
 from imbrun.study.plan import make_plan
@@ -21,7 +24,7 @@ def sets(save, blobs):
 def staged():
     """The report of a study that fits nothing.
 
-    `outcome(axes, trial)` gives the ROC area of a cell's nth trial, fields of its `Outcome`, or
+    `outcome(axes, trial)` gives the ROC AUC of a cell's nth trial, fields of its `Outcome`, or
     None for a failure. Methods are named by a text of letters or by a list; None is the grid.
     """
 
@@ -68,3 +71,26 @@ def drawn(monkeypatch):
     found, files = [], render.figure_files
     monkeypatch.setattr(render, "figure_files", lambda f: found.append(f) or files(f))
     return found
+
+
+@pytest.fixture
+def table_of():
+    """The first table of a study on one data set whose methods have these results."""
+
+    def make(cells, **config):
+        methods = {name: {} for name in cells}
+        base = {"dataset": "haberman", "classifier": "cart", "metrics": "mcc", "methods": methods}
+        record = describe(make_plan(base | config), ["key"] * len(cells))
+        results = [
+            CellResult(cell.axes, **({"planned": 10, "done": 10} | fields))
+            for cell, fields in zip(record.cells, cells.values(), strict=True)
+        ]
+        return score_table(record, record.tables[0], results, Published(record.published))
+
+    return make
+
+
+@pytest.fixture
+def scoring():
+    """The fields of a result with this mean MCC, for `table_of`."""
+    return lambda mean, **fields: {"scores": {"mcc": (mean, 0.05)}, **fields}

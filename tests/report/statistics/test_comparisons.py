@@ -55,7 +55,7 @@ def test_repeats_of_fixed_folds_add_no_evidence(staged, noisy, save, blobs):
     assert once == pytest.approx(often)
 
 
-def test_pooled_folds_have_no_test_but_their_areas_do(staged, noisy):
+def test_pooled_folds_have_no_test_but_their_roc_auc_does(staged, noisy):
     def outcome(axes, at):
         if at % 5 == 0:
             return {"confusion": [[6, 0], [0, 0]]}

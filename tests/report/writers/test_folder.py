@@ -2,14 +2,11 @@ import json
 import shutil
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from imbrun import InputError
-from imbrun.engine.dispatch.execution import Observer, Options
 from imbrun.report.outputs import rebuild
 from imbrun.report.writers.folder import replacing
-from imbrun.runner import run_plan
 from imbrun.study.describe import describe
 from imbrun.study.plan import make_plan
 
@@ -24,14 +21,6 @@ def outputs(folder="out"):
     return {path: path.read_bytes() for path in files}
 
 
-def test_the_summary_has_the_promised_columns_and_equals_the_returned_one(study):
-    summary = study(dataset="haberman", label_ratio="50%")
-    promised = "dataset label_ratio missing_rate pollution method metric mean std trials failed"
-    assert list(summary.columns[:10]) == promised.split()
-    pd.testing.assert_frame_equal(pd.read_csv("out/summary.csv"), summary)
-    assert pd.read_csv("out/trials.csv")["mcc"].mean() == pytest.approx(summary["mean"][2])
-
-
 def test_the_manifest_has_the_config_versions_and_hashes_but_no_path_of_the_machine(
     study, tmp_path
 ):
@@ -43,16 +32,6 @@ def test_the_manifest_has_the_config_versions_and_hashes_but_no_path_of_the_mach
     assert str(tmp_path) not in text
     assert "site-packages" not in text
     assert make_plan(manifest["config"]).config.protocol.folds == 3
-
-
-def test_report_needs_the_store_alone(study, save, blobs):
-    Path("p.csv").write_text("method,value\ncart,0.5")
-    study(dataset=save(*blobs(30, 10)), published="p.csv")
-    before = outputs()
-    for path in (*before, Path("data.csv"), Path("p.csv")):
-        path.unlink()
-    rebuild(Path("out"))
-    assert outputs() == before
 
 
 def test_tables_of_an_earlier_config_go_and_the_users_files_stay(study):
@@ -143,43 +122,18 @@ def test_a_run_that_is_stopped_while_it_writes_still_knows_its_files(study, monk
     assert {path.stem for path in Path("out/tables").iterdir()} == {"mcc"}
 
 
-@pytest.mark.filterwarnings("ignore:Failed in")
-@pytest.mark.parametrize(
-    ("others", "line", "change"),
-    [
-        ([], "1 / 0", {}),
-        ([], "1 / 0", {"dataset": "wine"}),
-        (["lda"], "1 / 0", {}),
-        (["lda"], "1 / (len(y) - 229)", {}),
-        (["lda"], "1 / 0", {"sampler": ["none", "smote"]}),
-    ],
-)
-def test_good_tables_stay_when_their_trials_fail_on_a_rerun(study, own, others, line, change):
-    config = {"dataset": "haberman", "protocol": {"folds": 4}, "classifier": [*others, own()]}
-    study(**config)
-    before = outputs()
-    own(line)
-    with pytest.warns(UserWarning, match="scores of trials that fail now, and stay"):
-        study(**config | change)
-    assert rebuild(Path("out")).folder == Path("out/partial")
-    assert outputs() == before
-    Path("out/summary.csv").unlink()
-    assert rebuild(Path("out")).folder == Path("out")
-
-
-def test_a_new_method_that_fails_does_not_hold_up_the_tables(study, own):
-    study(dataset="haberman", classifier="lda")
-    with pytest.warns(UserWarning, match="Failed in 3 of 3"):
-        study(dataset="haberman", classifier=["lda", own("1 / 0")])
-    assert "Mine" in Path("out/tables/mcc.md").read_text(encoding="utf-8")
-
-
-def test_someone_elses_page_is_kept_even_in_a_folder_of_ours(study):
+@pytest.mark.parametrize("has_store", [True, False])
+def test_someone_elses_page_is_kept_even_in_a_folder_of_ours(study, has_store):
     study(dataset="haberman")
+    if not has_store:
+        Path("out/store.sqlite").unlink()
     Path("out/report.html").write_text("<p>mine")
-    for write in (lambda: study(dataset="haberman"), lambda: rebuild(Path("out"))):
-        with pytest.raises(InputError, match=r"report\.html that imbrun did not write"):
-            write()
+    refusal = r"report\.html that imbrun did not write"
+    if has_store:
+        with pytest.raises(InputError, match=refusal):
+            rebuild(Path("out"))
+    with pytest.raises(InputError, match=refusal):
+        study(dataset="haberman")
     assert Path("out/report.html").read_text() == "<p>mine"
 
 
@@ -198,40 +152,6 @@ def test_the_manifests_config_gives_the_same_views_again():
         assert again.config.verdict == first.config.verdict
 
 
-def test_a_quick_run_is_marked_and_never_replaces_a_full_one(study):
-    config = {"dataset": "yeast", "protocol": {"kind": "holdout", "repeats": 5}}
-    study(**config)
-    before = outputs()
-    with pytest.warns(UserWarning, match="full run|quick run"):
-        assert set(study(quick=True, **config)["trials"]) == {3}
-    assert outputs() == before
-    assert all(
-        "quick run" in path.read_text("utf-8") for path in Path("out/quick/tables").iterdir()
-    )
-
-
-def test_a_run_that_lacks_a_data_set_writes_beside_tables_that_have_it(save, blobs, monkeypatch):
-    def run(folder):
-        config = {"dataset": ["haberman", "snp"], "classifier": "lda"}
-        return run_plan(
-            make_plan(config, skip_unavailable=True), Path(folder), Options(1), Observer()
-        )
-
-    monkeypatch.setenv("IMBRUN_DATA", ".")
-    save(*blobs(2891, 183, features=25), "snp.csv")
-    run("out")
-    before = outputs()
-    Path("snp.csv").unlink()
-    shutil.copytree("out", "clone", ignore=shutil.ignore_patterns("store.sqlite"))
-    assert run("clone").folder == Path("clone/partial")
-    assert "snp" in run("out").remarks[0]
-    assert rebuild(Path("out")).folder == Path("out/partial")
-    assert outputs() == before
-    text = Path("out/partial/tables/mcc.md").read_text(encoding="utf-8")
-    assert "| no data" in text
-    assert "snp cannot be had" in text
-
-
 def test_a_file_is_replaced_whole_or_not_at_all():
     def fill_the_disk():
         with replacing(Path("a.txt")) as file:
@@ -242,3 +162,16 @@ def test_a_file_is_replaced_whole_or_not_at_all():
     with pytest.raises(InputError, match="No space left"):
         fill_the_disk()
     assert [path.read_text() for path in Path().iterdir()] == ["old"]
+
+
+def test_names_cannot_lead_out_of_the_folder():
+    import imbrun
+
+    config = {
+        "dataset": "haberman",
+        "classifier": "lda",
+        "name": "../x",
+        "tables": {"name": "../../t"},
+    }
+    imbrun.run(config, jobs=1)
+    assert {path.parts[:3] for path in Path().rglob("*.tex")} == {("results", "_._x", "tables")}

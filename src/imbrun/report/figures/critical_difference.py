@@ -136,7 +136,8 @@ def critical_difference_chart(
         for place, ranking in found.items()
     ]
     notes = [
-        f"Mean ranks; 1 is best. Methods with a dot on the same bar do not differ by {WILCOXON_TEST}.",
+        f"Mean ranks; 1 is best. Methods with a dot on the same bar do not differ by "
+        f"{WILCOXON_TEST}.",
         *ranking_notes(found, labels, spec.lines, panel_axes),
         *duplicate_notes,
         protocol_note(record, results, "A data set's score is the mean over"),

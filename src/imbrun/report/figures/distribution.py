@@ -86,7 +86,7 @@ class DistributionChart(Chart):
 def distribution_chart(
     record: Record, spec: DistributionSpec, results: list[CellResult], _: Published
 ) -> Chart:
-    """The scores of the trials if `dataset` is placed_results, and else the means of the data sets."""
+    """The scores of the trials if `dataset` is placed, and else the means of the data sets."""
     labels, panel_axes = Labels(record, spec), spec.panels or []
     axes = [*spec.lines, *panel_axes]
     by_trial = "dataset" in axes or len({result.axes["dataset"] for result in results}) == 1

@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+CONFIG = {
+    "dataset": ["wine", "haberman"],
+    "label_ratio": [1, 0.3, 0.6],
+    "methods": {"_a $x^$": {"classifier": "lda"}, "B": {"classifier": "cosnet"}},
+    "figures": {"name": "f", "metric": "mcc", "x": "label_ratio"},
+}
+
+
+def test_lines_show_the_summary_and_leave_out_what_did_not_run(study, drawn):
+    summary = study(**CONFIG).query("metric == 'mcc'").sort_values("label_ratio")
+    [figure] = drawn
+    assert [(plot.get_title(), len(plot.lines)) for plot in figure.axes] == [
+        ("wine", 1),
+        ("haberman", 2),
+    ]
+    assert [text.get_text() for text in figure.legends[0].texts] == ["_a $x^$", "B†"]
+    expected = summary.query("dataset == 'haberman' and method == 'B'")
+    np.testing.assert_allclose(
+        figure.axes[1].lines[1].get_xydata(), expected[["label_ratio", "mean"]]
+    )
+    band = figure.axes[1].collections[1].get_paths()[0].vertices[:, 1]
+    assert band.max() == pytest.approx((expected["mean"] + expected["std"] / 3**0.5).max())
+
+
+def test_the_clean_point_starts_each_line_and_printed_figures_take_its_colour(study, drawn):
+    Path("p.csv").write_text("sigma,value\n5,0.5")
+    study(
+        dataset="haberman",
+        pollution=[0, {"rate": 0.1, "sigma": [3, 5]}],
+        published="p.csv",
+        figures={"name": "f", "metric": "mcc", "x": "pollution"},
+    )
+    three, five, printed = drawn[0].axes[0].lines
+    assert three.get_xdata().tolist() == five.get_xdata().tolist() == [0, 0.1]
+    assert three.get_ydata()[0] == five.get_ydata()[0]
+    assert printed.get_color() == five.get_color() != three.get_color()

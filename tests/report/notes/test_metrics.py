@@ -1,0 +1,10 @@
+def notes(report, at=0):
+    return " ".join(report.tables[at].notes)
+
+
+def test_roc_auc_is_not_said_to_be_pooled(staged):
+    def outcome(_, at):
+        return {"roc_auc": 0.5} if at else {"confusion": [[5, 1], [0, 0]]}
+
+    report = staged(outcome, metrics=["roc_auc", "mcc"])
+    assert ["pooled, which gives" in notes(report, at) for at in (0, 1)] == [False, True]
