@@ -35,7 +35,7 @@ tables:
   - name: tableA1
     title: Table A1. Accuracy
     metric: accuracy
-    note: &differ Our folds, and some of our copies of the data, differ from those of the printed figures.
+    note: &differ Our folds, and some of our copies of the data, differ from those of the printed values.
     <<: &layout {rows: method, columns: dataset}
   - {name: tableA2, title: Table A2. G-mean, metric: g_mean, note: *differ, <<: *layout}
   - {name: f_value, title: Macro F, metric: f_value, <<: *layout}

@@ -28,7 +28,7 @@ def test_na_can_be_declared_a_category(read, table):
     assert not np.isnan(read(text, categorical="region").X).any()
 
 
-def test_holes_and_categories(read, table):
+def test_missing_values_and_categories(read, table):
     data = read(
         table(x=["?", "NA", "-", 1] * 5, c=[0, 2] * 10, w=["None", "b", "", "NA"] * 5, y=Y),
         categorical="c",
@@ -52,7 +52,9 @@ def test_thinning_keeps_the_ratio_and_small_classes(read):
 
 
 @pytest.mark.filterwarnings("ignore:.*is empty")
-def test_a_hole_an_empty_column_a_constant_one_and_a_lone_category_all_run(save, blobs, study):
+def test_a_missing_value_an_empty_column_a_constant_one_and_a_lone_category_all_run(
+    save, blobs, study
+):
     X, y = blobs(30, 12, apart=6)
     X[4, 0] = np.nan
     path = save(X, y, none=np.nan, same=1, town=["Bern", *["Rome", "Oslo"] * 20, "Rome"])

@@ -158,10 +158,11 @@ def test_a_sampler_that_finds_no_seed_still_balances_and_the_table_says_so(
 
 
 @pytest.mark.parametrize(
-    ("imputer", "has_holes"), [("none", True), ("rifid", True), ("fid", True), ("knn", False)]
+    ("imputer", "has_missing_values"),
+    [("none", True), ("rifid", True), ("fid", True), ("knn", False)],
 )
-def test_a_repairing_sampler_gets_the_holes_unless_another_imputer_filled_them(
-    study, register, imputer, has_holes
+def test_a_repairing_sampler_gets_the_missing_values_unless_another_imputer_filled_them(
+    study, register, imputer, has_missing_values
 ):
     seen = []
 
@@ -179,11 +180,11 @@ def test_a_repairing_sampler_gets_the_holes_unless_another_imputer_filled_them(
         sampler="spy",
         semi_supervised="self_training",
     )
-    assert seen == [has_holes] * 3
+    assert seen == [has_missing_values] * 3
     assert set(summary["trials"]) == {3}
 
 
-def test_c45_gets_the_holes_even_inside_self_training(study):
+def test_c45_gets_the_missing_values_even_inside_self_training(study):
     study(
         dataset="wine",
         missing_rate=0.2,

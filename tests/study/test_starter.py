@@ -19,7 +19,7 @@ def start(data, config="study.yaml", target=None, ask=None):
     return text, plan, *plan.datasets.values()
 
 
-def test_it_says_what_it_found_and_fills_holes(save, blobs):
+def test_it_says_what_it_found_and_fills_missing_values(save, blobs):
     X, y = blobs(30, 10)
     X[:3, 0] = np.nan
     text, plan, _ = start(save(X, np.array(["good", "bad"])[y], id=range(40), town=["a", "b"] * 20))

@@ -17,7 +17,7 @@ _WIDEST_PROSE = 100
 _MARGIN = re.compile(r"^ *(- |\d\. |\.\. )?")
 _THRESHOLD = "In a config, every classifier also takes `threshold`."
 _ABILITIES = {
-    "holes": "takes missing values",
+    "missing_values": "takes missing values",
     "unlabelled": "uses unlabelled rows",
     "reconstructed": "reconstructed",
 }

@@ -108,7 +108,7 @@ def _read_features(
     results = [result for result in found if not isinstance(result, TableError)]
     notes += [note for _, remarks in results for note in remarks]
     columns = tuple(column for column, _ in results if column)
-    width = sum(min(len(column.categories) or 1, MOST_CATEGORIES + 1) for column in columns)
+    width = sum(column.width for column in columns)
     check_table(f"{reader.sheet.origin}: a column for each category", len(X), width)
     is_feature = [column is not None for column, _ in results]
     return X if all(is_feature) else X.compress(is_feature, axis=1), columns

@@ -52,9 +52,14 @@ class Dataset:
         """The rows of each class."""
         return np.bincount(self.y[self.y != UNLABELLED], minlength=len(self.classes)).tolist()
 
+    @property
+    def encoded_size(self) -> int:
+        """The number of values that a method sees, once categories are one-hot columns."""
+        return len(self.y) * sum(column.width for column in self.columns)
+
     @cached_property
-    def n_holes(self) -> int:
-        """The number of missing cells."""
+    def n_missing(self) -> int:
+        """The number of missing values."""
         return int(np.isnan(self.X).sum())
 
     @cached_property

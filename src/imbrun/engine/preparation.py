@@ -34,7 +34,9 @@ class PreparedRows(NamedTuple):
 def imputes(method: Method) -> bool:
     """Whether a method has an imputer, or needs one as a later step takes no missing values."""
     later = [step for step in (method.sampler, method.classifier) if step]
-    return bool(method.imputer) or not all(abilities(step.build(seed=0)).holes for step in later)
+    return bool(method.imputer) or not all(
+        abilities(step.build(seed=0)).missing_values for step in later
+    )
 
 
 class Preparation:

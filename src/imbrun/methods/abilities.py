@@ -10,7 +10,7 @@ class Abilities(NamedTuple):
     """Read from scikit-learn's tags and, where it has none, from class attributes."""
 
     #: Whether it takes rows with missing values.
-    holes: bool
+    missing_values: bool
     #: Whether it learns from rows whose label is -1.
     unlabelled: bool
     multi_class: bool

@@ -22,7 +22,10 @@ from imbrun.protocol.splits import SPLITS, KFold, Split, read_split
 from imbrun.study.conditions import SECTIONS, condition_fields
 from imbrun.study.document import Document
 from imbrun.study.values import Metrics, MetricSpec, NotEmpty, no_twins, under
-from imbrun.study.views.specs import FigureSpec, ReferenceSpec, TableSpec, VerdictSpec
+from imbrun.study.views.figures import AnyFigure
+from imbrun.study.views.kinds import EXPLAINED
+from imbrun.study.views.specs import ClaimSpec, ReferenceSpec
+from imbrun.study.views.tables import AnyTable
 
 
 class TuningSpec(Section):
@@ -66,9 +69,9 @@ class Config(_Problems):
     tuning: Annotated[TuningSpec, under("metric")] = TuningSpec()
     published: str | None = None
     reference: ReferenceSpec | None = None
-    verdict: Annotated[VerdictSpec, under("method")] | None = None
-    tables: Annotated[Several[TableSpec], NotEmpty] | None = None
-    figures: Several[FigureSpec] | None = None
+    verdict: Annotated[ClaimSpec, under("method")] | None = None
+    tables: Annotated[Several[AnyTable], NotEmpty] | None = None
+    figures: Several[AnyFigure] | None = None
     cells: Literal["all", "shown"] = "all"
     timeout: Annotated[PositiveFloat, Field(allow_inf_nan=False)] | None = None
 
@@ -78,10 +81,8 @@ _SECTIONS: dict[str, type[Section]] = {
     **SECTIONS,
     "metrics": MetricSpec,
     "metric": MetricSpec,
-    "tables": TableSpec,
-    "figures": FigureSpec,
     "tuning": TuningSpec,
-    "verdict": VerdictSpec,
+    "verdict": ClaimSpec,
 }
 
 
@@ -100,6 +101,8 @@ def read_config(document: Document) -> Config:
 
 
 def _explain(fault: ErrorDetails) -> str:
+    if fault["type"] == EXPLAINED:
+        return fault["msg"]
     *above, key = [step for step in fault["loc"] if isinstance(step, str)]
     section = _SECTIONS.get(above[-1], Config) if above else Config
     if fault["type"] == "extra_forbidden":

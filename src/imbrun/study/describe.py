@@ -17,7 +17,7 @@ from imbrun.study.plan import Plan
 from imbrun.study.reading import reading
 from imbrun.study.record import CellRecord, DataRecord, Record
 from imbrun.study.step_names import Steps, pipeline
-from imbrun.study.views.resolve import resolve_verdict
+from imbrun.study.views.resolve import resolve_claim
 
 #: The libraries whose versions can change a number.
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
@@ -26,8 +26,8 @@ NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 def describe(plan: Plan, keys: list[str | None]) -> Record:
     """The record of a plan whose cells have these keys in the store."""
     config = plan.config
-    verdict = resolve_verdict(config, [cell.axes for cell in plan.cells])
-    views = [*plan.tables, *plan.figures, *([verdict] if verdict else [])]
+    claim = resolve_claim(config, [cell.axes for cell in plan.cells])
+    views = [*plan.tables, *plan.figures, *([claim] if claim else [])]
     metrics = [*config.metrics, *(metric for view in views for metric in view.metric or [])]
     variants: dict[str, list[NamedMethod]] = {}
     for variant in plan.variants:
@@ -65,7 +65,7 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         figures=plan.figures,
         cells=[CellRecord(key=key, axes=c.axes) for key, c in zip(keys, plan.cells, strict=True)],
         published=plan.published,
-        verdict=verdict,
+        verdict=claim,
     )
 
 
@@ -124,7 +124,7 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
         rows=len(dataset.y),
         features=len(dataset.features),
         categorical=[dataset.features[j] for j in np.flatnonzero(dataset.categorical)],
-        holes=dataset.n_holes,
+        holes=dataset.n_missing,
         target=dataset.target,
         classes=list(zip(dataset.classes, dataset.class_counts, strict=True)),
         groups=None if dataset.groups is None else len(np.unique(dataset.groups)),

@@ -21,9 +21,10 @@ from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import LEAK, Printed, Value, axes_of
+from imbrun.study.views.figures import FigureSpec
 from imbrun.study.views.resolve import resolve_views, shown_by
 from imbrun.study.views.selection import Axes
-from imbrun.study.views.specs import FigureSpec, TableSpec
+from imbrun.study.views.tables import TableSpec
 
 #: A quick run has about this many rows, but this many of a small class.
 QUICK_ROWS, QUICK_CLASS_ROWS = 400, 20

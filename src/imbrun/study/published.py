@@ -1,4 +1,4 @@
-"""The file of printed figures that a study sets beside its own."""
+"""The file of printed values that a study sets beside its own."""
 
 from collections.abc import Iterable
 from pathlib import Path

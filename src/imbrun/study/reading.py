@@ -66,12 +66,12 @@ def _kinds(dataset: Dataset) -> list[ReadingLine]:
 
 
 def _missing(dataset: Dataset) -> list[ReadingLine]:
-    if not dataset.n_holes:
+    if not dataset.n_missing:
         return []
     counts = zip(dataset.features, np.isnan(dataset.X).sum(axis=0).tolist(), strict=True)
     parts = [f"{count:,} in {name!r}" for name, count in counts if count]
     if len(text := ", ".join(parts)) > _LONGEST_LIST / 4:
-        text = f"{dataset.n_holes:,} values in {len(parts):,} features"
+        text = f"{dataset.n_missing:,} values in {len(parts):,} features"
     return [("missing", text)]
 
 

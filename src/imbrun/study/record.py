@@ -10,7 +10,9 @@ from imbrun.protocol.conditions import CONDITIONS
 from imbrun.protocol.splits import FixedFolds, Split, read_split
 from imbrun.study.step_names import Steps
 from imbrun.study.values import MetricSpec
-from imbrun.study.views.specs import WITHIN, FigureSpec, TableSpec, VerdictSpec
+from imbrun.study.views.figures import AnyFigure
+from imbrun.study.views.specs import WITHIN, ClaimSpec
+from imbrun.study.views.tables import AnyTable
 
 #: A place on an axis.
 Value = str | int | float
@@ -70,6 +72,7 @@ class DataRecord(BaseModel):
     rows: int = 0
     features: int = 0
     categorical: list[str] = []
+    #: The missing values.
     holes: int = 0
     target: str = ""
     #: Names with their rows. Of two classes the second is the positive one.
@@ -96,7 +99,7 @@ class CellRecord(BaseModel):
 
 
 class Printed(BaseModel):
-    """A published figure. It stands beside every cell that has the values of `axes`."""
+    """A published value. It stands beside every cell that has the values of `axes`."""
 
     axes: dict[str, Value]
     value: float
@@ -131,11 +134,11 @@ class Record(Manifest):
     axes: list[str]
     percent_axes: list[str]
     metrics: list[MetricSpec]
-    tables: list[TableSpec]
-    figures: list[FigureSpec] = []
+    tables: list[AnyTable]
+    figures: list[AnyFigure] = []
     cells: list[CellRecord]
     published: list[Printed]
-    verdict: VerdictSpec | None = None
+    verdict: ClaimSpec | None = None
     #: The choices behind each method's name, of which a table may show only some.
     steps: dict[str, Steps] = {}
 
@@ -148,7 +151,7 @@ class Record(Manifest):
 
     @property
     def within(self) -> float:
-        """How near to a published figure a score must be to count as reproduced."""
+        """How near to a published value a score must be to count as reproduced."""
         return self.verdict.within if self.verdict else WITHIN
 
 

@@ -26,7 +26,7 @@ Ask = Callable[[str, str], str]
 _FOLDS = 5
 #: Up to this many rows the folds are repeated, because one round says little.
 _FEW_ROWS, _REPEATS = 2000, 3
-#: Above this many cells the first comparison leaves out the forest, to stay quick.
+#: Above this many values the first comparison leaves out the forest, to stay quick.
 _MANY_CELLS = 1_000_000
 #: Above this many features, columns of a few whole numbers are not offered as codes.
 _WIDE = 100
@@ -50,7 +50,7 @@ _NEXT_STEPS = """\
 # Your own sampler, a class with fit_resample(X, y) in a file beside this one:
 # sampler: [none, smote, "my_method.py:MySampler"]
 #
-# Hide most of the training labels, or remove cells:
+# Hide most of the training labels, or remove values:
 # label_ratio: [10%, 100%]
 # missing_rate: [0, 20%]
 #
@@ -227,10 +227,10 @@ def _protocol(dataset: Dataset | None) -> list[str]:
 
 def _methods(dataset: Dataset | None) -> list[str]:
     lines = ["# Every combination is one method. Each step is fitted on the training rows alone."]
-    if dataset and dataset.n_holes:
+    if dataset and dataset.n_missing:
         lines.append("imputer: median  # fills the missing values")
     classifiers = "logistic_regression, cart"
-    if dataset and dataset.X.size <= _MANY_CELLS:
+    if dataset and dataset.encoded_size <= _MANY_CELLS:
         classifiers += ", random_forest"
     lines += ["sampler: [none, smote]", f"classifier: [{classifiers}]"]
     return [*lines, "metrics: [f_value, g_mean, mcc]"]

@@ -66,6 +66,11 @@ class MetricSpec(Section):
         return self.model_dump(exclude={"name"}, exclude_none=True)
 
     @property
+    def sign(self) -> int:
+        """1 if more is better, and else -1."""
+        return -1 if self.metric.lower_is_better else 1
+
+    @property
     def is_time(self) -> bool:
         """Whether it is a time, which no second run gives again."""
         return isinstance(self.metric, TimeMetric)

@@ -61,7 +61,7 @@ def test_damage_gives_a_data_set_or_a_clear_error(read, clean, at, length, text)
     assert len(data.X) == len(data.y) >= 2
 
 
-def test_a_sparse_row_may_have_holes_and_no_entries(read):
+def test_a_sparse_row_may_have_missing_values_and_no_entries(read):
     data = read(WEKA + "{0 ?, 1 ?}\n{}\n", "toy.arff")
     np.testing.assert_array_equal(data.X[-2:], [[np.nan, np.nan], [0, 0]])
 

@@ -37,7 +37,7 @@ REAL = [
 @pytest.mark.parametrize(("file", "spec", "shape", "holes", "classes"), REAL)
 def test_real_files(read, shared, file, spec, shape, holes, classes):
     data = read(path=str(shared / "formats" / file), **spec)
-    assert (data.X.shape, data.n_holes) == (shape, holes)
+    assert (data.X.shape, data.n_missing) == (shape, holes)
     counts = sorted(data.class_counts, reverse=True)
     assert (counts if isinstance(classes, list) else len(counts)) == classes
 

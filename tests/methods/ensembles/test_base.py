@@ -79,7 +79,7 @@ def test_members_without_probabilities_vote(blobs):
 
 @pytest.mark.parametrize("ensemble", AVERAGING)
 def test_abilities_are_those_of_the_estimator(blobs, ensemble):
-    assert not abilities(ensemble()).holes
+    assert not abilities(ensemble()).missing_values
     assert not abilities(ensemble(estimator=COSNet())).multi_class
     X, y = blobs(60, 20, apart=5)
     X[::4, 0] = np.nan

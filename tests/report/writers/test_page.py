@@ -4,6 +4,8 @@ import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
+import pytest
+
 
 class Page(HTMLParser):
     def __init__(self):
@@ -33,7 +35,9 @@ def test_the_page_holds_every_table_and_figure_and_needs_no_other_file(staged, n
     png = base64.b64decode(image.removeprefix("data:image/png;base64,"))
     assert png == Path("out/figures/ranks.png").read_bytes()
     assert set(page.values("href")) <= {"data:,", *(f"#{name}" for name in page.values("id"))}
-    texts = [text for t in report.tables for line in t.lines() for text in (*line.cells, *t.notes)]
+    texts = [
+        text for t in report.tables for line in t.text_rows() for text in (*line.texts, *t.notes)
+    ]
     assert not [text for text in texts if text not in page.text]
     closing = page.text.rpartition("Failures and fallbacks")[2]
     assert all(word in closing for word in ("boom", "k was cut", "scikit-learn"))
@@ -62,16 +66,21 @@ def test_a_users_text_stays_text(staged):
 def test_quick_and_leaky_runs_are_marked_at_the_top(staged):
     staged(lambda *_: 0.5, quick=True, protocol={"preprocess_before_split": True})
     top = Page().text.partition("Mean ±")[0]
-    assert "Do not cite its figures" in top
+    assert "Do not cite its scores" in top
     assert "do not estimate performance" in top
 
 
-def test_a_report_with_nothing_new_loads_neither_matplotlib_nor_scikit_learn(staged, noisy, sets):
-    staged(noisy({"A": 0.5, "B": 0.8}), dataset=sets(2), figures=None)
+@pytest.mark.parametrize(
+    ("n_data_sets", "needed"), [(1, {"jinja2"}), (2, {"jinja2", "scipy.stats"})]
+)
+def test_a_report_with_nothing_new_loads_only_what_it_needs(
+    staged, noisy, sets, n_data_sets, needed
+):
+    staged(noisy({"A": 0.5, "B": 0.8}), dataset=sets(n_data_sets), figures=None)
     before = {p: p.read_bytes() for p in Path("out").rglob("*.*")}
     command = [sys.executable, "-X", "importtime", "-m", "imbrun", "report", "out"]
     done = subprocess.run(command, capture_output=True, text=True, encoding="utf-8", check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert imported & {"jinja2", "matplotlib", "sklearn", "scipy.stats", "numba"} == {"jinja2"}
+    assert imported & {"jinja2", "matplotlib", "sklearn", "scipy.stats", "numba"} == needed
     assert {p: p.read_bytes() for p in Path("out").rglob("*.*")} == before
-    assert "Friedman p" in done.stdout
+    assert ("Friedman p" in done.stdout) == (n_data_sets > 1)

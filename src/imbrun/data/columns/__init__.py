@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from imbrun.arrays import Floats, Mask
+from imbrun.arrays import MOST_CATEGORIES, Floats, Mask
 from imbrun.data.columns.categories import Categories, categorise, look_up
 from imbrun.data.columns.cells import BLANKS, MISSING_WORDS, is_number, parse_number
 from imbrun.data.columns.dates import (
@@ -45,6 +45,11 @@ class Column:
     convention: str = ""
     #: The cells that stand for a missing value, in lower case.
     missing: frozenset[str] = frozenset()
+
+    @property
+    def width(self) -> int:
+        """The columns that it takes once categories are one-hot."""
+        return min(len(self.categories) or 1, MOST_CATEGORIES + 1)
 
 
 class ReadColumn(NamedTuple):

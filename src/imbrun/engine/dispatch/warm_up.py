@@ -58,7 +58,7 @@ def _run_on_toy_data(role: Role, name: str) -> None:
     y = (X[:, 1] + 0.3 * X[:, 2] > 0.9).astype(int)
     if abilities(estimator).unlabelled:
         y[::3] = UNLABELLED
-    if abilities(estimator).holes:
+    if abilities(estimator).missing_values:
         X[::5, 0] = np.nan
     with warnings.catch_warnings(action="ignore"):
         estimator.fit(X, y)

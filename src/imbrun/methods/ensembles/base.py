@@ -86,7 +86,7 @@ class BalancedEnsemble(Undersampling, ProbabilityClassifier):
         return total / len(self.estimators_)
 
     def _allows_nan(self) -> bool:
-        return self.estimator is not None and abilities(self.estimator).holes
+        return self.estimator is not None and abilities(self.estimator).missing_values
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
