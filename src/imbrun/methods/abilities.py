@@ -27,7 +27,7 @@ def abilities(estimator: Any) -> Abilities:
     # A class of the user's need not derive from scikit-learn's.
     tags = get_tags(estimator if isinstance(estimator, BaseEstimator) else BaseEstimator())
     return Abilities(
-        holes=tags.input_tags.allow_nan or getattr(estimator, "takes_holes", False),
+        missing_values=tags.input_tags.allow_nan or getattr(estimator, "takes_holes", False),
         unlabelled=_takes_unlabelled(estimator),
         multi_class=tags.classifier_tags is None or tags.classifier_tags.multi_class,
         reconstructed=getattr(estimator, "reconstructed", False),
