@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from imbrun.arrays import Ints
+from imbrun.arrays import Ints, Mask
 from imbrun.data import limits
-from imbrun.data.readers.files import line_start
+from imbrun.data.readers.files import line_start, reading
 from imbrun.data.readers.header import SAMPLE_ROWS, Row, find_layout, usual_width
 from imbrun.data.sheet import Sheet, Texts
 from imbrun.errors import InputError
@@ -59,7 +59,8 @@ def split_table(
     # Counting takes time. A cell is at least a character, but an empty line is a whole row.
     if len(text) > limits.CELLS or width > 200:
         limits.check_table(origin, text.count("\n"), width)
-    columns, lines, widths, open_quote = _split(text, separator, width, first_line)
+    with reading(origin):
+        columns, lines, widths, open_quote = _split(text, separator, width, first_line)
     faults = {
         line: f"{n_cells} cells, where the table has {width} columns. Mend or remove the line."
         for line, n_cells in widths.items()
@@ -81,7 +82,7 @@ def _split(text: str, separator: str, width: int, first_line: int = 1) -> _Split
     fits[[row.number - 1 for row in skipped]] = False
     lines, open_quote = np.arange(first_line, first_line + len(fits)), None
     has_breaks = has_quotes and text.count("\n", start) + (not text.endswith("\n")) > len(fits)
-    if has_breaks:
+    if has_breaks:  # Some cells run over several lines.
         breaks = np.zeros(len(fits), np.int64)
         breaks[fits] = sum(pc.count_substring(cells, "\n").to_numpy() for cells in columns)
         breaks[~fits] = [row.text.count("\n") for row in skipped]
@@ -90,15 +91,20 @@ def _split(text: str, separator: str, width: int, first_line: int = 1) -> _Split
     spaces = " \t" if has_quotes else " \t".replace(separator, "")
     if not text.isascii() or any(space in text for space in spaces) or has_breaks:
         columns = list(map(pc.utf8_trim_whitespace, columns))
-    blank = np.full(len(table), True)
-    for cells in columns:
-        if blank.any():
-            blank &= pc.binary_length(cells).to_numpy() == 0
+    blank = _blank_rows(columns)
     if blank.any():
         columns = pa.table(columns, table.column_names).filter(~blank).columns
     misfits = zip(lines[~fits].tolist(), skipped, strict=True)
     filled = {at: r.actual_columns for at, r in misfits if r.text.replace(separator, "").strip()}
     return _Split(columns, lines[fits][~blank], filled, open_quote)
+
+
+def _blank_rows(columns: list[Texts]) -> Mask:
+    blank = np.full(len(columns[0]), True)
+    for cells in columns:
+        if blank.any():
+            blank &= pc.binary_length(cells).to_numpy() == 0
+    return blank
 
 
 def _parse(
@@ -112,7 +118,7 @@ def _parse(
         return "skip"
 
     def parse(block_size: int, on_misfit: Callable[[csv.InvalidRow], str] | None) -> pa.Table:
-        reading = csv.ReadOptions(
+        blocks = csv.ReadOptions(
             column_names=names, block_size=block_size, use_threads=not on_misfit
         )
         parsing = csv.ParseOptions(
@@ -124,7 +130,7 @@ def _parse(
         as_text = csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()), check_utf8=False
         )
-        return csv.read_csv(body, reading, parsing, as_text)
+        return csv.read_csv(body, blocks, parsing, as_text)
 
     if len(body) > (block_size := max(2**21, 2**12 * width)):
         with suppress(pa.ArrowInvalid):  # Threads are quicker, but cannot number a row at fault.
