@@ -111,3 +111,13 @@ def test_a_config_on_another_drive_runs_and_its_path_stays_in_the_store(tmp_path
         assert command("run", "b/config.yaml")[0] == 2
     assert tmp_path.name not in Path("results/config/manifest.json").read_text()
     assert command("verify", "results/config")[0] == 0
+
+
+def test_a_folder_from_before_there_were_owners_is_refused_to_a_study_of_other_data(study):
+    study(dataset="haberman")
+    Path("out/store.sqlite").unlink()
+    manifest = json.loads(Path("out/manifest.json").read_text())
+    del manifest["config_file"], manifest["paper"]
+    Path("out/manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(imbrun.InputError, match="the results of a study of haberman"):
+        study(dataset="wine")

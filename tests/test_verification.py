@@ -75,7 +75,7 @@ def test_changed_data_or_code_is_found(own):
         file.write("1,2,3,4,1\n")
     status, said = verify()
     assert status == 1
-    assert "=mine is not the data that the manifest records" in said
+    assert "=mine is not read or split as the manifest records" in said
     assert "0 trials are done, not 3" in said
 
 

@@ -6,11 +6,12 @@ from pydantic import ValidationError
 
 from imbrun.errors import InputError
 from imbrun.papers import paper_configs
+from imbrun.paths import absolute_path, relative_path
 from imbrun.report.writers.folder import content, read_manifest
 from imbrun.store import Store
-from imbrun.study.paths import absolute_path, relative_path
 from imbrun.study.plan import Plan
 from imbrun.study.record import Manifest
+from imbrun.words import some
 
 
 def record_config_path(record: Manifest, plan: Plan, folder: Path) -> None:
@@ -46,6 +47,8 @@ def check_owner(folder: Path, store: Store, record: Manifest) -> None:
         if config and owner.samefile(config) and owner.parent.samefile(config.parent):
             return
         owner_name = str(owner)
+    elif _is_another_early_study(last, record):
+        owner_name = f"a study of {some(data.name for data in last.datasets)}"
     elif last.paper and not owner:
         owner_name = f"`imbrun tables {last.paper}`"
     else:
@@ -54,6 +57,12 @@ def check_owner(folder: Path, store: Store, record: Manifest) -> None:
         f"{folder} holds the results of {owner_name}, which this run would replace. Give this "
         "study a 'name' of its own, or choose another folder with --out."
     )
+
+
+def _is_another_early_study(last: Manifest, record: Manifest) -> bool:
+    """A record of imbrun 0.2 names no config, but one with other data sets is another study."""
+    shared = {data.name for data in last.datasets} & {data.name for data in record.datasets}
+    return "config_file" not in last.model_fields_set and not shared
 
 
 def last_run(store: Store) -> Manifest | None:

@@ -7,7 +7,7 @@ from sklearn.model_selection import cross_val_score
 
 from imbrun.engine.estimator import MethodEstimator
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import Units
+from imbrun.protocol.splits import RowInfo
 from imbrun.study.plan import make_plan
 
 METHODS = [
@@ -39,7 +39,7 @@ def test_fitted_to_a_trials_training_rows_it_is_that_trials_model(
 
     plan, seeds = make_plan(config), Seeds(0, 0, 0)
     data = plan.datasets["data"]
-    train, test = plan.splits["data"].rows(Units(data.y), seeds)
+    train, test = plan.splits["data"].rows(RowInfo(data.y), seeds)
     estimator = MethodEstimator(plan.cells[0].method, data.categorical, seeds)
     taken_home = pickle.loads(pickle.dumps(estimator.fit(data.X[train], data.y[train])))
     np.testing.assert_array_equal(taken_home.predict(data.X[test]), scored.labels)

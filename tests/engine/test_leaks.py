@@ -12,7 +12,7 @@ from imbrun.methods.registry import REGISTRY
 from imbrun.protocol.conditions import CONDITIONS, Level
 from imbrun.protocol.damage import TrialRows, hide_labels
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import HoldOut, Units
+from imbrun.protocol.splits import HoldOut, RowInfo
 from imbrun.study.plan import make_plan
 
 SEEDS, SPLIT = Seeds(0, 0, 0), HoldOut()
@@ -40,7 +40,7 @@ def predict(mixed, monkeypatch, classified):
     def run(steps, tamper):
         plan = make_plan({"dataset": mixed, "classifier": "lda"} | steps)
         data = plan.datasets["data"]
-        train, test = SPLIT.rows(Units(data.y), SEEDS)
+        train, test = SPLIT.rows(RowInfo(data.y), SEEDS)
         visible = hide_labels(TrialRows(None, data.y[train], train, None, None), 0.4, SEEDS).y
         X, y = data.X.copy(), data.y.copy()
         tamper(X, y, hidden=train[visible < 0], test=test)

@@ -108,3 +108,11 @@ def test_every_output_is_marked(study, monkeypatch):
     assert len(tables) == 6
     assert all("leaky" in path.read_text(encoding="utf-8") for path in tables)
     assert drawn[0].get_suptitle() == "Mine (leaky)"
+
+
+def test_a_librarys_oversampler_leaks_as_ours_does_although_the_data_have_a_copied_row(study):
+    samplers = ["random_over", "imblearn.over_sampling.RandomOverSampler"]
+    dataset = {"name": "glass", "positive": 3}
+    with pytest.warns(UserWarning, match="copies"):
+        summary = study(dataset=dataset, protocol=LEAKY, sampler=samplers, metrics="f_value")
+    assert summary["mean"].min() > 0.9

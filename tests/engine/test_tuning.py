@@ -14,7 +14,7 @@ import imbrun
 from imbrun.engine.fold import Problem
 from imbrun.engine.tuning import choose
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import KFold, Units
+from imbrun.protocol.splits import KFold, RowInfo
 from imbrun.store import open_store
 from imbrun.study.method import Tuning
 from imbrun.study.plan import make_plan
@@ -31,7 +31,7 @@ def chosen(X, y, metric, **steps):
 
 def inner_folds(y):
     all_seeds = (Seeds(SEEDS.seed("tuning"), 0, fold) for fold in range(4))
-    return [KFold(folds=4).rows(Units(y), seeds) for seeds in all_seeds]
+    return [KFold(folds=4).rows(RowInfo(y), seeds) for seeds in all_seeds]
 
 
 def outcomes():

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import HoldOut, KFold, Units
+from imbrun.protocol.splits import HoldOut, KFold, RowInfo
 
 SIZES = st.lists(st.integers(1, 40), min_size=2, max_size=5)
 
@@ -16,7 +16,7 @@ def classes(sizes):
 
 
 def folds_of(y, split, groups=None, seed=0, repeat=0):
-    return [split.rows(Units(y, groups), Seeds(seed, repeat, f)) for f in range(split.n_folds)]
+    return [split.rows(RowInfo(y, groups), Seeds(seed, repeat, f)) for f in range(split.n_folds)]
 
 
 @given(sizes=SIZES, k=st.integers(2, 10), seed=st.integers(0, 99))
@@ -88,8 +88,8 @@ def test_the_order_of_rows_says_nothing_about_their_class():
 
 
 def test_fixed_folds_are_followed():
-    units = Units(classes([3, 3]), folds=np.array([0, 1, 1, 0, 0, 1]))
-    _, test = KFold().on(units, "data").rows(units, Seeds(0, 0, 1))
+    info = RowInfo(classes([3, 3]), folds=np.array([0, 1, 1, 0, 0, 1]))
+    _, test = KFold().for_dataset(info, "data").rows(info, Seeds(0, 0, 1))
     assert sorted(test) == [1, 2, 5]
 
 
@@ -119,7 +119,9 @@ def test_copies_are_tested_once_and_together_and_stratified(sizes, k, seed):
         np.arange(sum(sizes)), np.random.default_rng(seed).integers(1, 4, sum(sizes))
     )
     y = classes(sizes)[copies]
-    parts = [KFold(folds=k).rows(Units(y, None, copies), Seeds(seed, 0, fold)) for fold in range(k)]
+    parts = [
+        KFold(folds=k).rows(RowInfo(y, None, copies), Seeds(seed, 0, fold)) for fold in range(k)
+    ]
     assert sorted(np.concatenate([test for _, test in parts])) == list(range(len(y)))
     assert all(len(train) + len(test) == len(y) for train, test in parts)
     assert not any(set(copies[train]) & set(copies[test]) for train, test in parts)

@@ -35,10 +35,12 @@ def show_verification(found: Verification) -> None:
     lines = [f"{n_cells:,} of {found.n_cells:,} cells were run again."]
     if found.differences:
         lines.append(
-            f"The platform differs ({'; '.join(found.differences)}), so a mean may be off by its "
-            "standard error."
+            f"The versions or the machine differ ({'; '.join(found.differences)}), so a mean may "
+            "be off by its standard error."
         )
-    lines += [f"{name} is not the data that the manifest records." for name in found.changed_data]
+    lines += [
+        f"{name} is not read or split as the manifest records." for name in found.changed_data
+    ]
     n_wrong = sum(not check.agrees for check in checks)
     n_undecided = sum(check.undecided for check in checks)
     if n_wrong:

@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     log: Log
 
     def against(self, truth: Ints, n_classes: int) -> Predictions:
-        """The answer beside the true classes. One that training lacked scores 0 in every row."""
+        """The answer beside the true classes. A class absent from training gets the score 0."""
         if self.scores is None:
             return Predictions(truth, self.labels, None, n_classes)
         scores = np.zeros((len(truth), n_classes))
@@ -62,7 +62,7 @@ class FittedClassifier(NamedTuple):
         return as_labels(self.estimator.predict(X.copy()), len(X), self.classes)
 
     def _follows_its_scores(self) -> bool:
-        """libsvm decides by votes, and a user's class as it likes."""
+        """Whether it predicts the class of the highest score. libsvm or a user's class may not."""
         steps = self.method.classifier, self.method.semi_supervised
         if any(step and step.has_plugin for step in steps):
             return False

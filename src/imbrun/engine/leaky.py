@@ -15,13 +15,13 @@ from imbrun.engine import sampling
 from imbrun.engine.fold import Fold, LastResultCache, PreparedFold, Problem, prepare
 from imbrun.engine.preparation import PreparedRows
 from imbrun.engine.sampling import Sample
-from imbrun.engine.trial import ScoredFold, attempt, carried
+from imbrun.engine.trial import ScoredFold, attempt, ids_of_rows
 from imbrun.engine.work import Job, Task, Work
 from imbrun.methods.base import NotApplicableError
 from imbrun.protocol import conditions
 from imbrun.protocol.damage import ADDED, TrialRows
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import ALWAYS_TRAINS, Units
+from imbrun.protocol.splits import ALWAYS_TRAINS, RowInfo
 from imbrun.store import Trial
 from imbrun.study.method import settings_of
 
@@ -44,7 +44,7 @@ class _Sampled(NamedTuple):
     X: Floats
     y: Ints
     #: Here outliers have no class, so they train in every fold and are never scored.
-    units: Units
+    info: RowInfo
     #: As before sampling, but with the sampler's log.
     prepared: PreparedFold
 
@@ -55,7 +55,7 @@ def run_leaky_job(work: Work, job: Job) -> Iterator[Trial]:
     damaged, sampled = LastResultCache[_Damaged](), LastResultCache[_Sampled]()
     folds = LastResultCache[ScoredFold]()
 
-    def pose(task: Task, fold: int) -> ScoredFold:
+    def make_fold(task: Task, fold: int) -> ScoredFold:
         sampler = settings_of(task.method.sampler)
         rows = damaged.get(None, lambda: _damage(task, seeds))
         data = sampled.get(sampler, lambda: _sample(task, rows, seeds))
@@ -64,7 +64,7 @@ def run_leaky_job(work: Work, job: Job) -> Iterator[Trial]:
     for trial_id in job:
         task = work.tasks[trial_id.cell]
         without_sampler = task._replace(method=task.method._replace(sampler=None))
-        yield attempt(trial_id, without_sampler, partial(pose, task, trial_id.fold))
+        yield attempt(trial_id, without_sampler, partial(make_fold, task, trial_id.fold))
 
 
 def _damage(task: Task, seeds: Seeds) -> _Damaged:
@@ -95,15 +95,21 @@ def _sample(task: Task, damaged: _Damaged, seeds: Seeds) -> _Sampled:
         folds = np.where(origin == ADDED, turns, data.folds[origin])
         folds[is_outlier] = ALWAYS_TRAINS
     testable = np.where(is_outlier, UNLABELLED, y)
-    units = Units(testable, carried(data.groups, origin), carried(data.copies, origin), folds)
-    return _Sampled(X, y, units, prepared._replace(train=prepared.train._replace(log=sample.log)))
+    info = RowInfo(
+        testable, ids_of_rows(data.groups, origin), ids_of_rows(data.copies, origin), folds
+    )
+    return _Sampled(X, y, info, prepared._replace(train=prepared.train._replace(log=sample.log)))
 
 
 def _places(before: PreparedRows, y: Ints, sample: Sample) -> Ints:
     """Each sampled row's place among the rows before sampling, or `_NEW`."""
     given = np.flatnonzero(before.used & (y != UNLABELLED))
     if sample.kept is not None:
-        return np.append(given[sample.kept], np.full(len(sample.y) - len(sample.kept), _NEW))
+        # imbalanced-learn lists a row again for each copy that it made of it.
+        kept, firsts = np.unique(sample.kept, return_index=True)
+        places = np.full(len(sample.y), _NEW)
+        places[firsts] = given[kept]
+        return places
     twins: dict[bytes, list[int]] = {}
     for place in given[::-1]:
         twins.setdefault(before.X[place].tobytes(), []).append(place)
@@ -111,7 +117,7 @@ def _places(before: PreparedRows, y: Ints, sample: Sample) -> Ints:
 
 
 def _split(task: Task, data: _Sampled, seeds: Seeds) -> ScoredFold:
-    train, test = task.split.rows(data.units, seeds)
+    train, test = task.split.rows(data.info, seeds)
     if not len(train) or not len(test):
         raise NotApplicableError("too few rows are left to split")
     X, X_test, categorical = data.X[train], data.X[test], np.full(data.X.shape[1], False)

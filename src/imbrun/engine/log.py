@@ -13,7 +13,7 @@ import numpy as np
 
 from imbrun.protocol.seeds import Seeds
 from imbrun.study.method import Step
-from imbrun.study.user_code.imports import show
+from imbrun.study.user_code.imports import make_visible
 
 
 def build(step: Step, seeds: Seeds, wrapper: Step | None = None) -> Any:
@@ -33,7 +33,7 @@ def show_code_of(*steps: Step) -> None:
     """Let imports find the modules of these steps, and not another class's of the same name."""
     snapshots = {name: files for step in steps for name, files in step.snapshots.items()}
     if snapshots:
-        show(snapshots.values())
+        make_visible(snapshots.values())
 
 
 @dataclass

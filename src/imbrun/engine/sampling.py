@@ -49,6 +49,6 @@ def sample(rows: PreparedRows, visible: Ints, step: Step | None, seeds: Seeds) -
         raise NotApplicableError("the sampler left no row")
     if not np.bincount(y, minlength=classes[-1] + 1)[classes].all():
         log.fallbacks.append(f"{step.name}: a class lost all its rows")
-    # As in imbalanced-learn, ours say which rows they kept, or else append to them all.
+    # One of our samplers without `sample_indices_` keeps every row, and appends new ones.
     kept = getattr(sampler, "sample_indices_", None if step.plugin else all_rows)
     return Sample(X, y, kept, unlabelled, log)

@@ -1,4 +1,4 @@
-"""The protocol's side of a trial: pose the problem, hand it over, and score the answer."""
+"""The protocol's side of a trial: make the fold, hand it to the method, and score the answer."""
 
 import traceback
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ from imbrun.protocol import conditions
 from imbrun.protocol.conditions import Levels
 from imbrun.protocol.damage import ADDED, TrialRows
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import Units
+from imbrun.protocol.splits import RowInfo
 from imbrun.store import Outcome, Trial
 
 
@@ -53,24 +53,24 @@ class ScoredFold:
 def run_job(work: Work, job: Job) -> Iterator[Trial]:
     """Run the trials of one fold, computing what they share once."""
     first = work.tasks[job[0].cell]
-    fold = cache(lambda: _pose(first, Seeds(work.seed, job[0].repeat, job[0].fold)))
+    fold = cache(lambda: _make_fold(first, Seeds(work.seed, job[0].repeat, job[0].fold)))
     for trial_id in job:
         yield attempt(trial_id, work.tasks[trial_id.cell], fold)
 
 
-def _pose(task: Task, seeds: Seeds) -> ScoredFold:
+def _make_fold(task: Task, seeds: Seeds) -> ScoredFold:
     data = task.dataset
-    train, test = task.split.rows(Units(data.y, data.groups, data.copies, data.folds), seeds)
+    train, test = task.split.rows(RowInfo(data.y, data.groups, data.copies, data.folds), seeds)
     rows = TrialRows(data.X[train], data.y[train], train, data.X[test], data.categorical)
     rows = conditions.apply(task.levels, rows, seeds, "rows", "values")
     if rows.shuffle is not None:
         rows = rows.take(rows.shuffle)
-    groups, copies = (carried(parts, rows.origin) for parts in (data.groups, data.copies))
+    groups, copies = (ids_of_rows(parts, rows.origin) for parts in (data.groups, data.copies))
     problem = Problem(rows.X, rows.X_test, data.categorical, seeds, groups, copies)
     return ScoredFold(Fold(problem), rows, data.y[test])
 
 
-def carried(parts: Ints | None, origin: Ints) -> Ints | None:
+def ids_of_rows(parts: Ints | None, origin: Ints) -> Ints | None:
     """The groups or sets of copies of rows that came from these places. An added row is alone."""
     if parts is None:
         return None

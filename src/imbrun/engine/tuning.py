@@ -16,7 +16,7 @@ from imbrun.metrics.counts import Counts
 from imbrun.metrics.predictions import Predictions
 from imbrun.metrics.table import METRICS, CountMetric, Metric
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import KFold, Units
+from imbrun.protocol.splits import KFold, RowInfo
 from imbrun.study.method import THRESHOLD, Method, Tune, Tuning
 
 #: Merits that agree to so many decimals are equal.
@@ -67,10 +67,10 @@ def choose(
 def _cross_validate(
     problem: Problem, visible: Ints, candidates: list[_Candidate], n_folds: int, n_classes: int
 ) -> None:
-    X, units = problem.X_train, Units(visible, problem.groups, problem.copies)
+    X, info = problem.X_train, RowInfo(visible, problem.groups, problem.copies)
     for fold in range(n_folds):
         seeds = Seeds(problem.seeds.seed("tuning"), 0, fold)
-        train, test = KFold(folds=n_folds).rows(units, seeds)
+        train, test = KFold(folds=n_folds).rows(info, seeds)
         if not len(test) or (visible[train] == UNLABELLED).all():
             continue
         inner = Fold(Problem(X[train], X[test], problem.categorical, seeds))

@@ -122,4 +122,4 @@ def of_rows(predictions: Predictions) -> dict[str, float]:
     """What a trial stores beside its counts: each `RowMetric` that its test rows define."""
     metrics = {name: metric for name, metric in METRICS.items() if isinstance(metric, RowMetric)}
     values = {name: metric.formula(predictions) for name, metric in metrics.items()}
-    return {name: float(value) for name, value in values.items() if value is not None}
+    return {name: float(v) for name, v in values.items() if v is not None and np.isfinite(v)}

@@ -63,7 +63,7 @@ def _outliers(
 
 
 def remove_values(rows: TrialRows, rate: float, seeds: Seeds) -> TrialRows:
-    """Remove each value with the probability `rate`. Those missing at 20% are missing at 40%."""
+    """Remove each value with the probability `rate`. Those at 20% are among those at 40%."""
 
     def incomplete(X: Floats, purpose: str) -> Floats:
         return np.where(seeds.generator(purpose).random(X.shape) < rate, np.nan, X)
@@ -74,7 +74,7 @@ def remove_values(rows: TrialRows, rate: float, seeds: Seeds) -> TrialRows:
 
 
 def hide_labels(rows: TrialRows, ratio: float, seeds: Seeds) -> TrialRows:
-    """Keep `ratio` of each class's labels, and at least two. Those kept at 5% are kept at 10%."""
+    """Keep `ratio` of each class's labels, at least two. Those at 5% are among those at 10%."""
     order = seeds.generator("labels").permutation(len(rows.y))
     visible = np.full(len(rows.y), UNLABELLED)
     for label in range(rows.y.max() + 1):

@@ -18,7 +18,7 @@ ALWAYS_TRAINS = -1
 QUICK_SPLITS = 3
 
 
-class Units(NamedTuple):
+class RowInfo(NamedTuple):
     """What a split needs to know of the rows. Each field has a number for each row."""
 
     #: The classes; below 0 for a row without one.
@@ -63,22 +63,22 @@ class Split(BaseModel):
         """The splits in a sentence, such as `5 × 10 folds`."""
         raise NotImplementedError
 
-    def assign(self, units: Units, rng: np.random.Generator) -> Ints:
+    def assign(self, info: RowInfo, rng: np.random.Generator) -> Ints:
         """The fold that tests each row. Any number from `n_folds` up, or -1, stands for none."""
         raise NotImplementedError
 
-    def on(self, units: Units, name: str) -> "Split":
+    def for_dataset(self, info: RowInfo, name: str) -> "Split":
         """The split of this data set, or an error that says why it cannot be split so."""
-        if units.folds is not None:
+        if info.folds is not None:
             raise InputError(
                 f"{name} brings its own folds. Use the kind kfold, or give it fold: none."
             )
-        known, what = units.y >= 0, "labelled rows"
+        known, what = info.y >= 0, "labelled rows"
         n_units = int(known.sum())
-        if units.groups is not None:
-            n_units, what = len(np.unique(units.groups[known])), "groups"
-        elif units.copies is not None:
-            n_units, what = len(np.unique(units.copies[known])), "different labelled rows"
+        if info.groups is not None:
+            n_units, what = len(np.unique(info.groups[known])), "groups"
+        elif info.copies is not None:
+            n_units, what = len(np.unique(info.copies[known])), "different labelled rows"
         if n_units < (needed := max(self.n_folds, 2)):
             raise InputError(
                 f"{name} has {n_units} {what}, and the protocol needs at least {needed}."
@@ -93,7 +93,7 @@ class Split(BaseModel):
         """What a quick run leaves of so many repeats."""
         return min(repeats, QUICK_SPLITS) if self.n_folds == 1 and self.is_random else 1
 
-    def rows(self, units: Units, seeds: Seeds) -> tuple[Ints, Ints]:
+    def rows(self, info: RowInfo, seeds: Seeds) -> tuple[Ints, Ints]:
         """The training rows and the test rows of a trial.
 
         A row without a class is never tested, and trains unless its group is being tested. A copy
@@ -101,11 +101,11 @@ class Split(BaseModel):
         place would give its label away.
         """
         # The folds of a repeat share one shuffle.
-        held_out = self.assign(units, replace(seeds, fold=0).generator("split")) == seeds.fold
-        tested = held_out & (units.y >= 0)
-        if units.copies is not None:
-            held_out |= np.isin(units.copies, units.copies[tested])
-        order = seeds.generator("order").permutation(len(units.y))
+        held_out = self.assign(info, replace(seeds, fold=0).generator("split")) == seeds.fold
+        tested = held_out & (info.y >= 0)
+        if info.copies is not None:
+            held_out |= np.isin(info.copies, info.copies[tested])
+        order = seeds.generator("order").permutation(len(info.y))
         return order[~held_out[order]], order[tested[order]]
 
 
@@ -126,10 +126,10 @@ class KFold(Split):
     def describe(self, repeats: int) -> str:
         return _repeated(repeats, f"{self.folds} folds")
 
-    def assign(self, units: Units, rng: np.random.Generator) -> Ints:
-        if units.groups is not None:
-            return deal_groups(units.y, units.groups, np.full(self.folds, self.test_share), rng)
-        y, unit_of_row = _one_of_each_copy(units)
+    def assign(self, info: RowInfo, rng: np.random.Generator) -> Ints:
+        if info.groups is not None:
+            return deal_groups(info.y, info.groups, np.full(self.folds, self.test_share), rng)
+        y, unit_of_row = _one_of_each_copy(info)
         folds, n_dealt = np.full(len(y), ALWAYS_TRAINS), 0
         for label in range(y.max() + 1):
             rows = rng.permutation(np.flatnonzero(y == label))
@@ -137,14 +137,14 @@ class KFold(Split):
             n_dealt += len(rows)
         return folds[unit_of_row]
 
-    def on(self, units: Units, name: str) -> Split:
-        if units.folds is None:
-            return super().on(units, name)
+    def for_dataset(self, info: RowInfo, name: str) -> Split:
+        if info.folds is None:
+            return super().for_dataset(info, name)
         # Rows of the fold -1 always train, so with them one fold is enough.
-        found, n_folds = set(units.folds[units.y >= 0].tolist()), int(units.folds.max()) + 1
+        found, n_folds = set(info.folds[info.y >= 0].tolist()), int(info.folds.max()) + 1
         if len(found) < 2 or not found.issuperset(range(n_folds)):
             raise InputError("'fold' must give at least two folds, each with labelled rows.")
-        return FixedFolds(folds=n_folds, untested=float(np.mean(units.folds == ALWAYS_TRAINS)))
+        return FixedFolds(folds=n_folds, untested=float(np.mean(info.folds == ALWAYS_TRAINS)))
 
     def quick(self) -> Self:
         return self.model_copy(update={"folds": min(self.folds, QUICK_SPLITS)})
@@ -167,11 +167,11 @@ class HoldOut(Split):
         splits = "1 hold-out" if repeats == 1 else f"{repeats} hold-outs"
         return f"{splits} of {100 * self.test_size:.10g}%"
 
-    def assign(self, units: Units, rng: np.random.Generator) -> Ints:
-        if units.groups is not None:
+    def assign(self, info: RowInfo, rng: np.random.Generator) -> Ints:
+        if info.groups is not None:
             sizes = np.array([self.test_size, 1 - self.test_size])
-            return deal_groups(units.y, units.groups, sizes, rng, training=1)
-        y, unit_of_row = _one_of_each_copy(units)
+            return deal_groups(info.y, info.groups, sizes, rng, training=1)
+        y, unit_of_row = _one_of_each_copy(info)
         folds = np.full(len(y), ALWAYS_TRAINS)
         for label in range(y.max() + 1):
             rows = rng.permutation(np.flatnonzero(y == label))
@@ -179,9 +179,9 @@ class HoldOut(Split):
             folds[rows[:n_tested]] = 0
         return folds[unit_of_row]
 
-    def on(self, units: Units, name: str) -> Split:
-        split = super().on(units, name)
-        if np.count_nonzero(np.bincount(units.y[units.y >= 0]) > 1) < 2:
+    def for_dataset(self, info: RowInfo, name: str) -> Split:
+        split = super().for_dataset(info, name)
+        if np.count_nonzero(np.bincount(info.y[info.y >= 0]) > 1) < 2:
             raise InputError(
                 f"{name} needs two classes of two rows for a hold-out. Use the kind kfold."
             )
@@ -209,8 +209,8 @@ class FixedFolds(Split):
     def describe(self, repeats: int) -> str:
         return _repeated(repeats, f"{self.folds} folds" if self.folds > 1 else "one split")
 
-    def assign(self, units: Units, rng: np.random.Generator) -> Ints:
-        return np.asarray(units.folds)
+    def assign(self, info: RowInfo, rng: np.random.Generator) -> Ints:
+        return np.asarray(info.folds)
 
 
 #: The kinds that a config can name. The first that has all its keys is the default.
@@ -222,6 +222,7 @@ def read_split(given: Any) -> Split:
     if isinstance(given, Split):
         return given
     keys = given if isinstance(given, dict) else {"kind": given}
+    keys = {key: value for key, value in keys.items() if value is not None}
     known = {key for kind in SPLITS.values() for key in kind.model_fields}
     fitting = [name for name, kind in SPLITS.items() if known & set(keys) <= set(kind.model_fields)]
     name = keys.get("kind", next(iter(fitting or SPLITS)))
@@ -242,9 +243,9 @@ def _repeated(repeats: int, splits: str) -> str:
     return f"{repeats} × {splits}" if repeats > 1 else splits
 
 
-def _one_of_each_copy(units: Units) -> tuple[Ints, Ints | slice]:
+def _one_of_each_copy(info: RowInfo) -> tuple[Ints, Ints | slice]:
     """A class for each set of copies, the rarest among its rows, and the set of each row."""
-    y, copies = units.y, units.copies
+    y, copies = info.y, info.copies
     if copies is None:
         return y, slice(None)
     classes = np.full(copies.max() + 1, -1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from imbrun.report.cells import CellResult
 from imbrun.study.record import DataRecord, Record
-from imbrun.study.step_names import STEPS
+from imbrun.study.views.step_names import STEPS
 
 
 def names_on(axis: str, results: Iterable[CellResult]) -> list[str]:

@@ -6,9 +6,9 @@ from imbrun.protocol.conditions import CONDITIONS
 from imbrun.report.cells import CellResult
 from imbrun.report.marks import CAVEAT, RECONSTRUCTED
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
-from imbrun.study.step_names import STEPS
 from imbrun.study.values import MetricSpec
 from imbrun.study.views.specs import View
+from imbrun.study.views.step_names import STEPS
 
 #: A place in a table or figure: a value on each of some axes, or None where a cell is not on one.
 AxisValues = tuple[Value | None, ...]

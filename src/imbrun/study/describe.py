@@ -16,8 +16,8 @@ from imbrun.study.method import THRESHOLD, Method
 from imbrun.study.plan import Plan
 from imbrun.study.reading import reading
 from imbrun.study.record import CellRecord, DataRecord, Record
-from imbrun.study.step_names import Steps, pipeline
 from imbrun.study.views.resolve import resolve_claim
+from imbrun.study.views.step_names import Steps, pipeline
 
 #: The libraries whose versions can change a number.
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")

@@ -12,7 +12,7 @@ from imbrun.data.downloads import UnavailableError
 from imbrun.data.load import expand, load
 from imbrun.errors import InputError
 from imbrun.protocol.conditions import Levels
-from imbrun.protocol.splits import Split, Units
+from imbrun.protocol.splits import RowInfo, Split
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config, read_config
 from imbrun.study.document import Document, Source
@@ -145,11 +145,11 @@ def _load_datasets(
                 try:
                     found = load(spec, document.folder)
                     found = found.thinned(QUICK_ROWS, QUICK_CLASS_ROWS) if quick else found
-                    name, units = (
+                    name, info = (
                         found.name,
-                        Units(found.y, found.groups, found.copies, found.folds),
+                        RowInfo(found.y, found.groups, found.copies, found.folds),
                     )
-                    split = protocol.on(units, name)
+                    split = protocol.for_dataset(info, name)
                 except UnavailableError as error:
                     if not skip_unavailable:
                         raise

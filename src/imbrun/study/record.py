@@ -8,10 +8,10 @@ from pydantic import BaseModel
 from imbrun.methods.registry import ROLES
 from imbrun.protocol.conditions import CONDITIONS
 from imbrun.protocol.splits import FixedFolds, Split, read_split
-from imbrun.study.step_names import Steps
 from imbrun.study.values import MetricSpec
 from imbrun.study.views.figures import AnyFigure
 from imbrun.study.views.specs import WITHIN, ClaimSpec
+from imbrun.study.views.step_names import Steps
 from imbrun.study.views.tables import AnyTable
 
 #: A place on an axis.

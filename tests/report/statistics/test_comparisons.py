@@ -89,7 +89,7 @@ def test_a_cell_meets_the_setting_of_the_reference_that_it_shares(staged, noisy)
     report = staged(outcome, {"A": swept, "B": swept, "C": {}})
     signs = [[entry.sign for entry in row] for _, row in report.tables[0].rows]
     assert signs == [[0, 1, 0], [0, 1, 0], [0, 0, 0]]
-    assert "several settings of the reference fit" in notes(report)
+    assert "no one setting of the reference matches" in notes(report)
 
 
 def test_wins_count_data_sets_within_each_condition(staged, noisy, sets):

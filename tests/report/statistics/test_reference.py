@@ -110,7 +110,7 @@ def test_a_swept_value_can_be_the_reference(staged, noisy):
     [
         ({"reference": {"samplr": "none"}}, "Did you mean 'sampler'"),
         ({"reference": {"sampler": "smot"}}, "Did you mean 'smote'"),
-        ({"reference": {"dataset": "haberman"}}, "no axis 'dataset'"),
+        ({"reference": {"dataset": "haberman"}}, "must be a method, a step or a swept value"),
         ({"reference": {"method": "cart", "sampler": "smote"}}, "no method meets all"),
         ({"reference": ["cart"]}, "name one method or step"),
         ({"reference": {}}, "name one method or step"),

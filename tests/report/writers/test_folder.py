@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -98,6 +100,16 @@ def test_her_edits_of_our_tables_are_kept(study):
     ]
     assert Path("out/tables/mcc.tex").read_bytes() == ours
     assert Path("out/tables/g_mean.tex").read_text() == "no longer an output"
+
+
+def test_an_edit_is_kept_in_a_folder_whose_store_has_no_notes_of_its_outputs(study):
+    study(dataset="haberman")
+    Path("out/store.sqlite").unlink()
+    Path("out/tables/mcc.tex").write_text("mine")
+    os.utime("out/tables/mcc.tex", (time.time() + 60,) * 2)
+    with pytest.warns(UserWarning, match=r"mcc\.tex was edited"):
+        study(dataset="haberman", seed=1)
+    assert [file.read_text() for file in Path("out").rglob("*edited*")] == ["mine"]
 
 
 def test_outputs_from_another_machine_are_not_taken_for_edits(study):

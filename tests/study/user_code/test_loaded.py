@@ -214,3 +214,12 @@ def test_an_edit_during_the_run_is_reported():
     sampler = write(f"[{BY_NAME}, Path(HELPER).write_text('TIMES = 22')][0]")
     with pytest.warns(UserWarning, match="3 trials loaded a module of yours that is not as it is"):
         imbrun.run(CONFIG | {"sampler": sampler}, out="out", jobs=1)
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_a_module_beside_her_file_can_be_loaded_by_name(study, jobs):
+    sampler = write("importlib.import_module('beside').TIMES")
+    for times in (1, 3):
+        Path("beside.py").write_text(f"TIMES = {times}")
+        study(**CONFIG, sampler=sampler, jobs=jobs)
+        assert copies() == [times]

@@ -14,7 +14,7 @@ from pyarrow import csv
 from imbrun.arrays import Ints, Mask
 from imbrun.data import limits
 from imbrun.data.readers.files import line_start, reading
-from imbrun.data.readers.header import SAMPLE_ROWS, Row, find_layout, usual_width
+from imbrun.data.readers.header import SAMPLE_ROWS, Row, find_header, usual_width
 from imbrun.data.sheet import Sheet, Texts
 from imbrun.errors import InputError
 
@@ -24,7 +24,7 @@ _FIRST_LINES = re.compile(rf"(?:\s*+.*+\n?){{0,{SAMPLE_ROWS}}}+")
 _QUOTED = r'"(?:[^"]|"")*+"'
 
 
-class _Split(NamedTuple):
+class _SplitText(NamedTuple):
     """The rows that have a given width, and the others. None is blank."""
 
     columns: list[Texts]
@@ -47,9 +47,9 @@ def read_delimited(origin: str, text: str, header: bool | None = None) -> Sheet:
     separator = max(agreement, key=agreement.__getitem__)
     limits.check_table(origin, 1, max(widths[separator]))
     rows = [row for width in set(widths[separator]) for row in _rows(sample, separator, width)]
-    layout = find_layout(sorted(rows), header)
-    columns, lines = split_table(origin, text, separator, len(layout.names), layout.first_line)
-    return replace(layout.sheet(origin, columns, lines), separator=separator)
+    top = find_header(sorted(rows), header)
+    columns, lines = split_table(origin, text, separator, len(top.names), top.first_line)
+    return replace(top.sheet(origin, columns, lines), separator=separator)
 
 
 def split_table(
@@ -72,7 +72,7 @@ def split_table(
     return columns, lines
 
 
-def _split(text: str, separator: str, width: int, first_line: int = 1) -> _Split:
+def _split(text: str, separator: str, width: int, first_line: int = 1) -> _SplitText:
     text = _unpadded(text, separator)
     start = line_start(text, first_line)
     body = pa.py_buffer(text.encode())[len(text[:start].encode()) :]
@@ -96,7 +96,7 @@ def _split(text: str, separator: str, width: int, first_line: int = 1) -> _Split
         columns = pa.table(columns, table.column_names).filter(~blank).columns
     misfits = zip(lines[~fits].tolist(), skipped, strict=True)
     filled = {at: r.actual_columns for at, r in misfits if r.text.replace(separator, "").strip()}
-    return _Split(columns, lines[fits][~blank], filled, open_quote)
+    return _SplitText(columns, lines[fits][~blank], filled, open_quote)
 
 
 def _blank_rows(columns: list[Texts]) -> Mask:

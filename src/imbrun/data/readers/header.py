@@ -16,7 +16,7 @@ SAMPLE_ROWS = 100
 Row = tuple[int, list[str]]
 
 
-class Layout(NamedTuple):
+class Header(NamedTuple):
     """The header cells of a table, which may be empty, and the line on which its rows begin."""
 
     names: list[str]
@@ -37,8 +37,8 @@ def _has_values(cells: Cells) -> bool:
     return any(as_text(cells[:1])) or any(as_text(cells))
 
 
-def find_layout(sample: list[Row], header: bool | None) -> Layout:
-    """The layout of a table whose first rows that are not blank are these."""
+def find_header(sample: list[Row], header: bool | None) -> Header:
+    """The header of a table whose first rows that are not blank are these."""
     width = usual_width(len(cells) for _, cells in sample)
     filled = [sum(map(bool, cells)) for _, cells in sample]
     usual = sorted(filled)[len(filled) // 2]
@@ -53,7 +53,7 @@ def find_layout(sample: list[Row], header: bool | None) -> Layout:
         start, is_header = start - 1, True  # R writes no header cell over its row names.
     notes = [f"the table starts at line {sample[start][0]}"] if start else []
     if not (is_header if header is None else header):
-        return Layout([""] * width, sample[start][0], False, notes)
+        return Header([""] * width, sample[start][0], False, notes)
 
     names, below = rows[start], [cells for cells in rows[start + 1 :] if len(cells) == width]
     if len(names) == width - 1 and any(cells[-1] for cells in below):
@@ -64,7 +64,7 @@ def find_layout(sample: list[Row], header: bool | None) -> Layout:
         names = _better_names(names, _fitted(rows[start], len(names)))
         notes.append(f"lines {sample[start - 1][0]} and {sample[start][0]} are both headers")
     first_line = sample[start + 1][0] if sample[start + 1 :] else sample[start][0] + 1
-    return Layout(names, first_line, True, notes)
+    return Header(names, first_line, True, notes)
 
 
 def usual_width(widths: Iterable[int]) -> int:

@@ -12,7 +12,7 @@ from python_calamine import load_workbook
 from imbrun.data.columns.cells import BLANKS, MISSING_WORDS
 from imbrun.data.limits import check_bytes, check_table
 from imbrun.data.readers.files import reading
-from imbrun.data.readers.header import SAMPLE_ROWS, find_layout
+from imbrun.data.readers.header import SAMPLE_ROWS, find_header
 from imbrun.data.sheet import Cells, Sheet, cell_text, texts
 from imbrun.errors import InputError
 
@@ -28,12 +28,12 @@ def read_workbook(origin: str, content: bytes, header: bool | None = None) -> Sh
     if not (rows := pages[name]):
         raise InputError(f"{origin} is empty.")
     sample = [(line, [cell_text(v).strip() for v in row]) for line, row in rows[:SAMPLE_ROWS]]
-    layout = find_layout(sample, header)
+    top = find_header(sample, header)
     if sum(map(bool, pages.values())) > 1:
-        layout.notes.append(f"read from {name!r}, the largest worksheet")
-    body = {line: row for line, row in rows if line >= layout.first_line}
+        top.notes.append(f"read from {name!r}, the largest worksheet")
+    body = {line: row for line, row in rows if line >= top.first_line}
     columns = list(map(_column, zip(*body.values(), strict=True)))
-    return layout.sheet(origin, columns, np.array(list(body)))
+    return top.sheet(origin, columns, np.array(list(body)))
 
 
 def _rows(origin: str, book: Any, name: str) -> list[tuple[int, list[Any]]]:

@@ -8,7 +8,7 @@ from imbrun.report.cells import CellResult
 from imbrun.report.grouping import by_method, by_method_and_steps
 from imbrun.report.marks import RECONSTRUCTED
 from imbrun.study.record import Record, Value
-from imbrun.study.step_names import pipeline
+from imbrun.study.views.step_names import pipeline
 from imbrun.words import some
 
 #: Of more tuned numbers than this, only the range and the median are given.

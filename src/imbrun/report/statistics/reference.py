@@ -14,7 +14,7 @@ from imbrun.study.views.tables import ReferenceTableSpec
 def unpaired(cell: CellResult, partners: list[CellResult]) -> Comparison:
     """Why a cell with no partner, or with several, has no test."""
     why = (
-        "several settings of the reference fit"
+        "no one setting of the reference matches a cell's"
         if partners
         else "the reference lacks a cell's settings"
     )

@@ -98,6 +98,8 @@ def _legend(
         return legend
     best = "lowest" if all(metric.sign < 0 for metric in spec.metric or []) else "best"
     apart = [axis_title(a) for a in PROBLEM if len({r.axes.get(a) for r in results}) > 1]
+    if len(apart) > 2:
+        apart = [", ".join(apart[:-1]), apart[-1]]
     among = f" for each {' and '.join(apart)}" if apart else ""
     return f"{legend} The {best}{among} is bold."
 

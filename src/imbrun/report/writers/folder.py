@@ -1,6 +1,7 @@
 """The files of a results folder: which of them are ours, and replacing those safely."""
 
 import json
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from imbrun.study.record import Manifest, Record
 MANIFEST, SUMMARY, TRIALS = "manifest.json", "summary.csv", "trials.csv"
 TABLES, FIGURES, PAGE = "tables", "figures", "report.html"
 #: No manifest lists the page, so in a folder without a store only this tells it from a user's.
+#: A copy or a checkout gives the outputs times that lie at most so far apart.
+_WRITING_SECONDS = 10
 _SIGNATURE = b'<meta name="generator" content="imbrun'
 
 
@@ -78,9 +81,13 @@ class OutputFolder:
             str(name.relative_to(beside)) for name in noted if name.is_relative_to(beside)
         }
         self._ours = set(self._noted)
+        #: Without notes, as in a clone or a folder of imbrun 0.2, only its time shows an edit.
+        self._written_by = math.inf
         if manifest := read_manifest(self.path):
             self._ours |= {MANIFEST, SUMMARY, TRIALS, *manifest.files}
-            if not self._is_as_written(MANIFEST):
+            if not self._noted:
+                self._written_by = (self.path / MANIFEST).stat().st_mtime + _WRITING_SECONDS
+            elif not self._is_as_written(MANIFEST):
                 self._noted = set()  # The outputs came from elsewhere, as with `git pull`.
 
     def check(self, record: Record) -> None:
@@ -130,8 +137,12 @@ class OutputFolder:
         return any(own.exists() and own.samefile(path) for own in namesakes)
 
     def _is_edited(self, name: str) -> bool:
-        is_there = name in self._noted and (self.path / name).is_file()
-        return is_there and not self._is_as_written(name)
+        path = self.path / name
+        if not path.is_file():
+            return False
+        if name in self._noted:
+            return not self._is_as_written(name)
+        return path.stat().st_mtime > self._written_by
 
     def _is_as_written(self, name: str) -> bool:
         return self._version(name, content(self.path / name)) in self._versions

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from inspect import getattr_static
 from pathlib import Path
 from types import ModuleType
@@ -28,14 +28,24 @@ _modules: dict[Snapshot | None, dict[str, ModuleType]] = defaultdict(dict)
 _libraries: set[str] = set()
 
 
+class _BesideFinder:
+    """Finds a module beside a user's file that no `import` line names, if nothing else does."""
+
+    @staticmethod
+    def find_spec(name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if path is not None:
+            return None
+        return PathFinder.find_spec(name, [str(snapshot.root) for snapshot in _visible])
+
+
 def import_snapshot(snapshot: Snapshot) -> ModuleType:
     """Import a snapshot's first module. From now on its modules' names mean this copy."""
     others = _visible if snapshot in _visible else []
-    show([snapshot, *others])
+    make_visible([snapshot, *others])
     return import_module(snapshot.files[0].module)
 
 
-def show(snapshots: Iterable[Snapshot]) -> None:
+def make_visible(snapshots: Iterable[Snapshot]) -> None:
     """Let Python see the modules of these snapshots alone or, with none, the caller's."""
     wanted = list(dict.fromkeys(snapshots))
     if wanted == _visible:
@@ -50,7 +60,8 @@ def show(snapshots: Iterable[Snapshot]) -> None:
                 _modules[None][file.module] = same_name
         sys.modules.update(_modules[owner])
     # The snapshots stay on the import path, for imports inside functions.
-    sys.meta_path[:] = [*wanted, *(f for f in sys.meta_path if not isinstance(f, Snapshot))]
+    others = [f for f in sys.meta_path if not isinstance(f, Snapshot | _BesideFinder)]
+    sys.meta_path[:] = [*wanted, *others, _BesideFinder()] if wanted else others
     _visible[:] = wanted
     loaded.watch(wanted[0] if wanted else None)
 
@@ -61,7 +72,7 @@ def imports_restored() -> Iterator[None]:
     try:
         yield
     finally:
-        show([])
+        make_visible([])
         _modules.clear()
         _libraries.clear()
         loaded.forget()

@@ -15,7 +15,7 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import Any, NamedTuple
 
-from imbrun.study.paths import absolute_path, relative_path
+from imbrun.paths import absolute_path, relative_path
 from imbrun.study.user_code.code import read_code
 from imbrun.study.user_code.snapshot import Snapshot, is_user_folder, locate, root_and_name
 

@@ -18,6 +18,8 @@ def read_reference(
     """
     if isinstance(written, str):
         return {_axis_of(written, cells, placed): written}
+    if set(written) & set(PROBLEM):
+        raise InputError("a reference must be a method, a step or a swept value.")
     check_axes(list(written), [axis for axis in axes_of(cells) if axis not in PROBLEM])
     reference = {axis: level(axis, value, cells) for axis, value in written.items()}
     if not any(is_at(reference, cell) for cell in cells):
