@@ -25,10 +25,13 @@ class ScoredFold:
 
     def __init__(self, fold: Fold, rows: TrialRows, y_test: Ints) -> None:
         self._fold, self._rows, self._y_test = fold, rows, y_test
-        self._visible = cache(self._visible_labels)
+        self._labels: dict[Levels, Ints] = {}
 
-    def _visible_labels(self, levels: Levels) -> Ints:
-        return conditions.apply(levels, self._rows, self._fold.problem.seeds, "labels").y
+    def _visible(self, levels: Levels) -> Ints:
+        if levels not in self._labels:
+            seeds = self._fold.problem.seeds
+            self._labels[levels] = conditions.apply(levels, self._rows, seeds, "labels").y
+        return self._labels[levels]
 
     def outcome(self, task: Task) -> Outcome:
         """Run a task's method on this fold, and score it."""

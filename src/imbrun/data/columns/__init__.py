@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -71,7 +71,7 @@ class ColumnReader:
         self._missing = frozenset(word.casefold() for word in spec.missing)
         order = {True: DAY_FIRST, False: MONTH_FIRST, None: None}[spec.day_first]
         self._stated_as = {"number": spec.decimal, "date": order}
-        self._usual = cache(self._usual_convention)
+        self._usual = cache(partial(_usual_convention, sheet))
 
     def is_categorical(self, name: str) -> bool:
         """Whether the config or the format says that a column holds categories."""
@@ -206,17 +206,6 @@ class ColumnReader:
         remedy = "Give the data set decimal: '.' or decimal: ','."
         raise TableError(f"{question} {remedy}", "decimal", (".", ","))
 
-    def _usual_convention(self, kind: str) -> str | None:
-        """The decimal mark or the date order of the columns that can be read with only one."""
-        found = set()
-        for cells in islice(self.sheet.columns.values(), 200):
-            if isinstance(cells, np.ndarray) or (kind == "date" and not may_be_dates(cells)):
-                continue
-            readings = (date_readings if kind == "date" else number_readings)(cells[:1000])
-            if len(readings) == 1:
-                found |= {key for key in readings if key and not np.isinf(readings[key]).any()}
-        return found.pop() if len(found) == 1 else None
-
     def _refuse(self, column: Column, is_stray: Mask) -> None:
         if is_stray.any():
             raise TableError(
@@ -226,6 +215,18 @@ class ColumnReader:
                 "drop",
                 (column.name,),
             )
+
+
+def _usual_convention(sheet: Sheet, kind: str) -> str | None:
+    """The decimal mark or the date order of the columns that can be read with only one."""
+    found = set()
+    for cells in islice(sheet.columns.values(), 200):
+        if isinstance(cells, np.ndarray) or (kind == "date" and not may_be_dates(cells)):
+            continue
+        readings = (date_readings if kind == "date" else number_readings)(cells[:1000])
+        if len(readings) == 1:
+            found |= {key for key in readings if key and not np.isinf(readings[key]).any()}
+    return found.pop() if len(found) == 1 else None
 
 
 def _names_rows(cells: Cells) -> bool:

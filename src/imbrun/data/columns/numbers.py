@@ -81,7 +81,7 @@ def _spelled_out(column: Texts) -> dict[str, Floats]:
 def is_text(cells: Texts, values: Floats) -> bool:
     """Whether the cells that are no numbers make the column text, or are strays among numbers."""
     is_word, is_number = np.isinf(values), np.isfinite(values)
-    n_words, n_numbers = is_word.sum(), is_number.sum()
+    n_words, n_numbers = np.count_nonzero(is_word), np.count_nonzero(is_number)
     if not n_words or not n_numbers:
         return bool(n_words)
     words, numbers = distinct(cells.filter(is_word))[0], np.unique(values[is_number])
