@@ -14,7 +14,7 @@ from imbrun.engine.fold import Fold, Problem
 from imbrun.methods.base import NotApplicableError
 from imbrun.metrics.counts import Counts
 from imbrun.metrics.predictions import Predictions
-from imbrun.metrics.table import METRICS, CountMetric, Metric
+from imbrun.metrics.table import METRICS, CountMetric
 from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import KFold, RowInfo
 from imbrun.study.method import THRESHOLD, Method, Tune, Tuning
@@ -93,7 +93,7 @@ def _judge(
     if candidate.error or not candidate.folds:
         return np.nan, first
     if threshold is None:
-        return _merit(metric, metric.of_folds(candidate.folds, **settings)), None
+        return metric.sign * metric.of_folds(candidate.folds, **settings), None
     scored = [
         (fold.truth, fold.scores[:, 1]) for fold in candidate.folds if fold.scores is not None
     ]
@@ -106,19 +106,14 @@ def _judge(
     # A metric of the scores, such as ROC AUC, ranks candidates but is the same at every threshold.
     chooser = metric if isinstance(metric, CountMetric) else METRICS["mcc"]
     assert isinstance(chooser, CountMetric)
-    merits = _merit(chooser, chooser.of_counts(counts, **settings))
+    merits = chooser.sign * chooser.of_counts(counts, **settings)
     if not len(merits) or np.isnan(merits).any():
         return np.nan, first
     tied = np.flatnonzero(merits.round(_DECIMALS) == merits.round(_DECIMALS).max())
     best = tied[0 if listed else len(tied) // 2]
     if chooser is metric:
         return merits[best], thresholds[best]
-    return _merit(metric, metric.of_folds(candidate.folds)), thresholds[best]
-
-
-def _merit(metric: Metric, value: Any) -> Any:
-    """A value of which more is better."""
-    return -value if metric.lower_is_better else value
+    return metric.sign * metric.of_folds(candidate.folds), thresholds[best]
 
 
 def _between(scores: Floats) -> list[float]:

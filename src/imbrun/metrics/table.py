@@ -23,6 +23,11 @@ class Metric:
     _: KW_ONLY
     lower_is_better: bool = False
 
+    @property
+    def sign(self) -> int:
+        """1 if more is better, and else -1."""
+        return -1 if self.lower_is_better else 1
+
     def of_folds(self, folds: Sequence[Predictions], **settings: float) -> float:
         """One value for several test sets, as tuning needs it; NaN if they define none."""
         return np.nan

@@ -54,9 +54,10 @@ def _kinds(dataset: Dataset) -> list[ReadingLine]:
     for kind, topic in _TOPICS.items():
         if not (columns := [column for column in dataset.columns if column.kind == kind]):
             continue
-        lists[topic] = listed(column.name for column in columns)
         if kind == "category" and len(columns) <= 50:
             lists[topic] = ", ".join(f"{c.name!r} ({len(c.categories):,})" for c in columns)
+        else:
+            lists[topic] = listed(column.name for column in columns)
         if kind == "date":
             lists[topic] += ", as numbers of days"
     longest = max(lists, key=lambda topic: len(lists[topic]))

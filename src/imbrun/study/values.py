@@ -67,8 +67,8 @@ class MetricSpec(Section):
 
     @property
     def sign(self) -> int:
-        """1 if more is better, and else -1."""
-        return -1 if self.metric.lower_is_better else 1
+        """Its metric's sign."""
+        return self.metric.sign
 
     @property
     def is_time(self) -> bool:

@@ -93,9 +93,8 @@ class ColumnReader:
             return self._as_categories(name)
         column = Column(name, "number", missing=self._missing)
         declared = self.sheet.declared.get(name)
-        if isinstance(cells := self._cells(column), np.ndarray):
-            return self._settled(column, number_readings(cells))
-        if name in self._numeric:
+        cells = self._cells(column)
+        if isinstance(cells, np.ndarray) or name in self._numeric:
             return self._settled(column, number_readings(cells))
         if declared != "date":
             readings = number_readings(cells)

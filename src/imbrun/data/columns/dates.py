@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from imbrun.arrays import Floats
 from imbrun.data.columns.cells import is_missing
+from imbrun.data.columns.numbers import with_fewest_strays
 from imbrun.data.sheet import Texts, distinct, texts
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day first", "month first", "year first"
@@ -55,8 +56,7 @@ def date_readings(column: Texts, java_format: str = "") -> dict[str, Floats]:
         order: np.where(absent, np.nan, np.nan_to_num(days, nan=np.inf).round(9))[places]
         for order, days in readings.items()
     }
-    n_words = {order: np.isinf(days).sum() for order, days in readings.items()}
-    return {order: readings[order] for order in readings if n_words[order] == min(n_words.values())}
+    return with_fewest_strays(readings)
 
 
 def _readings(cells: list[str]) -> dict[str, Floats]:

@@ -74,8 +74,13 @@ def _spelled_out(column: Texts) -> dict[str, Floats]:
         readings[mark] = np.where(np.isnan(parsed) & ~absent, np.inf, parsed)[places]
     if np.array_equal(readings["."], readings.get(",", readings["."]), equal_nan=True):
         return {"": readings["."]}
-    n_words = {mark: np.isinf(values).sum() for mark, values in readings.items()}
-    return {mark: readings[mark] for mark in readings if n_words[mark] == min(n_words.values())}
+    return with_fewest_strays(readings)
+
+
+def with_fewest_strays(readings: dict[str, Floats]) -> dict[str, Floats]:
+    """The readings of a column that leave the fewest cells unread, which are infinite."""
+    n_strays = {key: np.isinf(values).sum() for key, values in readings.items()}
+    return {key: readings[key] for key in readings if n_strays[key] == min(n_strays.values())}
 
 
 def is_text(cells: Texts, values: Floats) -> bool:
