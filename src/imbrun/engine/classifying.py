@@ -22,6 +22,8 @@ class Answer(NamedTuple):
     classes: Ints
     scores: Floats | None
     log: Log
+    #: Whether the scores are probabilities.
+    probabilities: bool = False
 
     def against(self, truth: Ints, n_classes: int) -> Predictions:
         """The answer beside the true classes. A class absent from training gets the score 0."""
@@ -29,7 +31,7 @@ class Answer(NamedTuple):
             return Predictions(truth, self.labels, None, n_classes)
         scores = np.zeros((len(truth), n_classes))
         scores[:, self.classes] = self.scores
-        return Predictions(truth, self.labels, scores, n_classes)
+        return Predictions(truth, self.labels, scores, n_classes, self.probabilities)
 
 
 class FittedClassifier(NamedTuple):
@@ -49,7 +51,7 @@ class FittedClassifier(NamedTuple):
             given = class_scores(self.estimator, X.copy())
             scores = as_scores(given, len(X), self.estimator, self.classes)
             labels = self._labels(X, scores)
-        return Answer(labels, self.classes, scores, log)
+        return Answer(labels, self.classes, scores, log, hasattr(self.estimator, "predict_proba"))
 
     def _labels(self, X: Floats, scores: Floats | None) -> Ints:
         threshold = self.method.threshold

@@ -63,7 +63,7 @@ def run_job(work: Work, job: Job) -> Iterator[Trial]:
 
 def _make_fold(task: Task, seeds: Seeds) -> ScoredFold:
     data = task.dataset
-    train, test = task.split.rows(RowInfo(data.y, data.groups, data.copies, data.folds), seeds)
+    train, test = task.split.rows(RowInfo.of(data), seeds)
     rows = TrialRows(data.X[train], data.y[train], train, data.X[test], data.categorical)
     rows = conditions.apply(task.levels, rows, seeds, "rows", "values")
     if rows.shuffle is not None:

@@ -17,6 +17,8 @@ class Predictions:
     #: A column for each class, in which more is likelier; None if the method gives no scores.
     scores: Floats | None
     n_classes: int
+    #: Whether the scores are probabilities, and not a margin such as an SVM's.
+    probabilities: bool = False
 
     def confusion(self) -> Ints:
         """The rows of each true class (down) that were given each class (across)."""

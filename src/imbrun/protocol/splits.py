@@ -28,6 +28,11 @@ class RowInfo(NamedTuple):
     #: The folds that come with the data.
     folds: Ints | None = None
 
+    @classmethod
+    def of(cls, dataset: Any) -> Self:
+        """That of a data set, which has an attribute of each name."""
+        return cls(*(getattr(dataset, field) for field in cls._fields))
+
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from imbrun.arrays import Floats
 from imbrun.metrics.counts import Counts
+from imbrun.metrics.predictions import Predictions
 from imbrun.metrics.table import CountMetric, TimeMetric
 from imbrun.store import Trial
 from imbrun.study.record import Value
@@ -43,6 +45,11 @@ class CellResult:
     one_class: int = 0
     #: The mean number of labelled training rows of each class.
     labelled: list[float] = field(default_factory=list)
+    #: With a single split: each metric on each bootstrap resample of the test rows, NaN where it is
+    #: not defined. All cells of a data set meet the same resamples, in the same order.
+    resampled: dict[str, Floats] = field(default_factory=dict)
+    #: Reads the predictions of the finished trials from the store, in order: none if not all kept.
+    predictions: Callable[[], list[Predictions]] = list
 
     @property
     def complete(self) -> bool:

@@ -145,11 +145,8 @@ def _load_datasets(
                 try:
                     found = load(spec, document.folder)
                     found = found.thinned(QUICK_ROWS, QUICK_CLASS_ROWS) if quick else found
-                    name, info = (
-                        found.name,
-                        RowInfo(found.y, found.groups, found.copies, found.folds),
-                    )
-                    split = protocol.for_dataset(info, name)
+                    name = found.name
+                    split = protocol.for_dataset(RowInfo.of(found), name)
                 except UnavailableError as error:
                     if not skip_unavailable:
                         raise
