@@ -1,4 +1,4 @@
-"""The error that a user can mend, and the suggestion that goes with it."""
+"""The errors that are no fault of imbrun, and the suggestion that goes with a user's."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -8,6 +8,10 @@ _LISTED = 24
 
 class InputError(ValueError):
     """A config, data file or results folder cannot be used. The message gives cause and remedy."""
+
+
+class NotApplicableError(ValueError):
+    """The method or the condition is not defined for this problem."""
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:

@@ -27,13 +27,6 @@ EVERY_STEP += [
 
 
 @pytest.fixture
-def mixed(save, blobs):
-    X, y = blobs(90, 40, apart=1.5)
-    X[::7, 0] = np.nan
-    return save(X, y, colour=np.array(["red", "blue", "green"])[(np.arange(130) % 2 + y) % 3])
-
-
-@pytest.fixture
 def predict(mixed, monkeypatch, classified):
     """Run a real trial on data that `tamper` has changed after the split and the hiding."""
 

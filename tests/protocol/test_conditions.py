@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from imbrun.protocol.damage import TrialRows
 from imbrun.protocol.seeds import Seeds
 
 #: A level at which each condition does something.
-LEVELS = dict.fromkeys(CONDITIONS, 0.3)
+LEVELS = dict.fromkeys(CONDITIONS, 0.3) | {"imbalance": 6, "labels_per_class": 5}
+BEFORE_SPLIT = [key for key, condition in CONDITIONS.items() if not condition.needs_split]
 
 
 @pytest.mark.parametrize("key", CONDITIONS)
@@ -28,12 +30,13 @@ def test_a_condition_changes_its_own_copy_and_is_repeatable(blobs, key):
     assert not (np.array_equal(first.X, X) and np.array_equal(first.y, y))
 
 
-@pytest.mark.parametrize("leaky", [False, True])
-@pytest.mark.parametrize("key", CONDITIONS)
+@pytest.mark.parametrize(
+    ("key", "leaky"), [*product(CONDITIONS, [False]), *product(BEFORE_SPLIT, [True])]
+)
 def test_every_condition_reaches_the_trials_of_both_protocols(study, monkeypatch, key, leaky):
     condition, seen = CONDITIONS[key], set()
 
-    def spy(rows, level, *arguments, **options):
+    def spy(rows, level, /, *arguments, **options):
         seen.add(level)
         return condition.apply(rows, level, *arguments, **options)
 

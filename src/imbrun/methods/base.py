@@ -11,13 +11,10 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.multiclass import check_classification_targets
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Labels
+from imbrun.errors import NotApplicableError as NotApplicableError
 from imbrun.methods.inputs import training_set, unseen_rows
 from imbrun.methods.parameters import Estimator, check_parameters, draw_seed
 from imbrun.methods.sklearn_bases import ClassifierMixin
-
-
-class NotApplicableError(ValueError):
-    """The method is not defined for this problem."""
 
 
 class Classifier(ClassifierMixin, Estimator):

@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
 from pydantic import BeforeValidator
 
 _PERCENTAGE = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))\s*%")
@@ -38,3 +39,8 @@ def share(*, zero: bool, one: bool) -> BeforeValidator:
 def rounded(amount: float) -> int:
     """The nearest whole number. A half goes up, even one that floating point has shaved."""
     return math.floor(amount + 0.5 + 1e-9)
+
+
+def rounded_at_random(amount: float, rng: np.random.Generator) -> int:
+    """A whole number whose mean is `amount`: 2.3 gives 3 in 30% of the draws, and else 2."""
+    return math.floor(amount + rng.random())

@@ -1,14 +1,21 @@
 """The keys that the table of conditions gives a config, and the grid that they span."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import product
-from typing import Annotated, Any, NamedTuple
+from math import prod
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, create_model
+from pydantic import AfterValidator, BeforeValidator, TypeAdapter, create_model
 
 from imbrun.data.spec import Section, Several
 from imbrun.protocol.conditions import CONDITIONS, Condition, Level, Levels
-from imbrun.study.values import NotEmpty, no_twins, under
+from imbrun.study.document import Document
+from imbrun.study.values import NotEmpty, no_twins
+
+#: The key `conditions`: how the levels of several conditions are combined.
+Combining = Literal["crossed", "one_at_a_time"]
 
 
 def _sweep(value: Any) -> Any:
@@ -24,6 +31,14 @@ def _section(key: str, condition: Condition) -> type[Section]:
     return create_model(key, __base__=Section, **fields)
 
 
+def _short_form(condition: Condition) -> BeforeValidator:
+    """Let a level be written as its rate. A fault in that is then the condition's, not `rate`'s."""
+    rate = TypeAdapter(condition.type)
+    return BeforeValidator(
+        lambda value: value if isinstance(value, dict) else {"rate": rate.validate_python(value)}
+    )
+
+
 #: The conditions that have options, and so a long form.
 SECTIONS = {key: _section(key, c) for key, c in CONDITIONS.items() if c.options}
 
@@ -36,7 +51,7 @@ def condition_fields() -> dict[str, Any]:
         neutral: Any = condition.neutral
         if key in SECTIONS:
             level, neutral = (
-                Annotated[SECTIONS[key], under("rate")],
+                Annotated[SECTIONS[key], _short_form(condition)],
                 SECTIONS[key].model_validate({"rate": neutral}),
             )
         levels = Annotated[Several[level], NotEmpty, AfterValidator(no_twins)]
@@ -53,30 +68,86 @@ class GridPoint(NamedTuple):
 
 
 class ConditionGrid:
-    """Every combination of the levels in a config."""
+    """The combinations of levels that a config asks for."""
 
     def __init__(self, config: Section) -> None:
-        listed = {key: getattr(config, key) for key in CONDITIONS}
+        settings = dict(config)
+        self.one_at_a_time = settings["conditions"] == "one_at_a_time"
         self.levels = {
-            key: list(dict.fromkeys(level for item in items for level in _levels(key, item)))
-            for key, items in listed.items()
-            if items is not None
+            key: list(dict.fromkeys(lv for item in settings[key] for lv in _levels(key, item)))
+            for key in CONDITIONS
+            if settings[key] is not None
         }
 
-    def values(self) -> dict[str, list[float]]:
-        """The different values of each condition, whatever their options."""
-        levels = self.levels.items()
-        return {key: list(dict.fromkeys(level.value for level in own)) for key, own in levels}
+    def varying(self) -> list[str]:
+        """The conditions that have several values, whatever their options."""
+        return [key for key, own in self.levels.items() if len({lv.value for lv in own}) > 1]
+
+    @property
+    def size(self) -> int:
+        """The number of combinations."""
+        sizes = [len(own) for own in self.levels.values()]
+        return 1 + sum(size - 1 for size in sizes) if self.one_at_a_time else prod(sizes)
 
     def __iter__(self) -> Iterator[GridPoint]:
-        options = {o for levels in self.levels.values() for level in levels for o in level.options}
-        names = [name for name, _ in options]
-        for point in product(*self.levels.values()):
+        for point in self._combinations():
             yield GridPoint(
                 tuple(level for level in point if level.value != CONDITIONS[level.key].neutral),
                 {level.key: level.value for level in point},
-                {n: value for level in point for n, value in level.options if names.count(n) > 1},
+                {name: v for level in point for name, v in level.options if name in self._swept},
             )
+
+    @cached_property
+    def _swept(self) -> set[str]:
+        """The options that have several values, and so are axes."""
+        options = {o for levels in self.levels.values() for level in levels for o in level.options}
+        return {name for name, n_values in Counter(n for n, _ in options).items() if n_values > 1}
+
+    def _combinations(self) -> Iterator[tuple[Level, ...]]:
+        if not self.one_at_a_time:
+            yield from product(*self.levels.values())
+            return
+        firsts = {key: own[0] for key, own in self.levels.items()}
+        yield tuple(firsts.values())
+        for key, own in self.levels.items():
+            for level in own[1:]:
+                yield tuple((firsts | {key: level}).values())
+
+    def held_still(self, named: Collection[str]) -> dict[str, list[Any]]:
+        """The `where` that keeps the conditions at their first level, but for the `named` axes.
+
+        It is empty for crossed conditions, of which any level is as good as another.
+        """
+        where: dict[str, list[Any]] = {}
+        for key, (first, *further) in self.levels.items():
+            is_named = any(axis in named for axis in (key, *CONDITIONS[key].options))
+            if self.one_at_a_time and further and not is_named:
+                where[key] = [first.value]
+                where |= {name: [value] for name, value in first.options if name in self._swept}
+        return where
+
+    def check(self, document: Document, *, leaky: bool) -> None:
+        """Refuse levels that contradict each other or the protocol."""
+        for point in self:
+            keys = [level.key for level in point.levels]
+            for level in point.levels:
+                replaced = CONDITIONS[level.key].replaces
+                if replaced in keys:
+                    message = f"{level.key} stands in place of {replaced}. Remove one of them."
+                    raise document.error((level.key,), message)
+                if leaky and _needs_split(level):
+                    raise document.error(
+                        (level.key,),
+                        f"{level.key} is to leave the test rows as they are, but "
+                        "preprocess_before_split changes all rows before any is a test row. "
+                        "Give each a study of its own.",
+                    )
+
+
+def _needs_split(level: Level) -> bool:
+    condition = CONDITIONS[level.key]
+    by_option = any(value in condition.options[name].needs_split for name, value in level.options)
+    return condition.needs_split or by_option
 
 
 def _levels(key: str, item: Any) -> list[Level]:

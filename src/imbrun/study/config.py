@@ -19,7 +19,7 @@ from pydantic_core import ErrorDetails
 from imbrun.data.spec import DataSpec, Section, Several, Text
 from imbrun.errors import InputError, suggest
 from imbrun.protocol.splits import SPLITS, KFold, Split, read_split
-from imbrun.study.conditions import SECTIONS, condition_fields
+from imbrun.study.conditions import SECTIONS, Combining, condition_fields
 from imbrun.study.document import Document
 from imbrun.study.values import Metrics, MetricSpec, NotEmpty, no_twins, under
 from imbrun.study.views.figures import AnyFigure
@@ -57,6 +57,7 @@ if not TYPE_CHECKING:
 class Config(_Problems):
     """A whole config. It has a further key for each condition."""
 
+    conditions: Combining = "crossed"
     imputer: Any = "none"
     scaler: Any = "minmax"
     sampler: Any = "none"

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
-from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,9 +75,10 @@ def make_plan(
         message = "tuning needs untouched rows to judge by. Use a sweep, or a study of its own."
         raise document.error(("protocol", "preprocess_before_split"), message)
     grid = ConditionGrid(config)
-    n_per_dataset = prod(map(len, grid.levels.values())) * len(leaks) * len(variants)
+    n_per_dataset = grid.size * len(leaks) * len(variants)
     with document.at("dataset"):
         check_size("cells", n_per_dataset * len(config.dataset))
+    grid.check(document, leaky=any(leaks))
     datasets, splits, repeats = _load_datasets(document, config, quick, skip_unavailable)
     with document.at("protocol"):
         check_size("cells", n_per_dataset * len(datasets))

@@ -39,10 +39,11 @@ def default_views(study: Layout) -> tuple[list[TableSpec], list[FigureSpec]]:
 
 def _score_tables(config: Config) -> list[TableSpec]:
     """A table for each metric and condition."""
-    levels = ConditionGrid(config).values()
-    varying = {axis: values for axis, values in levels.items() if len(values) > 1}
+    grid = ConditionGrid(config)
+    varying = grid.varying()
+    places = dict.fromkeys(tuple(point.axes[axis] for axis in varying) for point in grid)
     tables: list[TableSpec] = []
-    for metric, values in product(config.metrics, product(*varying.values())):
+    for metric, values in product(config.metrics, places):
         where = {axis: [value] for axis, value in zip(varying, values, strict=True)}
         shown = {axis: show(value, percent=axis in SHARES) for axis, [value] in where.items()}
         parts = [f"{axis}_{text.removesuffix('%')}" for axis, text in shown.items()]

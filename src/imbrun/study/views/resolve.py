@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from imbrun.errors import InputError
+from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config
 from imbrun.study.document import Document
 from imbrun.study.record import selects
 from imbrun.study.views.defaults import default_views
-from imbrun.study.views.figures import FigureSpec
+from imbrun.study.views.figures import FigureSpec, LineSpec
 from imbrun.study.views.layout import Layout
 from imbrun.study.views.references import read_reference
 from imbrun.study.views.selection import Axes, selector
@@ -32,13 +33,22 @@ def resolve_views(
         tables, default_figures = default_views(study)
         figures = default_figures if figures is None else figures
     tables = _laid_out(document, "tables", tables, study)
-    figures = _laid_out(document, "figures", figures or [], study)
+    figures = _laid_out(document, "figures", [_along_one(f, config) for f in figures or []], study)
     if config.verdict:
         with document.at("verdict"):
             is_shown = shown_by(tables, figures, cells)
             running = [cell for cell in cells if config.cells == "all" or is_shown(cell)]
             resolve_claim(config, running)
     return tables, figures
+
+
+def _along_one(figure: FigureSpec, config: Config) -> FigureSpec:
+    """Where conditions vary one at a time, a line leaves out those that it does not name."""
+    if not isinstance(figure, LineSpec):
+        return figure
+    named = [figure.x, *figure.lines, *(figure.panels or []), *figure.where]
+    where = figure.where | ConditionGrid(config).held_still(named)
+    return figure.model_copy(update={"where": where})
 
 
 def resolve_claim(config: Config, cells: Sequence[Axes]) -> ClaimSpec | None:
