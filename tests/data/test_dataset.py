@@ -66,3 +66,31 @@ def test_further_rows_may_come_from_a_data_frame(known):
 def test_further_rows_that_do_not_fit_are_refused(known, text, message):
     with pytest.raises(InputError, match=message):
         further(known, text)
+
+
+GAPS = (
+    'x,note,class\n,,\n0.5,u,a\n\n1.5,"v\nw",b\n,,\n,,\n?,?,\n2.5,u,c\n3.5,v,a\n4.5,u,b\n5.5,u,a\n'
+)
+
+
+@pytest.mark.parametrize("file", ["data.csv", "data.xlsx", "data.parquet"])
+def test_rows_keep_the_numbers_that_pandas_gives_them(read, file):
+    Path("data.csv").write_text(GAPS)
+    frame = pd.read_csv("data.csv", na_values="?")
+    frame.to_excel("data.xlsx", index=False)
+    frame.to_parquet("data.parquet")
+    data = read(path=file, class_sizes={"a": 2, "b": 2})
+    assert data.row_numbers.tolist() == [1, 2, 7, 8]
+    assert frame["x"][data.row_numbers].tolist() == data.X[:, 0].tolist()
+
+
+def test_a_thinned_data_set_keeps_its_row_numbers(read):
+    whole = read(name="haberman")
+    thin = whole.thinned(50, 5)
+    assert len(thin.y) < 60
+    np.testing.assert_array_equal(whole.X[thin.row_numbers], thin.X)
+
+
+def test_other_row_numbers_change_the_stored_trials_but_not_the_data(read):
+    plain, shifted = read("x,class\n1,a\n2,b\n"), read("x,class\n1,a\n,\n2,b\n")
+    assert plain.digest == plain.content_digest == shifted.content_digest != shifted.digest

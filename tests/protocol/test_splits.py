@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imbrun.protocol.seeds import Seeds
-from imbrun.protocol.splits import HoldOut, KFold, RowInfo
+from imbrun.protocol.splits import FixedFolds, HoldOut, KFold, RowInfo
 
 SIZES = st.lists(st.integers(1, 40), min_size=2, max_size=5)
 
@@ -127,3 +127,12 @@ def test_copies_are_tested_once_and_together_and_stratified(sizes, k, seed):
     assert not any(set(copies[train]) & set(copies[test]) for train, test in parts)
     counts = [np.bincount(classes(sizes)[np.unique(copies[t])], minlength=5) for _, t in parts]
     assert np.ptp(counts, axis=0).max() <= 1
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+@pytest.mark.parametrize("split", [KFold(folds=2), HoldOut(), FixedFolds(folds=1, untested=0.5)])
+def test_a_split_knows_whether_all_its_trials_test_the_same_rows(split, repeats):
+    info = RowInfo(classes([20, 20]), folds=np.arange(40) % 2 - 1)
+    trials = product(range(repeats), range(split.n_folds))
+    tested = {frozenset(split.rows(info, Seeds(0, *trial))[1]) for trial in trials}
+    assert split.tests_same_rows(repeats) == (len(tested) == 1)

@@ -40,7 +40,9 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) 
     if groups is not None and folds is not None and _splits_a_group(groups, folds):
         raise InputError(f"The fixed folds split a group of {group!r}. Use one of the two.")
 
-    dataset = Dataset(name, X, classes.codes, tuple(classes.names), columns, groups, folds)
+    dataset = Dataset(
+        name, X, classes.codes, tuple(classes.names), columns, groups, folds, places=sheet.places
+    )
     unlabelled = np.flatnonzero(dataset.y == UNLABELLED)
     if len(void := unlabelled[np.isnan(X[unlabelled]).all(axis=1)]):
         dataset = dataset.take(np.delete(np.arange(len(X)), void))

@@ -29,6 +29,8 @@ class Dataset:
     folds: Ints | None = None
     #: If some rows are copies of others: a number for each row, which its copies share.
     copies: Ints | None = None
+    #: What `row_numbers` gives, unless that is 0, 1, 2, ...
+    places: Ints | None = None
     target: str = "class"
     source: str = ""
     citation: str = ""
@@ -63,8 +65,21 @@ class Dataset:
         return int(np.isnan(self.X).sum())
 
     @cached_property
+    def row_numbers(self) -> Ints:
+        """Each row's place from 0 among the rows of its file, whichever others were left out."""
+        return np.arange(len(self.y)) if self.places is None else self.places
+
+    @cached_property
     def digest(self) -> str:
-        """A hash of all that can affect a result. No name is part of it."""
+        """A hash of all that can affect a stored trial, which has its test rows' numbers too."""
+        if np.array_equal(self.row_numbers, np.arange(len(self.y))):
+            return self.content_digest
+        numbers = self.row_numbers.astype("<i8").tobytes()
+        return sha256(self.content_digest.encode() + numbers).hexdigest()
+
+    @cached_property
+    def content_digest(self) -> str:
+        """A hash of all that can affect a score. No name is part of it."""
         digest = sha256(repr(self.X.shape).encode())
         parts = [self.X, self.y, self.categorical, self.groups, self.folds]
         for part in parts if self.copies is None else [*parts, self.copies]:
@@ -85,6 +100,7 @@ class Dataset:
             groups=None if self.groups is None else self.groups[rows],
             folds=None if self.folds is None else self.folds[rows],
             copies=None if self.copies is None else self.copies[rows],
+            places=self.row_numbers[rows],
         )
 
     def thinned(self, n_rows: int, least: int) -> "Dataset":

@@ -46,6 +46,8 @@ class Sheet:
     #: Where the rows come from several files: each row's file, and the fold that tests it or -1.
     files: Labels | None = None
     folds: Ints | None = None
+    #: Each row's place among its file's rows as pandas counts them, unless that is 0, 1, 2, ...
+    places: Ints | None = None
 
     @classmethod
     def from_columns(

@@ -64,6 +64,10 @@ class Split(BaseModel):
         """The share of the rows that a trial tests, which the corrected t-test needs."""
         raise NotImplementedError
 
+    def tests_same_rows(self, repeats: int) -> bool:
+        """Whether every trial of a cell with so many repeats tests the same rows."""
+        return self.n_folds == 1 and (repeats == 1 or not self.is_random)
+
     def describe(self, repeats: int) -> str:
         """The splits in a sentence, such as `5 × 10 folds`."""
         raise NotImplementedError

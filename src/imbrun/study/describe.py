@@ -116,7 +116,7 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
     values_hash, labels_hash = _hashes(dataset)
     return DataRecord(
         name=name,
-        sha256=dataset.digest,
+        sha256=dataset.content_digest,
         values_hash=values_hash,
         labels_hash=labels_hash,
         source=dataset.source,

@@ -53,7 +53,7 @@ VARIANTS = {
 def test_a_file_as_people_save_it_gives_the_clean_result(read, variant):
     clean = read(CLEAN)
     assert (clean.X[1].tolist(), clean.class_counts) == ([1.5, 1237, 2], [18, 6])
-    assert read(VARIANTS[variant]).digest == clean.digest
+    assert read(VARIANTS[variant]).content_digest == clean.digest
 
 
 def test_features_may_share_a_name(read):

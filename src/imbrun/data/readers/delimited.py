@@ -49,7 +49,19 @@ def read_delimited(origin: str, text: str, header: bool | None = None) -> Sheet:
     rows = [row for width in set(widths[separator]) for row in _rows(sample, separator, width)]
     top = find_header(sorted(rows), header)
     columns, lines = split_table(origin, text, separator, len(top.names), top.first_line)
-    return replace(top.sheet(origin, columns, lines), separator=separator)
+    sheet = top.sheet(origin, columns, lines)
+    return replace(sheet, separator=separator, places=_places(text, separator, top.end, lines))
+
+
+def _places(text: str, separator: str, header_end: int, lines: Ints) -> Ints | None:
+    """Each row's place as pandas counts: an empty line is no row, but one of empty cells is."""
+    if separator == " " or lines[-1] - header_end == len(lines):
+        return None
+    all_lines = text.split("\n")
+    skipped = np.setdiff1d(np.arange(header_end + 1, lines[-1]), lines, assume_unique=True)
+    empty_cells = re.compile(rf'[ "]*+[{separator}][ "{separator}]*')
+    empty_rows = [line for line in skipped if empty_cells.fullmatch(all_lines[line - 1])]
+    return np.arange(len(lines)) + np.searchsorted(empty_rows, lines)
 
 
 def split_table(

@@ -23,6 +23,8 @@ class Header(NamedTuple):
     first_line: int
     has_header: bool
     notes: list[str]
+    #: The header's last line or, without one, the line before the first row.
+    end: int
 
     def sheet(self, origin: str, columns: Sequence[Cells], lines: Ints) -> Sheet:
         """The sheet, without the columns of nothing that stray separators make."""
@@ -53,7 +55,7 @@ def find_header(sample: list[Row], header: bool | None) -> Header:
         start, is_header = start - 1, True  # R writes no header cell over its row names.
     notes = [f"the table starts at line {sample[start][0]}"] if start else []
     if not (is_header if header is None else header):
-        return Header([""] * width, sample[start][0], False, notes)
+        return Header([""] * width, sample[start][0], False, notes, sample[start][0] - 1)
 
     names, below = rows[start], [cells for cells in rows[start + 1 :] if len(cells) == width]
     if len(names) == width - 1 and any(cells[-1] for cells in below):
@@ -64,7 +66,7 @@ def find_header(sample: list[Row], header: bool | None) -> Header:
         names = _better_names(names, _fitted(rows[start], len(names)))
         notes.append(f"lines {sample[start - 1][0]} and {sample[start][0]} are both headers")
     first_line = sample[start + 1][0] if sample[start + 1 :] else sample[start][0] + 1
-    return Header(names, first_line, True, notes)
+    return Header(names, first_line, True, notes, sample[start][0])
 
 
 def usual_width(widths: Iterable[int]) -> int:

@@ -26,6 +26,7 @@ class FoldFiles(NamedTuple):
 class _Row(NamedTuple):
     file: str
     line: int
+    place: int
     cells: tuple[str, ...]
 
 
@@ -80,6 +81,7 @@ def read_folds(pairs: list[FoldFiles], *, fixed: bool = True) -> Sheet:
         lines=np.array([row.line for row in rows]),
         files=np.array([row.file for row in rows], dtype=object),
         folds=folds if fixed else None,
+        places=np.array([row.place for row in rows]) if fixed else None,
         notes=[_note(pairs, untested, tests[0], fixed)],
     )
 
@@ -96,7 +98,8 @@ def _set_of(pair: FoldFiles) -> str:
 
 def _rows(sheet: Sheet) -> list[_Row]:
     cells = zip(*map(as_text, sheet.columns.values()), strict=True)
-    return [_Row(sheet.origin, *row) for row in zip(sheet.lines.tolist(), cells, strict=True)]
+    rows = zip(sheet.lines.tolist(), range(len(sheet)), cells, strict=True)
+    return [_Row(sheet.origin, *row) for row in rows]
 
 
 def _untested(

@@ -1,6 +1,7 @@
 """Workbooks of Excel and of LibreOffice."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from io import BytesIO
 from typing import Any
@@ -33,7 +34,9 @@ def read_workbook(origin: str, content: bytes, header: bool | None = None) -> Sh
         top.notes.append(f"read from {name!r}, the largest worksheet")
     body = {line: row for line, row in rows if line >= top.first_line}
     columns = list(map(_column, zip(*body.values(), strict=True)))
-    return top.sheet(origin, columns, np.array(list(body)))
+    lines = np.array(list(body))
+    # pandas counts the empty rows under the header too.
+    return replace(top.sheet(origin, columns, lines), places=lines - top.end - 1)
 
 
 def _rows(origin: str, book: Any, name: str) -> list[tuple[int, list[Any]]]:
