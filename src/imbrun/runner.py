@@ -107,7 +107,7 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
         folder.mkdir(parents=True, exist_ok=True)
     with locked(folder), open_store(folder) as store:
         check_owner(folder, store, record)  # Another run may have ended while this one waited.
-        schedule = Schedule(plan, identities, store)
+        schedule = Schedule(plan, identities, store, record.metrics)
         cells = zip(plan.cells, identities, strict=True)
         store.begin_run(record.model_dump_json(), [(c.dataset, i) for c, i in cells if i])
         store.archive(schedule.outdated)
@@ -123,7 +123,9 @@ def run_plan(plan: Plan, folder: Path, options: Options, observer: Observer) -> 
             raise
         report = write_outputs(folder, store, record)
         ran_user_code = any(task.method.snapshots for task in schedule.work.tasks.values())
-        outdated = Schedule(plan, identities, store).outdated if ran_user_code else []
+        outdated = (
+            Schedule(plan, identities, store, record.metrics).outdated if ran_user_code else []
+        )
         if outdated:
             report.remarks.append(
                 f"{len(outdated):,} trials loaded a module of yours that is not as it is here now: "
@@ -139,7 +141,7 @@ def preview(plan: Plan, folder: Path, observer: Observer) -> None:
     record_config_path(record, plan, folder)
     with existing_store(folder) as store:
         _check_folder(folder, store, record)
-        observer.begin(record, Schedule(plan, identities, store))
+        observer.begin(record, Schedule(plan, identities, store, record.metrics))
 
 
 def _check_folder(folder: Path, store: Store, record: Record) -> None:

@@ -115,7 +115,7 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
     ]
     checks = []
     with open_store(None) as store:
-        schedule = Schedule(plan, identities, store)
+        schedule = Schedule(plan, identities, store, record.metrics)
         observer.begin(record, schedule)
         execute(schedule, store, options, observer)
         for cell, stored in zip(cells, record.cells, strict=True):
@@ -158,6 +158,7 @@ def _plan(folder: Path, manifest: Manifest) -> Plan:
     # These choose no cell, and are dropped: a verdict needs all cells, and `published` its file.
     figures = [f for f in manifest.config.get("figures", []) if f.get("kind") != "published"]
     config = manifest.config | {"published": None, "verdict": None, "figures": figures}
+    config["predictions"] = False
     document = Document(config, start.resolve() / MANIFEST)
     try:
         return make_plan(document, quick=manifest.quick, skip_unavailable=True)

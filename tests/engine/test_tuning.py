@@ -17,6 +17,7 @@ from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import KFold, RowInfo
 from imbrun.store import open_store
 from imbrun.study.method import Tuning
+from imbrun.study.metrics import MetricSpec
 from imbrun.study.plan import make_plan
 from imbrun.study.record import Record
 
@@ -26,7 +27,7 @@ SEEDS = Seeds(0, 0, 0)
 def chosen(X, y, metric, **steps):
     method = make_plan({"dataset": "haberman"} | steps).cells[0].method
     problem = Problem(X, X[:0], np.zeros(X.shape[1], bool), SEEDS)
-    return choose(problem, y, method, Tuning(metric, None, 4))[1]
+    return choose(problem, y, method, Tuning(MetricSpec(name=metric), 4))[1]
 
 
 def inner_folds(y):

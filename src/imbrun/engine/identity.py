@@ -22,6 +22,7 @@ _NEUTRAL = (
     "imbrun.errors",
     "imbrun.methods.registry",
     "imbrun.store",
+    "imbrun.study.document",
     "imbrun.study.user_code.plugins",
 )
 # Only tuned trials use this.
@@ -38,7 +39,7 @@ def identify(plan: Plan, cell: Cell) -> Identity | None:
         plan.splits[cell.dataset].model_dump(exclude={"repeats", "preprocess_before_split"}),
         cell.levels,
         [(step.role, step.settings) for step in method.steps],
-        [str(method.threshold), method.tuning] if method.tuning else method.threshold,
+        [str(method.threshold), method.tuning.settings] if method.tuning else method.threshold,
         cell.leaky,
     ]
     code = [

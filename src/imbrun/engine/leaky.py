@@ -43,6 +43,8 @@ class _Sampled(NamedTuple):
 
     X: Floats
     y: Ints
+    #: Each row's place in the data set, or `ADDED`.
+    origin: Ints
     #: Here outliers have no class, so they train in every fold and are never scored.
     info: RowInfo
     #: As before sampling, but with the sampler's log.
@@ -98,7 +100,8 @@ def _sample(task: Task, damaged: _Damaged, seeds: Seeds) -> _Sampled:
     info = RowInfo(
         testable, ids_of_rows(data.groups, origin), ids_of_rows(data.copies, origin), folds
     )
-    return _Sampled(X, y, info, prepared._replace(train=prepared.train._replace(log=sample.log)))
+    logged = prepared._replace(train=prepared.train._replace(log=sample.log))
+    return _Sampled(X, y, origin, info, logged)
 
 
 def _places(before: PreparedRows, y: Ints, sample: Sample) -> Ints:
@@ -124,4 +127,5 @@ def _split(task: Task, data: _Sampled, seeds: Seeds) -> ScoredFold:
     training = data.prepared.train._replace(X=X, unfilled=X, used=np.full(len(X), True))
     prepared = data.prepared._replace(train=training, test=X_test)
     rows = TrialRows(X, data.y[train], train, X_test, categorical)
-    return ScoredFold(Fold(Problem(X, X_test, categorical, seeds), prepared), rows, data.y[test])
+    fold = Fold(Problem(X, X_test, categorical, seeds), prepared)
+    return ScoredFold(fold, rows, data.y[test], data.origin[test])

@@ -2,16 +2,19 @@
 
 import traceback
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from imbrun.arrays import Ints
+from imbrun.data.dataset import Dataset
 from imbrun.engine.estimator import MethodEstimator
 from imbrun.engine.fold import Fold, Problem
 from imbrun.engine.work import Job, Task, TrialId, Work
 from imbrun.methods.base import NotApplicableError, class_counts
-from imbrun.metrics.table import of_rows
+from imbrun.metrics.packing import pack
+from imbrun.metrics.predictions import NOT_IN_DATA, Predictions
 from imbrun.protocol import conditions
 from imbrun.protocol.conditions import Levels
 from imbrun.protocol.damage import ADDED, TrialRows
@@ -23,8 +26,10 @@ from imbrun.store import Outcome, Trial
 class ScoredFold:
     """A fold with the true labels, which stay here."""
 
-    def __init__(self, fold: Fold, rows: TrialRows, y_test: Ints) -> None:
+    def __init__(self, fold: Fold, rows: TrialRows, y_test: Ints, origin_test: Ints) -> None:
         self._fold, self._rows, self._y_test = fold, rows, y_test
+        #: Each test row's place in the data set, or `ADDED`.
+        self._origin_test = origin_test
         self._labels: dict[Levels, Ints] = {}
 
     def _visible(self, levels: Levels) -> Ints:
@@ -33,16 +38,15 @@ class ScoredFold:
             self._labels[levels] = conditions.apply(levels, self._rows, seeds, "labels").y
         return self._labels[levels]
 
-    def outcome(self, task: Task) -> Outcome:
-        """Run a task's method on this fold, and score it."""
+    def run(self, task: Task) -> tuple[Outcome, bytes | None]:
+        """Run a task's method on this fold. Give its scores, and the predictions to keep."""
         fold, visible = self._fold, self._visible(task.levels)
         estimator = MethodEstimator(task.method, fold.problem.categorical, fold.problem.seeds)
         answer = estimator.fit_fold(fold, visible).answer_fold(fold)
         n_classes = len(task.dataset.classes)
-        predictions = answer.against(self._y_test, n_classes)
-        return Outcome(
+        predictions = self._with_rows(answer.against(self._y_test, n_classes), task.dataset)
+        outcome = Outcome(
             confusion=predictions.confusion().tolist(),
-            scores=of_rows(predictions),
             labelled=class_counts(visible, n_classes).tolist(),
             sampled=class_counts(estimator.sampled_, n_classes).tolist(),
             prepare_seconds=round(estimator.prepare_seconds_, 6),
@@ -50,6 +54,16 @@ class ScoredFold:
             predict_seconds=round(answer.log.seconds, 6),
             fallbacks=list(dict.fromkeys(estimator.fallbacks_ + answer.log.fallbacks)),
             tuned=estimator.tuned_,
+        )
+        task.scoring.complete(outcome, predictions)
+        return outcome, pack(predictions) if task.scoring.keeps_predictions else None
+
+    def _with_rows(self, predictions: Predictions, data: Dataset) -> Predictions:
+        origin = self._origin_test
+        return replace(
+            predictions,
+            rows=np.where(origin == ADDED, NOT_IN_DATA, data.row_numbers[origin]),
+            groups=ids_of_rows(data.copies if data.groups is None else data.groups, origin),
         )
 
 
@@ -70,7 +84,7 @@ def _make_fold(task: Task, seeds: Seeds) -> ScoredFold:
         rows = rows.take(rows.shuffle)
     groups, copies = (ids_of_rows(parts, rows.origin) for parts in (data.groups, data.copies))
     problem = Problem(rows.X, rows.X_test, data.categorical, seeds, groups, copies)
-    return ScoredFold(Fold(problem), rows, data.y[test])
+    return ScoredFold(Fold(problem), rows, data.y[test], test)
 
 
 def ids_of_rows(parts: Ints | None, origin: Ints) -> Ints | None:
@@ -84,7 +98,7 @@ def ids_of_rows(parts: Ints | None, origin: Ints) -> Ints | None:
 def attempt(trial_id: TrialId, task: Task, fold: Callable[[], ScoredFold]) -> Trial:
     """The trial, however it ends. An error fails no other."""
     try:
-        return Trial(*trial_id, "done", fold().outcome(task))
+        return Trial(*trial_id, "done", *fold().run(task))
     except NotApplicableError as error:
         return Trial(*trial_id, "not applicable", Outcome(str(error)))
     except (Exception, SystemExit) as error:

@@ -9,18 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from imbrun.arrays import UNLABELLED, Floats, Ints
+from imbrun.arrays import UNLABELLED, Ints
 from imbrun.engine.fold import Fold, Problem
+from imbrun.engine.threshold import DECIMALS, best_threshold
 from imbrun.methods.base import NotApplicableError
-from imbrun.metrics.counts import Counts
 from imbrun.metrics.predictions import Predictions
-from imbrun.metrics.table import METRICS, CountMetric
+from imbrun.metrics.scores import UndefinedError
 from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.splits import KFold, RowInfo
 from imbrun.study.method import THRESHOLD, Method, Tune, Tuning
-
-#: Merits that agree to so many decimals are equal.
-_DECIMALS = 12
+from imbrun.study.metrics import MetricSpec
 
 
 @dataclass
@@ -32,6 +30,8 @@ class _Candidate:
     folds: list[Predictions] = field(default_factory=list)
     #: What kept it from answering on some inner fold.
     error: Exception | None = None
+    #: Why the metric cannot judge its answers.
+    undefined: str = ""
 
 
 def choose(
@@ -53,8 +53,12 @@ def choose(
         f"tuning: values that raised {type(fault).__name__} were passed over" for fault in faults
     ]
 
-    judged = [_judge(candidate, method.threshold, tuning) for candidate in candidates]
-    merits = np.array([merit for merit, _ in judged]).round(_DECIMALS)
+    judged = [_judge(candidate, method.threshold, tuning.metric) for candidate in candidates]
+    fallbacks += [
+        f"tuning: {tuning.metric.label} could not judge values with which {why}"
+        for why in dict.fromkeys(c.undefined for c in candidates if c.undefined)
+    ]
+    merits = np.array([merit for merit, _ in judged]).round(DECIMALS)
     at = int(np.nan_to_num(merits, nan=-np.inf).argmax())
     best, threshold = candidates[at], judged[at][1]
     if np.isnan(merits[at]):
@@ -84,53 +88,17 @@ def _cross_validate(
 
 
 def _judge(
-    candidate: _Candidate, threshold: float | Tune | None, tuning: Tuning
+    candidate: _Candidate, threshold: float | Tune | None, spec: MetricSpec
 ) -> tuple[float, float | None]:
     """A candidate's merit, NaN if it has none, at the best of the thresholds allowed."""
-    metric, settings = METRICS[tuning.metric], {"beta": tuning.beta} if tuning.beta else {}
     listed = threshold.values if isinstance(threshold, Tune) else (threshold,)
     first = listed[0] if listed else None
     if candidate.error or not candidate.folds:
         return np.nan, first
-    if threshold is None:
-        return metric.sign * metric.of_folds(candidate.folds, **settings), None
-    scored = [
-        (fold.truth, fold.scores[:, 1]) for fold in candidate.folds if fold.scores is not None
-    ]
-    if not scored:
+    try:
+        if threshold is None:
+            return spec.sign * spec.metric.of_folds(candidate.folds, **spec.settings), None
+        return best_threshold(candidate.folds, list(listed), spec) or (np.nan, first)
+    except UndefinedError as error:
+        candidate.undefined = str(error)
         return np.nan, first
-
-    truth, scores = (np.concatenate(parts) for parts in zip(*scored, strict=True))
-    thresholds = list(listed) or _between(scores)
-    counts = Counts(_confusions(truth, scores, np.array(thresholds)))
-    # A metric of the scores, such as ROC AUC, ranks candidates but is the same at every threshold.
-    chooser = metric if isinstance(metric, CountMetric) else METRICS["mcc"]
-    assert isinstance(chooser, CountMetric)
-    merits = chooser.sign * chooser.of_counts(counts, **settings)
-    if not len(merits) or np.isnan(merits).any():
-        return np.nan, first
-    tied = np.flatnonzero(merits.round(_DECIMALS) == merits.round(_DECIMALS).max())
-    best = tied[0 if listed else len(tied) // 2]
-    if chooser is metric:
-        return merits[best], thresholds[best]
-    return metric.sign * metric.of_folds(candidate.folds), thresholds[best]
-
-
-def _between(scores: Floats) -> list[float]:
-    """A threshold in each gap between the scores."""
-    distinct = np.unique(scores)
-    return (distinct[:-1] / 2 + distinct[1:] / 2).tolist()
-
-
-def _confusions(truth: Ints, scores: Floats, thresholds: Floats) -> Ints:
-    """The confusion matrix at each threshold.
-
-    >>> _confusions(np.array([0, 0, 1]), np.array([0.1, 0.6, 0.9]), np.array([0.5])).tolist()
-    [[[1, 1], [0, 1]]]
-    """
-    confusions = np.empty((len(thresholds), 2, 2), np.int64)
-    for label in (0, 1):
-        own = np.sort(scores[truth == label])
-        confusions[:, label, 0] = own.searchsorted(thresholds, side="right")
-        confusions[:, label, 1] = len(own) - confusions[:, label, 0]
-    return confusions

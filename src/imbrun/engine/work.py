@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from imbrun.data.dataset import Dataset
+from imbrun.engine.scoring import Scoring
 from imbrun.protocol.conditions import Levels
 from imbrun.protocol.splits import Split
 from imbrun.study.method import Method, Step
+from imbrun.study.user_code.plugins import Plugin
 
 
 class Task(NamedTuple):
@@ -17,6 +19,7 @@ class Task(NamedTuple):
     levels: Levels
     method: Method
     leaky: bool = False
+    scoring: Scoring = Scoring()
 
 
 class TrialId(NamedTuple):
@@ -46,3 +49,11 @@ class Work:
         steps = {step for task in self.tasks.values() for step in task.method.steps}
         parts = {(part.role, part.name): part for step in steps for part in step.parts()}
         return [parts[key] for key in sorted(parts)]
+
+    def plugins(self) -> list[Plugin]:
+        """The user's classes and metrics that the work runs."""
+        found = {step.plugin for step in self.steps()}
+        for task in self.tasks.values():
+            tuning = [task.method.tuning.metric] if task.method.tuning else []
+            found |= {metric.function for metric in (*task.scoring.of_rows, *tuning)}
+        return [plugin for plugin in found if plugin]

@@ -70,3 +70,18 @@ def precision(counts: Counts) -> Floats:
 def accuracy(counts: Counts) -> Floats:
     """The share of right predictions."""
     return _ratio(counts.hits, counts.total).sum(axis=1)
+
+
+def kappa(counts: Counts) -> Floats:
+    """Cohen's: how far the accuracy lies from that of chance towards 1."""
+    total = counts.total[:, 0]
+    by_chance = (counts.actual * counts.called).sum(axis=1)
+    return _ratio(counts.hits.sum(axis=1) * total - by_chance, total**2 - by_chance)
+
+
+def cost(counts: Counts, false_negative: float, false_positive: float) -> Floats:
+    """The mean cost of a row. Only two classes have these kinds of mistake."""
+    misses = counts.actual - counts.hits
+    if misses.shape[1] > 2:
+        return np.full(len(misses), np.nan)
+    return _ratio(misses @ np.array([false_positive, false_negative]), counts.total[:, 0])

@@ -1,11 +1,15 @@
-"""What a method said of the test rows, and the metrics that need its scores."""
+"""What a method said of the test rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints
+from imbrun.arrays import Floats, Ints, Mask
+
+#: The number of a test row that is not in the data, since a sampler made it.
+NOT_IN_DATA = -1
 
 
 @dataclass(frozen=True)
@@ -19,17 +23,48 @@ class Predictions:
     n_classes: int
     #: Whether the scores are probabilities, and not a margin such as an SVM's.
     probabilities: bool = False
+    #: Each row's number in the data, from 0.
+    rows: Ints | None = None
+    #: Rows with the same number here depend on each other, as those of one patient do.
+    groups: Ints | None = None
+    #: The trial, where predictions come from a store.
+    repeat: int = 0
+    fold: int = 0
+    #: How often each row (down) is in each bootstrap resample (across). With these, every sum over
+    #: the rows, and so every metric, gains a first axis: that of the resamples.
+    weights: Floats | None = None
+    #: What `ranks` has sorted, which all resamples of the same rows share.
+    _ranks: dict[int, Ints] = field(default_factory=dict, repr=False, compare=False)
+
+    def resampled(self, weights: Floats) -> Self:
+        """The same rows, with these weights."""
+        return replace(self, weights=weights)
+
+    def count(self, bins: Ints, n_bins: int) -> Floats:
+        """The number of rows in each bin, given each row's bin."""
+        if self.weights is None:
+            return np.bincount(bins, minlength=n_bins).astype(float)
+        from scipy.sparse import csc_array
+
+        n_rows = len(bins)
+        in_bin = csc_array((np.ones(n_rows), bins, np.arange(n_rows + 1)), shape=(n_bins, n_rows))
+        return (in_bin @ self.weights).T
+
+    def mean(self, values: Floats) -> Floats:
+        """The mean of a value that each row has."""
+        if self.weights is None:
+            return values.mean()
+        return values @ self.weights / self.weights.sum(axis=0)
 
     def confusion(self) -> Ints:
         """The rows of each true class (down) that were given each class (across)."""
-        cells = np.bincount(
-            self.truth * self.n_classes + self.predicted, minlength=self.n_classes**2
-        )
-        return cells.reshape(self.n_classes, self.n_classes)
+        k = self.n_classes
+        cells = self.count(self.truth * k + self.predicted, k * k).astype(np.int64)
+        return cells.reshape(*cells.shape[:-1], k, k)
 
     @cached_property
-    def rankings(self) -> list[tuple[Floats, Ints]]:
-        """From the highest score down, how many rows at each are of the class, and how many in all.
+    def rankings(self) -> list[tuple[Floats, Floats]]:
+        """From the highest score down, how many rows at each rank are of the class, and in all.
 
         There is one for the positive class or, of more classes, for each that has test rows. There
         is none without scores, or if the test rows have a single class.
@@ -37,27 +72,26 @@ class Predictions:
         present = np.flatnonzero(np.bincount(self.truth)).tolist()
         if self.scores is None or len(present) < 2:
             return []
-        found: list[tuple[Floats, Ints]] = []
+        found: list[tuple[Floats, Floats]] = []
         for label in [1] if self.n_classes == 2 else present:
-            _, rank = np.unique(-self.scores[:, label], return_inverse=True)
-            found.append((np.bincount(rank, self.truth == label).astype(float), np.bincount(rank)))
+            is_own = self.truth == label
+            if label not in self._ranks:
+                self._ranks[label] = _ranks(self.scores[:, label], is_own)
+            ranks = self._ranks[label]
+            counts = self.count(2 * ranks + is_own, 2 * (int(ranks.max()) + 1))
+            others, hits = counts[..., 0::2], counts[..., 1::2]
+            found.append((hits, hits + others))
         return found
 
 
-def roc_auc(predictions: Predictions) -> float | None:
-    """The chance that a row of the class scores above another row, with half for a tie."""
-    values = []
-    for hits, n_rows in predictions.rankings:
-        found, false_alarms = hits.cumsum(), n_rows - hits
-        values.append(false_alarms @ (found - hits / 2) / (found[-1] * false_alarms.sum()))
-    return _mean(values)
+def _ranks(scores: Floats, is_own: Mask) -> Ints:
+    """Each row's rank, from the highest score down.
 
+    Equal scores share a rank. So do all the other rows between two scores of the class, since their
+    order changes no curve.
 
-def average_precision(predictions: Predictions) -> float | None:
-    """The mean, over the rows of the class, of the precision among the rows that score as high."""
-    rankings = predictions.rankings
-    return _mean([hits @ (hits.cumsum() / n.cumsum()) / hits.sum() for hits, n in rankings])
-
-
-def _mean(values: list[float]) -> float | None:
-    return float(sum(values) / len(values)) if values else None
+    >>> _ranks(np.array([9, 7, 7, 5, 4, 1]), np.array([0, 1, 0, 0, 0, 1], bool)).tolist()
+    [0, 1, 1, 2, 2, 3]
+    """
+    steps = np.unique(-scores[is_own])
+    return steps.searchsorted(-scores, "left") + steps.searchsorted(-scores, "right")

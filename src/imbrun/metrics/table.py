@@ -6,11 +6,12 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from imbrun.arrays import Floats
-from imbrun.metrics import counts
+from imbrun.metrics import counts, scores
 from imbrun.metrics.counts import Counts
-from imbrun.metrics.predictions import Predictions, average_precision, roc_auc
+from imbrun.metrics.predictions import Predictions
 
 SAME, MEAN = "the same", "mean over classes"
+SIGNED, NOT_NEGATIVE = (-1, 1), (0, np.inf)
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,21 @@ class Metric:
     more_classes: str
     _: KW_ONLY
     lower_is_better: bool = False
+    #: The least and the most that it can be.
+    bounds: tuple[float, float] = (0, 1)
 
     @property
     def sign(self) -> int:
         """1 if more is better, and else -1."""
         return -1 if self.lower_is_better else 1
 
+    def of_rows(self, predictions: Predictions, **settings: float) -> Floats:
+        """Its value on some test rows, or on each of their resamples; NaN where undefined."""
+        raise NotImplementedError
+
     def of_folds(self, folds: Sequence[Predictions], **settings: float) -> float:
         """One value for several test sets, as tuning needs it; NaN if they define none."""
-        return np.nan
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,11 @@ class CountMetric(Metric):
         """
         return np.where(stack.defined, self.formula(stack, **settings), np.nan)
 
+    def of_rows(self, predictions: Predictions, **settings: float) -> Floats:
+        confusions = predictions.confusion()
+        stack = Counts(confusions.reshape(-1, *confusions.shape[-2:]))
+        return self.of_counts(stack, **settings).reshape(confusions.shape[:-2])
+
     def of_folds(self, folds: Sequence[Predictions], **settings: float) -> float:
         pooled = np.array([sum(fold.confusion() for fold in folds)])
         return float(self.of_counts(Counts(pooled), **settings)[0])
@@ -55,13 +67,22 @@ class CountMetric(Metric):
 
 @dataclass(frozen=True)
 class RowMetric(Metric):
-    """One that needs the test rows' scores. Every trial computes and stores it, or else None."""
+    """One that needs the test rows themselves, and so their stored predictions."""
 
-    formula: Callable[[Predictions], float | None]
+    formula: Callable[..., Floats]
+    _: KW_ONLY
+    #: Whether it may depend on the predicted classes, and so on the threshold.
+    reads_predicted: bool = False
+    #: If not, what `threshold: tune` makes as high as it can, given the counts at each threshold.
+    of_threshold: Callable[..., Floats] = counts.mcc
+
+    def of_rows(self, predictions: Predictions, **settings: float) -> Floats:
+        return self.formula(predictions, **settings)
 
     def of_folds(self, folds: Sequence[Predictions], **settings: float) -> float:
-        values = [value for value in map(self.formula, folds) if value is not None]
-        return sum(values) / len(values) if values else np.nan
+        values = np.array([self.formula(fold, **settings) for fold in folds])
+        defined = values[~np.isnan(values)]
+        return float(defined.mean()) if len(defined) else np.nan
 
 
 @dataclass(frozen=True)
@@ -71,6 +92,7 @@ class TimeMetric(Metric):
     parts: tuple[str, ...]
     _: KW_ONLY
     lower_is_better: bool = True
+    bounds: tuple[float, float] = NOT_NEGATIVE
 
 
 METRICS: dict[str, Metric] = {
@@ -80,7 +102,9 @@ METRICS: dict[str, Metric] = {
     "g_mean": CountMetric(
         "G-mean", "√(sensitivity × specificity)", "geometric mean of the recalls", counts.g_mean
     ),
-    "mcc": CountMetric("MCC", "Matthews correlation coefficient", "Gorodkin's form", counts.mcc),
+    "mcc": CountMetric(
+        "MCC", "Matthews correlation coefficient", "Gorodkin's form", counts.mcc, bounds=SIGNED
+    ),
     "precision": CountMetric("Precision", "TP / (TP + FP)", MEAN, counts.precision),
     "sensitivity": CountMetric(
         "Sensitivity", "TP / (TP + FN)", MEAN, lambda c: c.positive(c.sensitivity)
@@ -98,9 +122,46 @@ METRICS: dict[str, Metric] = {
         "mean of each class's two-class G-mean against the rest",
         counts.g_mean_ovr,
     ),
-    "roc_auc": RowMetric("ROC AUC", "area under the ROC curve", MEAN, roc_auc),
+    "kappa": CountMetric(
+        "Kappa", "Cohen's agreement beyond chance", SAME, counts.kappa, bounds=SIGNED
+    ),
+    "cost": CountMetric(
+        "Cost",
+        "the cost of the false negatives and false positives, divided by all rows",
+        "not defined",
+        counts.cost,
+        lower_is_better=True,
+        bounds=NOT_NEGATIVE,
+    ),
+    "roc_auc": RowMetric("ROC AUC", "area under the ROC curve", MEAN, scores.roc_auc),
     "pr_auc": RowMetric(
-        "Average precision", "mean of the precision at each positive row", MEAN, average_precision
+        "Average precision",
+        "mean of the precision at each positive row",
+        MEAN,
+        scores.average_precision,
+    ),
+    "sensitivity_at": RowMetric(
+        "Sensitivity at a specificity",
+        "the highest on the test rows' ROC curve that keeps that specificity",
+        MEAN,
+        scores.sensitivity_at,
+        of_threshold=scores.sensitivity_if_specific,
+    ),
+    "brier": RowMetric(
+        "Brier score",
+        "mean squared error of the positive class's probability",
+        "summed over the classes",
+        scores.brier,
+        lower_is_better=True,
+        bounds=(0, 2),
+    ),
+    "log_loss": RowMetric(
+        "Log loss",
+        "mean of -ln of the true class's probability",
+        SAME,
+        scores.log_loss,
+        lower_is_better=True,
+        bounds=NOT_NEGATIVE,
     ),
     "seconds": TimeMetric(
         "Seconds to scale, impute, sample, tune and fit",
@@ -121,10 +182,3 @@ METRICS: dict[str, Metric] = {
         parts=("predict_seconds",),
     ),
 }
-
-
-def of_rows(predictions: Predictions) -> dict[str, float]:
-    """What a trial stores beside its counts: each `RowMetric` that its test rows define."""
-    metrics = {name: metric for name, metric in METRICS.items() if isinstance(metric, RowMetric)}
-    values = {name: metric.formula(predictions) for name, metric in metrics.items()}
-    return {name: float(v) for name, v in values.items() if v is not None and np.isfinite(v)}

@@ -9,13 +9,16 @@ import numpy as np
 
 from imbrun.arrays import Floats
 from imbrun.metrics.counts import Counts
+from imbrun.metrics.packing import unpack_resampled
 from imbrun.metrics.predictions import Predictions
-from imbrun.metrics.table import CountMetric, TimeMetric
+from imbrun.metrics.table import CountMetric, RowMetric, TimeMetric
 from imbrun.store import Trial
+from imbrun.study.metrics import MetricSpec
 from imbrun.study.record import Value
-from imbrun.study.values import MetricSpec
 from imbrun.study.views.selection import selector
 from imbrun.study.views.specs import Selection
+
+_NOT_YET = "it has not been computed for every trial, which the next run will do"
 
 
 @dataclass
@@ -48,6 +51,11 @@ class CellResult:
     #: With a single split: each metric on each bootstrap resample of the test rows, NaN where it is
     #: not defined. All cells of a data set meet the same resamples, in the same order.
     resampled: dict[str, Floats] = field(default_factory=dict)
+    #: With those, the fewest test rows, or groups of them, that any tested class has.
+    fewest_tested: int = 0
+    #: Why a metric has no value here, by its label, and what a user's functions have raised.
+    unscored: dict[str, str] = field(default_factory=dict)
+    metric_errors: set[str] = field(default_factory=set)
     #: Reads the predictions of the finished trials from the store, in order: none if not all kept.
     predictions: Callable[[], list[Predictions]] = list
 
@@ -80,9 +88,31 @@ def _values(spec: MetricSpec, counts: Counts, trials: list[Trial]) -> Floats:
     metric = spec.metric
     if isinstance(metric, CountMetric):
         return metric.of_counts(counts, **spec.settings)
-    parts = metric.parts if isinstance(metric, TimeMetric) else [spec.name]
-    values = [[trial.outcome.value(part) for trial in trials] for part in parts]
-    return np.array(values, dtype=float).sum(axis=0)
+    if isinstance(metric, TimeMetric):
+        times = [[getattr(trial.outcome, part) for trial in trials] for part in metric.parts]
+        return np.array(times, dtype=float).sum(axis=0)
+    key = spec.key
+    return np.array([trial.outcome.scores.get(key) for trial in trials], dtype=float)
+
+
+def _why_unscored(spec: MetricSpec, done: list[Trial]) -> str | None:
+    """Why some trial lacks a metric. A mean of the others alone could mislead, so there is none."""
+    if not isinstance(spec.metric, RowMetric):
+        return None
+    key = spec.key
+    for outcome in (trial.outcome for trial in done):
+        if key not in outcome.scores:
+            return outcome.undefined.get(key) or outcome.metric_errors.get(key) or _NOT_YET
+    return None
+
+
+def _add_resamples(result: CellResult, metrics: list[MetricSpec], done: list[Trial]) -> None:
+    """Each metric on each resample of the test rows, as the mean over the repeats."""
+    result.fewest_tested = done[0].outcome.fewest_tested
+    for spec in metrics:
+        packed = [trial.outcome.resampled.get(spec.key, "") for trial in done]
+        if all(packed) and spec.label in result.scores:
+            result.resampled[spec.label] = np.mean([unpack_resampled(p) for p in packed], axis=0)
 
 
 def summarise(
@@ -91,6 +121,8 @@ def summarise(
     trials: list[Trial],
     metrics: list[MetricSpec],
     scores: dict[str, Floats] | None = None,
+    *,
+    single_split: bool = False,
 ) -> CellResult:
     """The result of a cell that should have `planned` trials and has these.
 
@@ -124,13 +156,21 @@ def summarise(
         pooled = Counts(confusions)
         scores = {spec.label: _values(spec, pooled, done) for spec in metrics}
         result.by_repeat = frozenset(m.label for m in metrics if isinstance(m.metric, CountMetric))
+    result.unscored = {s.label: why for s in metrics if (why := _why_unscored(s, done))}
+    result.metric_errors = {
+        error for t in done for s in metrics if (error := t.outcome.metric_errors.get(s.key))
+    }
     for label, values in (scores or trial_scores(done, metrics)).items():
+        if label in result.unscored:
+            continue
         if (gaps := np.isnan(values)).any():
             result.gaps[label], values = np.flatnonzero(gaps).tolist(), values[~gaps]
         if n := len(values):
             deviations = values - (mean := float(values.sum()) / n)
             spread = math.sqrt((deviations * deviations).sum() / (n - 1)) if n > 1 else math.nan
             result.scores[label], result.samples[label] = (mean, spread), values
+    if single_split:
+        _add_resamples(result, metrics, done)
     for trial in done:
         for name, value in trial.outcome.tuned.items():
             chosen = value if isinstance(value, Value) else str(value)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from imbrun.protocol.conditions import CONDITIONS
 from imbrun.report.cells import CellResult
 from imbrun.report.marks import CAVEAT, RECONSTRUCTED
+from imbrun.study.metrics import MetricSpec
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
-from imbrun.study.values import MetricSpec
 from imbrun.study.views.specs import View
 from imbrun.study.views.step_names import STEPS
 
@@ -79,8 +79,7 @@ def nested(places: Collection[AxisValues]) -> list[AxisValues]:
 
 def metric_title(metric: MetricSpec) -> str:
     """A metric's name for readers."""
-    title = metric.metric.title
-    return title if metric.label == metric.name else f"{title} (β = {metric.beta:g})"
+    return metric.title
 
 
 def axis_title(axis: str) -> str:

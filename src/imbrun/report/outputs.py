@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
-from imbrun.errors import InputError
 from imbrun.report.cells import CellResult
 from imbrun.report.figures.cache import drawn_figures
+from imbrun.report.notes.metrics import metric_error_notes
 from imbrun.report.published import Published
+from imbrun.report.stored import last_record
 from imbrun.report.tables.kinds import build_table
 from imbrun.report.tables.table import Table
 from imbrun.report.verdict import judge
@@ -49,26 +48,19 @@ class Report:
 
     @property
     def n_failed(self) -> int:
-        """The number of failed trials."""
-        return sum(result.failed.total() for result in self.results)
+        """The number of failed trials, and of errors in a user's metrics."""
+        return sum(result.failed.total() + len(result.metric_errors) for result in self.results)
 
 
 def rebuild(folder: Path) -> Report:
     """Write the outputs of the last run in `folder` again, from its store alone."""
     with existing_store(folder) as store:
-        stored = store.last_run()
-        if not stored:
-            raise InputError(
-                f"{folder} has no stored run. Make one with `imbrun run` or `imbrun tables`."
+        report = write_outputs(folder, store, last_record(folder, store))
+        if store.format == 1:
+            report.remarks.append(
+                "This store is of format 1, which keeps no predictions. A new metric or a curve "
+                "needs its trials run again."
             )
-        try:
-            record = Record.model_validate_json(stored)
-        except ValidationError:
-            raise InputError(
-                f"The record of the last run in {folder} is damaged. Run the study again, which "
-                "reuses its trials."
-            ) from None
-        report = write_outputs(folder, store, record)
         if n_damaged := store.damaged.total():
             report.remarks.append(
                 f"Stored trials that are damaged, and left out: {n_damaged:,}. The next run "
@@ -103,6 +95,7 @@ def write_outputs(folder: Path, store: Store, record: Record) -> Report:
 
     remarks = [why_beside] if why_beside else []
     remarks += output.write(files)
+    remarks += metric_error_notes(results)
     remarks += [figure.remark for figure in figures if figure.remark]
     if unmatched := published.unmatched():
         first = json.dumps(unmatched[0].axes, ensure_ascii=False)

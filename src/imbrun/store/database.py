@@ -10,11 +10,17 @@ from zlib import crc32
 
 from imbrun.errors import InputError
 from imbrun.store.locks import check_locks, unusable_store
-from imbrun.store.serialisation import decode_outcome, encode_outcome, is_intact
+from imbrun.store.serialisation import (
+    decode_outcome,
+    decode_predictions,
+    encode_outcome,
+    encode_predictions,
+    is_intact,
+)
 from imbrun.store.trials import Identity, Status, Trial
 
 FILE_NAME = "store.sqlite"
-FORMAT = 1
+FORMAT = 2
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -23,28 +29,47 @@ CREATE TABLE IF NOT EXISTS cells (
 );
 CREATE INDEX IF NOT EXISTS cells_by_settings ON cells (settings);
 CREATE TABLE IF NOT EXISTS trials (
-    cell TEXT, repeat INTEGER, fold INTEGER, status TEXT, outcome TEXT,
+    cell TEXT, repeat INTEGER, fold INTEGER, status TEXT, outcome TEXT, predictions BLOB,
     PRIMARY KEY (cell, repeat, fold)
 );
 CREATE TABLE IF NOT EXISTS runs (number INTEGER PRIMARY KEY, record TEXT);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+#: Format 1 kept no predictions.
+_FROM_FORMAT_1 = """
+BEGIN IMMEDIATE;
+ALTER TABLE trials ADD COLUMN predictions BLOB;
+PRAGMA user_version = 2;
+COMMIT;
+"""
+_ONE_TRIAL = "cell = ? AND repeat = ? AND fold = ?"
 
 
 class Store:
     """The trials of one results folder, and a record of each run."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, version: int) -> None:
         self._db = connection
+        #: An older format is read as it is, until a run migrates it.
+        self.format = version
         #: How many trials of each cell were left out of what has been read, since they are damaged.
         self.damaged: Counter[str] = Counter()
 
     def add(self, trials: Iterable[Trial]) -> None:
         """Keep these trials, all or none. Each replaces an earlier failure of itself."""
-        rows = [(*trial[:4], encode_outcome(trial)) for trial in trials]
+        rows = [
+            (*trial[:4], encode_outcome(trial), encode_predictions(trial.predictions))
+            for trial in trials
+        ]
         with self._db:
-            self._db.executemany("REPLACE INTO trials VALUES (?, ?, ?, ?, ?)", rows)
+            self._db.executemany("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    def update_outcomes(self, trials: Iterable[Trial]) -> None:
+        """Keep the metrics that were added to these stored trials."""
+        rows = [(encode_outcome(trial), *trial[:3]) for trial in trials]
+        with self._db:
+            self._db.executemany(f"UPDATE trials SET outcome = ? WHERE {_ONE_TRIAL}", rows)
 
     def statuses(self, cell: str) -> dict[tuple[int, int], Status]:
         """How each stored trial of a cell ended, by repeat and fold."""
@@ -57,6 +82,26 @@ class Store:
             for repeat, fold, status, text in self._rows(cell)
             if repeat < repeats
         ]
+
+    def predictions(self, trial: Trial) -> bytes | None:
+        """A stored trial's packed predictions. Damaged ones are dropped, so that it runs again."""
+        if self.format == 1:
+            return None
+        query = f"SELECT CAST(predictions AS BLOB) FROM trials WHERE {_ONE_TRIAL}"
+        (stored,) = self._db.execute(query, trial[:3]).fetchone()
+        packed = decode_predictions(stored)
+        if stored is not None and packed is None:
+            with self._db:
+                query = f"UPDATE trials SET predictions = NULL WHERE {_ONE_TRIAL}"
+                self._db.execute(query, trial[:3])
+        return packed
+
+    def without_predictions(self, cell: str) -> set[tuple[int, int]]:
+        """The repeat and fold of each finished trial of a cell whose predictions are not here."""
+        query = "SELECT repeat, fold FROM trials WHERE cell = ? AND status = 'done'"
+        if self.format > 1:
+            query += " AND predictions IS NULL"
+        return set(self._db.execute(query, (cell,)))
 
     def _rows(self, cell: str) -> list[tuple[int, int, Status, bytes]]:
         rows = self._db.execute(
@@ -71,13 +116,15 @@ class Store:
     def archive(self, trials: list[Trial]) -> None:
         """Move trials out of their cells, to a key that also names the files that they loaded."""
         self.add(
-            trial._replace(cell=f"{trial.cell}/{crc32(repr(trial.outcome.loaded).encode())}")
+            trial._replace(
+                cell=f"{trial.cell}/{crc32(repr(trial.outcome.loaded).encode())}",
+                predictions=self.predictions(trial),
+            )
             for trial in trials
         )
         with self._db:
             self._db.executemany(
-                "DELETE FROM trials WHERE cell = ? AND repeat = ? AND fold = ?",
-                [trial[:3] for trial in trials],
+                f"DELETE FROM trials WHERE {_ONE_TRIAL}", [trial[:3] for trial in trials]
             )
 
     def archived(self, cell: str) -> list[Trial]:
@@ -85,7 +132,11 @@ class Store:
         archive_keys = self._db.execute(
             "SELECT DISTINCT cell FROM trials WHERE cell GLOB ?", (f"{cell}/*",)
         ).fetchall()
-        return [trial._replace(cell=cell) for (key,) in archive_keys for trial in self.trials(key)]
+        return [
+            trial._replace(cell=cell, predictions=self.predictions(trial))
+            for (key,) in archive_keys
+            for trial in self.trials(key)
+        ]
 
     def failing_cells(self) -> set[str]:
         """The cells that have a failed trial."""
@@ -104,6 +155,9 @@ class Store:
 
     def begin_run(self, record: str, cells: Iterable[tuple[str, Identity]]) -> None:
         """Note what is about to run, with each cell's data set name and identity."""
+        if self.format == 1:
+            self._db.executescript(_FROM_FORMAT_1)
+            self.format = 2
         with self._db:
             self._db.executemany(
                 "INSERT OR IGNORE INTO cells VALUES (?, ?, ?, ?, ?, ?)",
@@ -155,7 +209,7 @@ def open_store(folder: Path | None) -> Iterator[Store]:
                 )
             if not version:
                 connection.executescript(_SCHEMA)
-            yield Store(connection)
+            yield Store(connection, version or FORMAT)
     except sqlite3.Error as error:
         raise unusable_store(path, error) from error
 

@@ -28,11 +28,15 @@ class Outcome:
     #: Why the trial failed or was not applicable.
     reason: str | None = None
     confusion: list[list[int]] | None = None
-    #: The metrics that need the test rows' scores, by name.
-    scores: dict[str, float] = field(default_factory=dict)
-    #: Where a store of imbrun 0.2 has two of those.
-    roc_auc: float | None = None
-    pr_auc: float | None = None
+    #: The metrics that need the predictions, by their keys; None if the test rows define none.
+    scores: dict[str, float | None] = field(default_factory=dict)
+    #: Why this method has no such metric, and what a user's function has raised.
+    undefined: dict[str, str] = field(default_factory=dict)
+    metric_errors: dict[str, str] = field(default_factory=dict)
+    #: With a single split, each metric on the bootstrap resamples of the test rows, packed.
+    resampled: dict[str, str] = field(default_factory=dict)
+    #: With those, the fewest test rows, or groups of them, that any tested class has.
+    fewest_tested: int = 0
     #: The labelled training rows of each class, before and after sampling.
     labelled: list[int] | None = None
     sampled: list[int] | None = None
@@ -47,10 +51,6 @@ class Outcome:
     #: For each class of the user's, the files that it loaded and that its cell's identity lacks.
     loaded: dict[str, list[tuple[str, str, str]]] = field(default_factory=dict)
 
-    def value(self, name: str) -> float | None:
-        """A stored score or time."""
-        return self.scores.get(name, getattr(self, name, None))
-
 
 class Trial(NamedTuple):
     """One method on one fold under one condition."""
@@ -60,3 +60,5 @@ class Trial(NamedTuple):
     fold: int
     status: Status
     outcome: Outcome
+    #: Its packed predictions, where they are kept and have been asked for.
+    predictions: bytes | None = None

@@ -21,7 +21,8 @@ from imbrun.errors import InputError, suggest
 from imbrun.protocol.splits import SPLITS, KFold, Split, read_split
 from imbrun.study.conditions import SECTIONS, condition_fields
 from imbrun.study.document import Document
-from imbrun.study.values import Metrics, MetricSpec, NotEmpty, no_twins, under
+from imbrun.study.metrics import Metrics, MetricSpec, with_functions
+from imbrun.study.values import NotEmpty, no_twins, under
 from imbrun.study.views.figures import AnyFigure
 from imbrun.study.views.kinds import EXPLAINED
 from imbrun.study.views.specs import ClaimSpec, ReferenceSpec
@@ -73,6 +74,7 @@ class Config(_Problems):
     tables: Annotated[Several[AnyTable], NotEmpty] | None = None
     figures: Several[AnyFigure] | None = None
     cells: Literal["all", "shown"] = "all"
+    predictions: bool = True
     timeout: Annotated[PositiveFloat, Field(allow_inf_nan=False)] | None = None
 
 
@@ -91,8 +93,9 @@ def read_config(document: Document) -> Config:
     if not isinstance(document.values, dict):
         raise document.error((), "a config is a mapping with at least 'dataset' and 'classifier'.")
     name = document.path.stem if document.path else "study"
+    values = with_functions(document)
     try:
-        return Config.model_validate({"name": name} | document.values)
+        return Config.model_validate({"name": name} | values)
     except ValidationError as error:
         # A misspelt key is often the reason why another is missing.
         faults = sorted(error.errors(), key=lambda fault: fault["type"] == "missing")

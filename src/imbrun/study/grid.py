@@ -55,7 +55,7 @@ def expand_methods(document: Document, config: Config) -> list[NamedMethod]:
             raise document.error(("methods", name), message)
     # Once a step varies anywhere, every method has a value on its axis.
     varying = [role for role in ROLES if any(roles[role].varies for roles in pipelines.values())]
-    tuning = Tuning(config.tuning.metric.name, config.tuning.metric.beta, config.tuning.folds)
+    tuning = Tuning(config.tuning.metric, config.tuning.folds)
     with document.at("methods" if config.methods else "classifier"):
         sizes = ([len(role.choices) for role in roles.values()] for roles in pipelines.values())
         check_size("methods", sum(map(prod, sizes)))

@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from imbrun.methods.registry import NONE, REGISTRY, ROLES, RegisteredClass, Role
+from imbrun.study.metrics import MetricSpec
 from imbrun.study.user_code.plugins import Plugin
 from imbrun.study.user_code.snapshot import Snapshot
 
@@ -175,9 +176,13 @@ def _options(name: str, value: Any) -> list[tuple[Any, dict[str, Any]]]:
 class Tuning(NamedTuple):
     """How tuned values are chosen: by this metric, over so many inner folds."""
 
-    metric: str
-    beta: float | None
+    metric: MetricSpec
     folds: int
+
+    @property
+    def settings(self) -> list[Any]:
+        """What its choice depends on."""
+        return [self.metric.key, self.metric.sign, self.folds]
 
 
 class Method(NamedTuple):

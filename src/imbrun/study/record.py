@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from imbrun.methods.registry import ROLES
 from imbrun.protocol.conditions import CONDITIONS
 from imbrun.protocol.splits import FixedFolds, Split, read_split
-from imbrun.study.values import MetricSpec
+from imbrun.study.metrics import MetricSpec
 from imbrun.study.views.figures import AnyFigure
 from imbrun.study.views.specs import WITHIN, ClaimSpec
 from imbrun.study.views.step_names import Steps

@@ -14,6 +14,7 @@ from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.dispatch.warm_up import compile_once
 from imbrun.engine.dispatch.worker import FORK, FRESH, Worker, confined, run_here
 from imbrun.engine.work import Job
+from imbrun.metrics.packing import unpack
 from imbrun.store import Store, Trial
 from imbrun.study.record import Record
 from imbrun.study.user_code.snapshot import OUR_LIBRARIES
@@ -60,6 +61,7 @@ class Observer:
 
 def execute(schedule: Schedule, store: Store, options: Options, observer: Observer) -> None:
     """Run the missing trials. Whatever stops this, those that have ended are stored."""
+    _score_stored(schedule, store, observer)
     if not schedule.n_trials:
         return
     unsaved: list[Trial] = []
@@ -91,6 +93,23 @@ def execute(schedule: Schedule, store: Store, options: Options, observer: Observ
         store.add(unsaved)
 
 
+def _score_stored(schedule: Schedule, store: Store, observer: Observer) -> None:
+    """Give stored trials the metrics that they lack, from their predictions."""
+    if not schedule.unscored:
+        return
+    observer.waiting(f"Adding metrics to {len(schedule.unscored):,} stored trials.")
+    scored = []
+    try:
+        with confined():
+            for trial, scoring in schedule.unscored:
+                packed = store.predictions(trial)
+                if packed:
+                    scoring.complete(trial.outcome, unpack(packed))
+                    scored.append(trial)
+    finally:
+        store.update_outcomes(scored)
+
+
 def _on_this_machine(
     schedule: Schedule, n_jobs: int | None, observer: Observer, on_trials: OnTrials
 ) -> None:
@@ -104,7 +123,7 @@ def _on_this_machine(
                 for trial in run_here(work, job):
                     on_trials([trial])
             return
-        plugins = [step.plugin for step in work.steps() if step.plugin]
+        plugins = work.plugins()
         # Threads or a graphics card that another library has taken up do not survive a fork.
         can_fork = all(plugin.libraries() <= OUR_LIBRARIES for plugin in plugins)
         start = START_METHOD if can_fork else FRESH

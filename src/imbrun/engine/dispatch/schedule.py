@@ -8,10 +8,12 @@ from typing import NamedTuple, cast
 
 from imbrun.data.dataset import Dataset
 from imbrun.engine.fold import feature_settings
+from imbrun.engine.scoring import Scoring
 from imbrun.engine.work import Job, Task, TrialId, Work
 from imbrun.protocol.conditions import Levels, of_stages
 from imbrun.store import Identity, Status, Store, Trial
 from imbrun.study.method import settings_of
+from imbrun.study.metrics import MetricSpec
 from imbrun.study.plan import Cell, Plan
 from imbrun.study.user_code.loaded import LoadedFile
 
@@ -20,6 +22,7 @@ _CHANGES = {
     "code": "the code of the method or the protocol changed",
     "libraries": "a numeric library has another version",
 }
+_NOT_KEPT = "the store lacks their predictions, which new metrics and curves need"
 
 
 class _PendingCell(NamedTuple):
@@ -33,7 +36,13 @@ class _PendingCell(NamedTuple):
 class Schedule:
     """The work that a plan still needs. Jobs are made as they are asked for."""
 
-    def __init__(self, plan: Plan, identities: list[Identity | None], store: Store) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        identities: list[Identity | None],
+        store: Store,
+        metrics: list[MetricSpec],
+    ) -> None:
         self.work = Work(plan.config.seed, {}, plan.config.timeout)
         self.n_reused = self.n_trials = 0
         #: Why trials that were run before are run again, with their number.
@@ -42,10 +51,15 @@ class Schedule:
         self.outdated: list[Trial] = []
         #: Archived trials whose files are again as they were.
         self.restored: list[Trial] = []
+        #: Stored trials that lack a metric, which their predictions will give.
+        self.unscored: list[tuple[Trial, Scoring]] = []
         self._is_unchanged = cache(lambda file, files: LoadedFile(*file).is_unchanged(files.root))
         # Cells that differ only in their names share their trials, as many as the longest needs.
         cells: dict[Identity, Cell] = {}
+        single_split = set()
         for cell, identity in zip(plan.cells, identities, strict=True):
+            if plan.splits[cell.dataset].tests_same_rows(cell.repeats):
+                single_split.add(identity)
             if identity and (identity not in cells or cell.repeats > cells[identity].repeats):
                 cells[identity] = cell
         groups = defaultdict(list)
@@ -53,11 +67,14 @@ class Schedule:
             dataset = cast("Dataset", plan.datasets[cell.dataset])
             split = plan.splits[cell.dataset]
             n_trials = cell.repeats * split.n_folds
-            finished = self._finished(store, cell, identity, n_trials)
+            scoring = Scoring.of(
+                metrics, single_split=identity in single_split, keep=plan.config.predictions
+            )
+            finished = self._finished(store, cell, identity, n_trials, scoring)
             self.n_reused += len(finished)
             self.n_trials += n_trials - len(finished)
             if len(finished) < n_trials:
-                task = Task(dataset, split, cell.levels, cell.method, cell.leaky)
+                task = Task(dataset, split, cell.levels, cell.method, cell.leaky, scoring)
                 self.work.tasks[identity.key] = task
                 damage = of_stages(cell.levels, "rows", "values")
                 shared = dataset.digest, damage, cell.leaky, feature_settings(cell.method)
@@ -69,7 +86,7 @@ class Schedule:
         ]
 
     def _finished(
-        self, store: Store, cell: Cell, identity: Identity, n_trials: int
+        self, store: Store, cell: Cell, identity: Identity, n_trials: int, scoring: Scoring
     ) -> set[tuple[int, int]]:
         stored = store.statuses(identity.key)
         n_damaged = store.damaged[identity.key]
@@ -80,13 +97,36 @@ class Schedule:
                 for part, why in _CHANGES.items()
                 if getattr(before, part) != getattr(identity, part)
             ]
+            if scoring.keeps_predictions and store.without_predictions(before.key):
+                changed.append(_NOT_KEPT)
             self._add_reason(" and ".join(changed), n_trials)
         if cell.method.snapshots:
             self._check_loaded(store, cell, identity.key, stored)
         wanted = {split: status for split, status in stored.items() if split[0] < cell.repeats}
         self._add_reason("they failed before", list(wanted.values()).count("failed"))
         self._add_reason("their stored values are damaged", min(n_damaged, n_trials - len(wanted)))
-        return {split for split, status in wanted.items() if status != "failed"}
+        finished = {split for split, status in wanted.items() if status != "failed"}
+        return finished - self._need_predictions(store, identity.key, finished, scoring)
+
+    def _need_predictions(
+        self, store: Store, key: str, finished: set[tuple[int, int]], scoring: Scoring
+    ) -> set[tuple[int, int]]:
+        """The finished trials that must run again for their predictions. Note the unscored ones."""
+        not_kept = store.without_predictions(key) & finished
+        again = set(not_kept) if scoring.keeps_predictions else set()
+        if scoring.of_rows or scoring.of_resamples:
+            trials = {(trial.repeat, trial.fold): trial for trial in store.trials(key)}
+            trials |= {(t.repeat, t.fold): t for t in self.restored if t.cell == key}
+            for split in sorted(finished - again):
+                trial = trials[split]
+                if trial.status != "done" or not scoring.is_lacking_in(trial.outcome):
+                    continue
+                if split in not_kept:
+                    again.add(split)
+                else:
+                    self.unscored.append((trial, scoring))
+        self._add_reason(_NOT_KEPT, len(again))
+        return again
 
     def _check_loaded(
         self, store: Store, cell: Cell, key: str, stored: dict[tuple[int, int], Status]

@@ -3,10 +3,9 @@
 from imbrun.metrics.table import SAME, CountMetric, RowMetric
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import datasets_of, names_on
-from imbrun.report.labels import metric_title
+from imbrun.study.metrics import MetricSpec
 from imbrun.study.record import DataRecord, Record
-from imbrun.study.values import MetricSpec
-from imbrun.words import some
+from imbrun.words import MOST_LISTED, some
 
 
 def definitions(metrics: list[MetricSpec], datasets: list[DataRecord]) -> list[str]:
@@ -14,8 +13,8 @@ def definitions(metrics: list[MetricSpec], datasets: list[DataRecord]) -> list[s
     sentences = []
     for metric in metrics:
         about = metric.metric
-        text = f"{metric_title(metric)}: {about.two_classes}"
-        if metric.label != metric.name:
+        text = f"{metric.title}: {about.two_classes}"
+        if "beta" in metric.settings:
             text += ", with weights 1 and β²"
         if any(len(data.classes) > 2 for data in datasets) and about.more_classes != SAME:
             text += f"; with more than two classes, {about.more_classes}"
@@ -39,8 +38,29 @@ def pooling_notes(
             consequences.append(
                 "the counts of each repeat are pooled, which gives one score a repeat"
             )
-        if titles := [s.metric.title for s in scores if isinstance(s.metric, RowMetric)]:
+        if titles := [s.title for s in scores if isinstance(s.metric, RowMetric)]:
             consequences.append(
                 f"only the folds and classes that define it count for {' or '.join(titles)}"
             )
     return [f"Some test sets of {some(pooled)} lack a class, so {', and '.join(consequences)}."]
+
+
+def unscored_notes(results: list[CellResult], metrics: list[MetricSpec]) -> list[str]:
+    """Why some methods have no value of these metrics."""
+    notes = []
+    for metric in metrics:
+        for why in dict.fromkeys(filter(None, (r.unscored.get(metric.label) for r in results))):
+            methods = names_on(
+                "method", [r for r in results if r.unscored.get(metric.label) == why]
+            )
+            notes.append(f"{metric.title} is not given for {some(methods)}: {why.rstrip('.')}.")
+    return notes[:MOST_LISTED]
+
+
+def metric_error_notes(results: list[CellResult]) -> list[str]:
+    """What a user's metrics have raised."""
+    errors = sorted({error.rstrip(".") for result in results for error in result.metric_errors})
+    return [
+        f"A metric failed: {error}. The trials are stored, so mend it and run again."
+        for error in errors[:MOST_LISTED]
+    ]

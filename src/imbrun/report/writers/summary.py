@@ -32,7 +32,7 @@ def summary_rows(
             printed_value,
             mean - printed_value,
         )
-        row = _axis_columns(record.axes, result.axes) | {"metric": metric.label}
+        row = axis_columns(record.axes, result.axes) | {"metric": metric.label}
         yield row | dict(zip(STATISTICS, statistics, strict=True))
 
 
@@ -43,8 +43,9 @@ def summary_csv(rows: list[dict[str, Any]]) -> str:
 
 def summary_key(all_axes: list[str], axes: dict[str, Value]) -> SummaryKey:
     """The fields by which a cell's rows are found in the summary and the trials."""
-    return tuple(map(csv_field, _axis_columns(all_axes, axes).values()))
+    return tuple(map(csv_field, axis_columns(all_axes, axes).values()))
 
 
-def _axis_columns(all_axes: list[str], axes: dict[str, Value]) -> dict[str, object]:
+def axis_columns(all_axes: list[str], axes: dict[str, Value]) -> dict[str, object]:
+    """A cell's value on each axis, and None on those that it is not on."""
     return {axis: is_leaky(axes) if axis == LEAK else axes.get(axis) for axis in all_axes}

@@ -3,14 +3,17 @@
 import csv
 import json
 from collections.abc import Iterator
+from functools import partial
 from typing import TextIO
 
 from imbrun.arrays import Floats
+from imbrun.metrics.predictions import Predictions
 from imbrun.report.cells import CellResult, summarise, trial_scores
+from imbrun.report.stored import cell_trials, kept_predictions
 from imbrun.report.writers.formats import csv_field, csv_text
 from imbrun.report.writers.summary import summary_key
 from imbrun.store import Store, Trial
-from imbrun.study.record import Record, is_leaky
+from imbrun.study.record import CellRecord, Record, is_leaky
 
 _TRIAL_FIELDS = (
     "confusion",
@@ -24,7 +27,7 @@ _TRIAL_FIELDS = (
 
 def write_trials(store: Store, record: Record, trials_file: TextIO) -> Iterator[CellResult]:
     """Write the trials and yield each cell's result, so that the store is read only once."""
-    metrics = [metric.label for metric in record.metrics if metric.label not in _TRIAL_FIELDS]
+    metrics = [m.label for m in record.metrics if m.is_own or m.label not in _TRIAL_FIELDS]
     columns = [*record.axes, "leaky", "repeat", "fold", "status", *metrics, *_TRIAL_FIELDS]
     trials_file.write(csv_text([[*columns, "tuned", "fallbacks", "reason"]]))
     writer = csv.writer(trials_file, lineterminator="\n")
@@ -32,19 +35,30 @@ def write_trials(store: Store, record: Record, trials_file: TextIO) -> Iterator[
     for cell in record.cells:
         data = datasets[str(cell.axes["dataset"])]
         repeats = data.repeats or record.repeats
-        trials = store.trials(cell.key, repeats) if cell.key else []
-        scores = trial_scores([trial for trial in trials if trial.status == "done"], record.metrics)
+        trials = cell_trials(store, record, cell)
+        done = [trial for trial in trials if trial.status == "done"]
+        scores = trial_scores(done, record.metrics)
         key = [*summary_key(record.axes, cell.axes), csv_field(is_leaky(cell.axes))]
         writer.writerows([*key, *row] for row in _trial_rows(trials, scores, metrics))
         planned = repeats * data.folds if cell.key else 0
-        yield summarise(cell.axes, planned, trials, record.metrics, scores)
+        single_split = record.split(data).tests_same_rows(repeats)
+        result = summarise(
+            cell.axes, planned, trials, record.metrics, scores, single_split=single_split
+        )
+        result.predictions = partial(_read_predictions, store, record, cell)
+        yield result
+
+
+def _read_predictions(store: Store, record: Record, cell: CellRecord) -> list[Predictions]:
+    trials = cell_trials(store, record, cell)
+    return kept_predictions(store, [trial for trial in trials if trial.status == "done"])
 
 
 def _trial_rows(
     trials: list[Trial], scores: dict[str, Floats], metrics: list[str]
 ) -> Iterator[Iterator[str]]:
     columns = [iter(scores[metric].tolist() if scores else ()) for metric in metrics]
-    for _, repeat, fold, status, outcome in trials:
+    for _, repeat, fold, status, outcome, _ in trials:
         values = [next(column) if status == "done" else None for column in columns]
         details = [getattr(outcome, name) for name in _TRIAL_FIELDS]
         tuned = json.dumps(outcome.tuned, ensure_ascii=False) if outcome.tuned else None

@@ -1,4 +1,4 @@
-"""A class that a config names by its import path, or by its file. Naming it runs its module."""
+"""A class or function that a config names by its import path or file. Naming it runs its module."""
 
 import sys
 import traceback
@@ -8,7 +8,7 @@ from functools import cache
 from hashlib import blake2b
 from importlib import import_module
 from importlib.util import find_spec
-from inspect import signature
+from inspect import isclass, isfunction, signature
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -16,6 +16,12 @@ from typing import Any, NamedTuple
 from imbrun.errors import InputError, suggest
 from imbrun.study.user_code.imports import import_snapshot
 from imbrun.study.user_code.snapshot import OUR_LIBRARIES, Snapshot, locate
+
+_EXAMPLES = {
+    "class": '"my_method.py:MyClass", or an import path such as '
+    "sklearn.ensemble.ExtraTreesClassifier",
+    "function": '"my_metrics.py:lift", or an import path such as my_package.metrics.lift',
+}
 
 
 class Plugin(NamedTuple):
@@ -69,20 +75,18 @@ def is_class_path(name: object) -> bool:
     return isinstance(name, str) and ("." in name or ":" in name)
 
 
-def find_plugin(name: str, folder: Path) -> Plugin:
-    """The class `file.py:Class` or `package.module.Class`, or an error that says what is wrong."""
+def find_plugin(name: str, folder: Path, kind: str = "class") -> Plugin:
+    """The class or function `file.py:name` or `package.module.name`, or an error with the cause."""
     where, _, class_name = name.rpartition(":" if ":" in name else ".")
     if class_name == "py" or not class_name.isidentifier() or not where.strip("."):
-        raise InputError(
-            f'{name!r} names no class. Write "my_method.py:MyClass", or an import path such as '
-            "sklearn.ensemble.ExtraTreesClassifier."
-        )
+        raise InputError(f"{name!r} names no {kind}. Write {_EXAMPLES[kind]}.")
     with user_errors_explained(where):
         plugin = Plugin(_source(where, folder), class_name)
         module = plugin.module()
         if not callable(getattr(module, class_name, None)):
-            classes = [key for key, value in vars(module).items() if isinstance(value, type)]
-            raise InputError(f"{where} has no class {class_name!r}. {suggest(class_name, classes)}")
+            is_of_kind = isclass if kind == "class" else isfunction
+            others = [key for key, value in vars(module).items() if is_of_kind(value)]
+            raise InputError(f"{where} has no {kind} {class_name!r}. {suggest(class_name, others)}")
         plugin.defaults()
     return plugin
 

@@ -8,7 +8,8 @@ from pydantic import BeforeValidator
 
 from imbrun.data.spec import Section, Several, Text
 from imbrun.protocol.shares import share
-from imbrun.study.values import Metrics, NotEmpty
+from imbrun.study.metrics import Metrics
+from imbrun.study.values import NotEmpty
 
 if TYPE_CHECKING:
     from imbrun.study.views.layout import Layout
