@@ -21,13 +21,12 @@ from imbrun.report.figures.chart import (
     figure_notes,
     grid,
     line_styles,
-    placed_results,
     with_legend,
 )
+from imbrun.report.figures.estimates import cell_estimates, mean_estimates
+from imbrun.report.grouping import names_on
 from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.notes.metrics import pooling_notes
-from imbrun.report.notes.protocol import protocol_note
-from imbrun.report.notes.trials import gap_notes
 from imbrun.report.published import Published
 from imbrun.study.record import Record
 from imbrun.study.views.figures import LineSpec
@@ -106,15 +105,19 @@ def line_chart(
     levels = list(dict.fromkeys(result.axes[along] for result in results))
     numeric = not any(isinstance(level, str) for level in levels)
     xs = {level: float(level) if numeric else at for at, level in enumerate(levels)}
+    placed = [along, *spec.lines, *panel_axes]
+    if "dataset" in placed or len(names_on("dataset", results)) == 1:
+        estimates, notes = cell_estimates(record, spec, results, published)
+    else:
+        estimates, notes = mean_estimates(record, spec, results, published)
     points: dict[AxisValues, dict[AxisValues, list[_Point]]] = defaultdict(
         lambda: defaultdict(list)
     )
     metrics: dict[AxisValues, set[str]] = defaultdict(set)
-    for panel, line, result, metric in placed_results(spec, results):
-        found = published.beside(result.axes | {"metric": metric}, spec.name)
-        x, printed = xs[result.axes[along]], found.value if found else math.nan
-        points[panel][line].append(_Point(x, *_score(result, metric), printed))
-        metrics[panel].add(metric)
+    for axes, mean, error, printed in estimates:
+        panel, line = tuple(map(axes.get, panel_axes)), tuple(map(axes.get, spec.lines))
+        points[panel][line].append(_Point(xs[axes[along]], mean, error, printed))
+        metrics[panel].add(str(axes["metric"]))
 
     for lines in points.values():
         _join_loose_points(lines)
@@ -132,23 +135,10 @@ def line_chart(
             "" if more else labels.label("metric", metric),
         )
         panels.append(_Panel(title, measure, ours, _printed(points[panel], styles, name)))
-    notes = [
-        protocol_note(record, results, "Means with a band of one standard error over"),
-        *pooling_notes(record, results, spec.metric),
-        *gap_notes(results),
-        *figure_notes(record, results),
-    ]
+    notes += [*pooling_notes(record, results, spec.metric), *figure_notes(record, results)]
     ticks = {x: labels.label(along, level) for level, x in xs.items()}
-    title = labels.title([along, *spec.lines, *panel_axes], results)
+    title = labels.title(placed, results)
     return LineChart(title, notes, axis_title(along), ticks, panels)
-
-
-def _score(result: CellResult, metric: str) -> tuple[float, float]:
-    """The mean and its standard error, if the cell is complete."""
-    if not result.complete or metric not in result.samples:
-        return math.nan, math.nan
-    mean, spread = result.score(metric)
-    return mean, spread / math.sqrt(len(result.samples[metric]))
 
 
 def _join_loose_points(lines: dict[AxisValues, list[_Point]]) -> None:

@@ -47,7 +47,7 @@ AnyFigure = Annotated[SerializeAsAny[FigureSpec], by_kind(FigureSpec, "figure", 
 
 
 class LineSpec(FigureSpec):
-    """A metric along the axis `x`."""
+    """A metric along the axis `x`. If `dataset` is not placed, its mean over the data sets."""
 
     kind: str = "line"
     x: str = ""
@@ -65,7 +65,7 @@ class LineSpec(FigureSpec):
         layout = layout.only(self.needs)
         if not layout.cells:
             raise InputError(f"no cell that meets 'where' lies on the axis {self.x!r}.")
-        return self._separated(layout, panels, shown_otherwise=[self.x])
+        return self._separated(layout, panels, shown_otherwise=[self.x, "dataset"])
 
     def needs(self, cell: Mapping[str, object]) -> bool:
         return self.x in cell
