@@ -8,7 +8,7 @@ from imbrun.arrays import UNLABELLED, Floats, Ints
 from imbrun.engine.answers import as_labels, as_scores
 from imbrun.engine.log import Log, build
 from imbrun.engine.sampling import Sample
-from imbrun.methods.abilities import abilities
+from imbrun.methods.abilities import abilities, has_own_decision_rule
 from imbrun.methods.base import NotApplicableError, class_scores
 from imbrun.metrics.predictions import Predictions
 from imbrun.protocol.seeds import Seeds
@@ -59,21 +59,14 @@ class FittedClassifier(NamedTuple):
             if scores is None:
                 raise NotApplicableError("a threshold needs a classifier that gives scores")
             return self.classes[(scores[:, 1] > threshold).astype(int)]
-        if scores is not None and self._follows_its_scores():
-            return self.classes[scores.argmax(axis=1)]
-        return as_labels(self.estimator.predict(X.copy()), len(X), self.classes)
-
-    def _follows_its_scores(self) -> bool:
-        """Whether it predicts the class of the highest score. libsvm or a user's class may not."""
         steps = self.method.classifier, self.method.semi_supervised
-        if any(step and step.has_plugin for step in steps):
-            return False
-        is_libsvm = hasattr(
-            getattr(self.estimator, "estimator_", self.estimator), "support_vectors_"
-        )
-        return not is_libsvm or (
-            len(self.classes) == 2 and not hasattr(self.estimator, "predict_proba")
-        )
+        # A user's class may predict by any rule, without saying so.
+        if scores is not None and not any(step and step.has_plugin for step in steps):
+            if not has_own_decision_rule(self.estimator):
+                return self.classes[scores.argmax(axis=1)]
+            if hasattr(self.estimator, "predict_from_scores"):
+                return self.estimator.predict_from_scores(scores)
+        return as_labels(self.estimator.predict(X.copy()), len(X), self.classes)
 
 
 def fit_classifier(rows: Sample, method: Method, seeds: Seeds) -> FittedClassifier:

@@ -36,6 +36,18 @@ def abilities(estimator: Any) -> Abilities:
     )
 
 
+def has_own_decision_rule(classifier: Any) -> bool:
+    """Whether a fitted classifier's `predict` may differ from the class of its highest score.
+
+    One of ours says so by `own_decision_rule = True`. If its rule needs only the scores, it can
+    also offer `predict_from_scores(scores)`, which spares computing them again.
+    """
+    if hasattr(classifier, "support_vectors_"):
+        # libsvm lets pairs of classes vote, and fits its probabilities afterwards.
+        return len(classifier.classes_) > 2 or hasattr(classifier, "predict_proba")
+    return getattr(classifier, "own_decision_rule", False)
+
+
 def _takes_unlabelled(estimator: Any) -> bool:
     if hasattr(estimator, "takes_unlabelled"):
         return estimator.takes_unlabelled

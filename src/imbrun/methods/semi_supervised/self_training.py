@@ -10,6 +10,7 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Labels
+from imbrun.methods.abilities import has_own_decision_rule
 from imbrun.methods.base import Classifier
 from imbrun.methods.parameters import Count, InnerClassifier, parameters
 
@@ -92,6 +93,11 @@ class SelfTraining(Classifier):
         """The last classifier's decision values."""
         rows = self._check_rows(X)
         return self.estimator_.decision_function(rows)
+
+    @property
+    def own_decision_rule(self) -> bool:
+        """Whether `predict` may differ from the class of the highest score."""
+        return has_own_decision_rule(getattr(self, "estimator_", None))
 
     def _inner(self) -> Any:
         if self.estimator is not None:
