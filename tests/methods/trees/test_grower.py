@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import entropy
+from scipy.stats import entropy, kstest, uniform
+from sklearn.datasets import make_classification
+from sklearn.tree import ExtraTreeClassifier
 
 from imbrun.methods import CART
 from imbrun.methods.trees.grower import LEAF
@@ -94,3 +96,29 @@ def test_equal_cuts_are_chosen_evenly():
 def test_the_search_goes_past_max_features_until_a_column_varies():
     X = np.column_stack([np.zeros((4, 20)), [0, 1, 2, 3]])
     assert CART(max_features=1).fit(X, [0, 0, 1, 1]).tree_.feature[0] == 20
+
+
+class ExtraTree(CART):
+    random_cuts = True
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_random_cuts_grow_the_trees_of_scikit_learns_random_splitter(criterion, n_classes):
+    X, y = make_classification(400, 6, n_informative=4, n_classes=n_classes, random_state=0)
+    settings = {"criterion": criterion, "max_features": 3, "min_samples_leaf": 2}
+    ours = [ExtraTree(**settings, random_state=seed).fit(X, y) for seed in range(60)]
+    theirs = [ExtraTreeClassifier(**settings, random_state=seed).fit(X, y) for seed in range(60)]
+    assert np.mean([len(model.tree_.feature) for model in ours]) == pytest.approx(
+        np.mean([model.tree_.node_count for model in theirs]), rel=0.05
+    )
+    tree = ours[0].tree_
+    for leaf in np.flatnonzero(tree.feature == LEAF):
+        held = np.bincount(y[tree.leaves(X) == leaf], minlength=n_classes)
+        np.testing.assert_array_equal(held, tree.counts[leaf])
+
+
+def test_a_random_cut_is_uniform_between_the_ends_of_the_values():
+    X, y = [[10], [10.1], [10.2], [20]], [0, 1, 0, 1]
+    cuts = [ExtraTree(random_state=seed).fit(X, y).tree_.threshold[0] for seed in range(300)]
+    assert kstest(cuts, uniform(10, 10).cdf).pvalue > 0.01

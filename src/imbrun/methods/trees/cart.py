@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -65,6 +65,9 @@ class TreeModel(WeightedClassifier, ProbabilityClassifier):
         Each feature's share of the decrease in impurity.
     """
 
+    #: Whether a node tries one random threshold a feature (Geurts, Ernst & Wehenkel 2006).
+    random_cuts: ClassVar[bool] = False
+
     criterion: Literal["gini", "entropy", "log_loss"] = "gini"
     max_depth: Count | None = None
     min_samples_split: TwoOrMore | Annotated[float, Field(gt=0, lt=1)] = 2
@@ -92,6 +95,7 @@ class TreeModel(WeightedClassifier, ProbabilityClassifier):
             min_leaf_rows=_rows(self.min_samples_leaf, n_rows),
             min_leaf_weight=share * float(weights.sum()) if share else 0.0,
             max_features=_features(self.max_features, len(ranked.ranks)),
+            random_cuts=self.random_cuts,
         )
         tree = Tree(*grow(ranked, y, weights, n_classes, rule, limits, seed))
         if self.min_impurity_decrease or self.max_leaf_nodes:

@@ -55,6 +55,8 @@ class Limits(NamedTuple):
     max_features: int
     #: The Hellinger rules cut only at the ends of this many equal steps through a node's values.
     n_steps: int = 0
+    #: Whether Gini and entropy try one threshold a column, drawn evenly across the node's values.
+    random_cuts: bool = False
 
 
 def grow(
@@ -120,6 +122,7 @@ def _grow(
     cuts, promise = np.empty((n_features, 7)), np.empty(n_features)
     # A floor under the best purity must come from a cut that the node may take.
     screens = rule == GINI and limits.min_leaf_rows == 1 and limits.min_leaf_weight == 0
+    screens &= not limits.random_cuts
     n_first = min(limits.max_features, n_features)
 
     state = np.uint64(seed)
@@ -164,6 +167,20 @@ def _grow(
                 continue
             f = columns[tried]
 
+            if limits.random_cuts:
+                lowest, highest = _gather_ranks(ranks, f, rows, start, size, spare_rows)
+                if lowest == highest:
+                    continue
+                varied, state = True, _next_state(state)
+                low, drawn = _draw_cut(state, values, starts[f], lowest, highest)
+                _fill_sides(spare_rows, low, weights, start, size, slots, width, bins)
+                levels[0], levels[1] = 0, 1
+                score, _ = _best_purity(rule, limits, bins, width, levels, _Int(2), total, passed)
+                if score > (-np.inf if best == LEAF else cuts[best, _SCORE]):
+                    best = f
+                    cuts[f, _SCORE], cuts[f, _THRESHOLD] = score, drawn
+                    cuts[f, _LOW], cuts[f, _HIGH] = low, highest
+                continue
             _fill_bins(ranks, f, rows, weights, start, size, slots, width, bins)
             n_values = starts[f + 1] - starts[f]
             if n_values <= 2 * size:
@@ -198,7 +215,7 @@ def _grow(
         midpoint = below / 2 + above / 2 + (_NUDGE * above - _NUDGE * below)
         feature[node], left[node] = best, n_nodes
         threshold[node] = midpoint if midpoint < above else below
-        if rule >= HELLINGER:
+        if rule >= HELLINGER or limits.random_cuts:
             threshold[node] = cuts[best, _THRESHOLD]
         nan_rank = last - first if np.isnan(values[last]) else -1
         if (nan_rank >= 0 and start + 2 * size > room) or n_nodes + 2 > capacity:
@@ -226,12 +243,67 @@ def _push(stack: Ints, at: int, node: int, start: int, size: int, depth: int) ->
 
 
 @inlined
+def _next_state(state: np.uint64) -> np.uint64:
+    """A step of Knuth's generator, whose high bits are the random ones."""
+    return state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+
+
+@inlined
 def _draw_column(state: np.uint64, columns: Ints, at: int) -> np.uint64:
-    """Swap a random column from `at` on to `at`. Return the next state of Knuth's generator."""
-    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    """Swap a random column from `at` on to `at`. Return the generator's next state."""
+    state = _next_state(state)
     pick = at + np.int64((state >> np.uint64(32)) * np.uint64(len(columns) - at) >> np.uint64(32))
     columns[at], columns[pick] = columns[pick], columns[at]
     return state
+
+
+@inlined
+def _gather_ranks(
+    ranks: Ints, f: int, rows: Ints, start: int, size: int, gathered: Ints
+) -> tuple[int, int]:
+    """Copy the ranks of the node's rows in column `f`. Return the lowest and the highest."""
+    lowest = highest = ranks[f, rows[start]]
+    for i in range(_Index(size)):
+        rank = gathered[i] = ranks[_Index(f), rows[_Index(start) + i]]
+        lowest, highest = min(lowest, rank), max(highest, rank)
+    return _Int(lowest), _Int(highest)
+
+
+@inlined
+def _draw_cut(
+    state: np.uint64, values: Floats, first: int, lowest: int, highest: int
+) -> tuple[int, float]:
+    """The last rank at or below a random threshold between two ranks, and that threshold."""
+    share = (state >> np.uint64(11)) * 2.0**-53
+    below, above = values[first + lowest], values[first + highest]
+    drawn = below * (1 - share) + above * share
+    if not below <= drawn < above:
+        drawn = below
+    while highest - lowest > 1:
+        middle = (lowest + highest) >> 1
+        is_left = values[_Index(first + middle)] <= drawn
+        lowest, highest = middle if is_left else lowest, highest if is_left else middle
+    return lowest, drawn
+
+
+@inlined
+def _fill_sides(
+    gathered: Ints,
+    low: int,
+    weights: Floats,
+    start: int,
+    size: int,
+    slots: Ints,
+    width: int,
+    bins: Floats,
+) -> None:
+    """Add each of the node's rows to bin 0 if its rank is at most `low`, and else to bin 1."""
+    n_right = 0
+    for i in range(_Index(size)):
+        is_right = gathered[i] > low
+        n_right += is_right
+        bins[_Index(is_right * width) + slots[i]] += weights[_Index(start) + i]
+    bins[0], bins[width] = size - n_right, n_right
 
 
 @inlined
