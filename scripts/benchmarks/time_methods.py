@@ -53,6 +53,7 @@ LIBRARY = {
             DecisionTreeClassifier(min_samples_split=10), n_estimators=20
         ),
         "random_forest": ensemble.RandomForestClassifier(),
+        "extra_trees": ensemble.ExtraTreesClassifier(),
         "gradient_boosting": ensemble.GradientBoostingClassifier(),
         "easy_ensemble": balanced.EasyEnsembleClassifier(),
         "balanced_random_forest": balanced.BalancedRandomForestClassifier(),

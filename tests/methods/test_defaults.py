@@ -21,6 +21,7 @@ PLAIN = {
     "mlp",
     "adaboost",
     "random_forest",
+    "extra_trees",
     "gradient_boosting",
     "label_spreading",
     "s3vm",

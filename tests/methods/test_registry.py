@@ -107,6 +107,7 @@ EXCEPTIONS = {
 SMALL = {
     "gradient_boosting": {"n_estimators": 5},
     "rusboost": {"n_estimators": 5},
+    "extra_trees": {"n_estimators": 10},
     "random_forest": {"n_estimators": 10},
     "balanced_random_forest": {"n_estimators": 10},
     "self_paced_ensemble": {"n_estimators": 5},

@@ -62,6 +62,7 @@ from .semi_supervised.self_training import CEM as CEM
 from .semi_supervised.self_training import SelfTraining as SelfTraining
 from .trees.c45 import C45Classifier as C45Classifier
 from .trees.cart import CART as CART
+from .trees.extra_trees import ExtraTrees as ExtraTrees
 from .trees.gradient_boosting import GradientBoosting as GradientBoosting
 from .trees.hellinger import HDDT as HDDT
 from .trees.hellinger import MCHDDT as MCHDDT

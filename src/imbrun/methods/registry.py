@@ -127,6 +127,7 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "mlp": RegisteredClass(".plain.mlp:MLP"),
         "adaboost": RegisteredClass(".boosting.adaboost:AdaBoost"),
         "random_forest": RegisteredClass(".trees.random_forest:RandomForest"),
+        "extra_trees": RegisteredClass(".trees.extra_trees:ExtraTrees"),
         "gradient_boosting": RegisteredClass(".trees.gradient_boosting:GradientBoosting"),
         "easy_ensemble": RegisteredClass(".ensembles.easy_ensemble:EasyEnsemble"),
         "balance_cascade": RegisteredClass(".ensembles.balance_cascade:BalanceCascade"),
