@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from imblearn import combine, over_sampling, under_sampling
 from imblearn import ensemble as balanced
+from lightgbm import LGBMClassifier
 from sklearn import ensemble, impute, neighbors, semi_supervised
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
@@ -21,6 +22,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 from timing import Shape, best_seconds, print_header, print_row, read_options, synthetic, time_text
+from xgboost import XGBClassifier
 
 from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import REGISTRY, Role
@@ -55,6 +57,8 @@ LIBRARY = {
         "random_forest": ensemble.RandomForestClassifier(),
         "extra_trees": ensemble.ExtraTreesClassifier(),
         "gradient_boosting": ensemble.GradientBoostingClassifier(),
+        "lightgbm": LGBMClassifier(n_jobs=1, verbose=-1),
+        "xgboost": XGBClassifier(n_jobs=1),
         "easy_ensemble": balanced.EasyEnsembleClassifier(),
         "balanced_random_forest": balanced.BalancedRandomForestClassifier(),
         "rusboost": balanced.RUSBoostClassifier(DecisionTreeClassifier(), learning_rate=0.1),

@@ -23,6 +23,8 @@ PLAIN = {
     "random_forest",
     "extra_trees",
     "gradient_boosting",
+    "lightgbm",
+    "xgboost",
     "label_spreading",
     "s3vm",
 }

@@ -84,6 +84,7 @@ EXCEPTIONS = {
         ("balanced_random_forest", "rusboost"),
         _weights_differ("a balanced sample counts rows, and a weight of 2 is not two rows"),
     ),
+    "lightgbm": _weights_differ("a leaf's limit counts rows, and a weight of 2 is not two rows"),
     "mlp": _weights_differ("without weights it trains in single precision, and differs by 1e-7"),
     **dict.fromkeys(
         ("adaboost", "gradient_boosting"),
@@ -106,6 +107,8 @@ EXCEPTIONS = {
 #: The checks fit hundreds of times.
 SMALL = {
     "gradient_boosting": {"n_estimators": 5},
+    "lightgbm": {"n_estimators": 10},
+    "xgboost": {"n_estimators": 5},
     "rusboost": {"n_estimators": 5},
     "extra_trees": {"n_estimators": 10},
     "random_forest": {"n_estimators": 10},

@@ -99,6 +99,8 @@ def _title(text: str, role: Role, registered: RegisteredClass) -> Text:
     if role == "classifier" and not traits:
         traits = ["many classes" if able.multi_class else "two classes only", "nonlinear"]
     traits += [label for ability, label in _ABILITIES.items() if getattr(able, ability)]
+    if registered.library:
+        traits.append("needs the extra `boosting`")
     return Text(text, "bold").append(f"  {'; '.join(traits)}".rstrip(), "not bold cyan")
 
 

@@ -30,6 +30,8 @@ from .multiclass.multi_im import MultiIMAO as MultiIMAO
 from .multiclass.multi_im import MultiIMOAHO as MultiIMOAHO
 from .multiclass.multi_im import MultiIMOVA as MultiIMOVA
 from .multiclass.multi_im import MultiIMOVO as MultiIMOVO
+from .optional.lightgbm import LightGBM as LightGBM
+from .optional.xgboost import XGBoost as XGBoost
 from .plain.knn import KNN as KNN
 from .plain.mlp import MLP as MLP
 from .samplers.adasyn import ADASYN as ADASYN

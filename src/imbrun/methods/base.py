@@ -65,7 +65,7 @@ class Classifier(ClassifierMixin, Estimator):
         check_parameters(self)
         rows, labels = training_set(self, X, y, self._allows_nan())
         if self.takes_unlabelled:
-            self.classes_, codes = _number_labelled(labels)
+            self.classes_, codes = number_labelled(labels)
         else:
             self.classes_, codes = number_classes(labels)
         if len(self.classes_) > 2 and not self.multi_class:
@@ -146,7 +146,7 @@ def number_classes(y: Labels) -> tuple[Labels, Ints]:
     return np.unique(y, return_inverse=True)
 
 
-def _number_labelled(y: Labels) -> tuple[Labels, Ints]:
+def number_labelled(y: Labels) -> tuple[Labels, Ints]:
     """As `number_classes`, but unlabelled rows are of no class and keep their mark."""
     if y.dtype.kind in "biuf":
         labelled = y != UNLABELLED

@@ -5,6 +5,8 @@ from importlib import import_module
 from inspect import signature
 from typing import Any, Literal, NamedTuple, get_args
 
+from imbrun.methods.optional.extra import import_extra
+
 Role = Literal["imputer", "scaler", "sampler", "semi_supervised", "classifier"]
 #: The steps of a method, in the order in which its name lists them.
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -21,6 +23,8 @@ class RegisteredClass(NamedTuple):
     fixed: dict[str, Any] | None = None
     #: For a library's class, the labels in `imbrun list methods` that ours have in `traits`.
     traits: tuple[str, ...] = ()
+    #: The library that fitting needs, if only an extra installs it.
+    library: str | None = None
 
     @property
     def module(self) -> str:
@@ -36,6 +40,10 @@ class RegisteredClass(NamedTuple):
     def load(self) -> Any:
         """Import the class."""
         return getattr(import_module(self.module), self.class_name)
+
+    def library_version(self) -> str | None:
+        """Import its optional library, if it has one, and give the version."""
+        return import_extra(self.library).__version__ if self.library else None
 
     def defaults(self) -> dict[str, Any]:
         """The parameters that a config may set, with their defaults."""
@@ -129,6 +137,8 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "random_forest": RegisteredClass(".trees.random_forest:RandomForest"),
         "extra_trees": RegisteredClass(".trees.extra_trees:ExtraTrees"),
         "gradient_boosting": RegisteredClass(".trees.gradient_boosting:GradientBoosting"),
+        "lightgbm": RegisteredClass(".optional.lightgbm:LightGBM", library="lightgbm"),
+        "xgboost": RegisteredClass(".optional.xgboost:XGBoost", library="xgboost"),
         "easy_ensemble": RegisteredClass(".ensembles.easy_ensemble:EasyEnsemble"),
         "balance_cascade": RegisteredClass(".ensembles.balance_cascade:BalanceCascade"),
         "balanced_random_forest": RegisteredClass(

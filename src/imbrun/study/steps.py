@@ -98,8 +98,12 @@ def _find_step(document: Document, role: Role, given: Any) -> Step | None:
     if is_class_path(given):
         return Step(role, PurePath(given).as_posix(), plugin=find_plugin(given, document.folder))
     name = NONE if given is None else str(given).lower()
+    if name in REGISTRY[role]:
+        # This refuses a library that is missing, and forked workers inherit one that is not.
+        REGISTRY[role][name].library_version()
+        return Step(role, name)
     if name in names(role):
-        return None if name == NONE else Step(role, name)
+        return None
     if given is None:
         raise InputError(f"name a {role}. {suggest('', names(role))}")
     for other in ROLES:

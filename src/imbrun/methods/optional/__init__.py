@@ -1,0 +1,1 @@
+"""Classifiers from the libraries of the extra `boosting`, which only fitting imports."""
