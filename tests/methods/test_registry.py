@@ -85,10 +85,7 @@ EXCEPTIONS = {
         _weights_differ("a balanced sample counts rows, and a weight of 2 is not two rows"),
     ),
     "mlp": _weights_differ("without weights it trains in single precision, and differs by 1e-7"),
-    **dict.fromkeys(
-        ("adaboost", "gradient_boosting"),
-        _weights_differ("rounding picks among equal cuts, as in scikit-learn's booster"),
-    ),
+    "adaboost": _weights_differ("rounding picks among equal cuts, as in scikit-learn's booster"),
     **dict.fromkeys(
         ("adaboost_m1", "samme", "adac2_m1", "adaboost_nc", "piboost"),
         _weights_differ("its trees leave small nodes whole, and a weight of 2 is not two rows"),

@@ -91,10 +91,10 @@ class TreeModel(WeightedClassifier, ProbabilityClassifier):
         rule, share = self._rule, self.min_weight_fraction_leaf
         limits = Limits(
             max_depth=int(self.max_depth or n_rows),
-            min_split_rows=_rows(self.min_samples_split, n_rows),
-            min_leaf_rows=_rows(self.min_samples_leaf, n_rows),
+            min_split_rows=count_rows(self.min_samples_split, n_rows),
+            min_leaf_rows=count_rows(self.min_samples_leaf, n_rows),
             min_leaf_weight=share * float(weights.sum()) if share else 0.0,
-            max_features=_features(self.max_features, len(ranked.ranks)),
+            max_features=count_features(self.max_features, len(ranked.ranks)),
             random_cuts=self.random_cuts,
         )
         tree = Tree(*grow(ranked, y, weights, n_classes, rule, limits, seed))
@@ -124,11 +124,15 @@ class TreeModel(WeightedClassifier, ProbabilityClassifier):
         return total / (total.sum() or 1)
 
 
-def _rows(count_or_share: float, n_rows: int) -> int:
-    return math.ceil(count_or_share * n_rows) if count_or_share < 1 else int(count_or_share)
+def count_rows(count_or_share: float, n_rows: int) -> int:
+    """A number of rows that is given as such or, as a float up to 1, as a share."""
+    if isinstance(count_or_share, float | np.floating) and count_or_share <= 1:
+        return math.ceil(count_or_share * n_rows)
+    return int(count_or_share)
 
 
-def _features(max_features: MaxFeatures, n_features: int) -> int:
+def count_features(max_features: MaxFeatures, n_features: int) -> int:
+    """The number of features that a node tries."""
     if max_features is None:
         return n_features
     if isinstance(max_features, str):

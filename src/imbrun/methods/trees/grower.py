@@ -27,9 +27,9 @@ TOLERANCE = 1e-6
 #: C4.5 treats values as equal if they differ by this share of their size. A fixed gap, as in
 #: release 8, would make the tree depend on a column's unit.
 ROUNDING = 1e-14
-# A threshold is raised by this share of the gap or step that it lies in. A value that is exactly
-# on it then goes left in any unit, however the scaling was rounded.
-_NUDGE = 1e-6
+#: A threshold is raised by this share of the gap or step that it lies in. A value that is exactly
+#: on it then goes left in any unit, however the scaling was rounded.
+NUDGE = 1e-6
 
 # The inner loops count in unsigned integers, which spares numba its test for negative indices.
 _Index = np.uint64
@@ -212,7 +212,7 @@ def _grow(
 
         first, last, low = starts[best], starts[best + 1] - 1, int(cuts[best, _LOW])
         below, above = values[first + low], values[first + int(cuts[best, _HIGH])]
-        midpoint = below / 2 + above / 2 + (_NUDGE * above - _NUDGE * below)
+        midpoint = below / 2 + above / 2 + (NUDGE * above - NUDGE * below)
         feature[node], left[node] = best, n_nodes
         threshold[node] = midpoint if midpoint < above else below
         if rule >= HELLINGER or limits.random_cuts:
@@ -569,7 +569,7 @@ def _hellinger(
         passed[slot] = 0.0
     low = values[levels[0]]
     step, steps = (values[levels[n_levels - 1]] - low) / n_steps, 1
-    low += _NUDGE * step
+    low += NUDGE * step
     noted[_SCORE], noted[_GROUPING], noted[_HIGH] = -1.0, 0, LEAF
     for cut in range(n_levels):
         for slot in range(width):
