@@ -44,9 +44,11 @@ def show_report(report: Report) -> None:
     """Print the tables and say where they are. A note of the table before is not repeated."""
     out, err = console(), console(stderr=True)
     last_notes: list[str] = []
-    for table in report.tables:
+    for table in sorted(report.tables, key=lambda table: not table.opens_report):
         out.print()
         out.print(one_line(table.title), style="bold")
+        if table.summary:
+            out.print(one_line(table.summary), end="\n\n", soft_wrap=not out.is_terminal)
         out.print(Segments(_segments(table, out.width)), end="", crop=False)
         for note in table.notes:
             if note not in last_notes:

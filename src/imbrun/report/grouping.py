@@ -1,4 +1,4 @@
-"""The methods and data sets that some cells belong to."""
+"""The methods and data sets that some cells belong to, and the cells that can be compared."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,6 +6,15 @@ from collections.abc import Iterable
 from imbrun.report.cells import CellResult
 from imbrun.study.record import DataRecord, Record
 from imbrun.study.views.step_names import STEPS
+
+
+def has_every_score(result: CellResult, metric: str) -> bool:
+    """Whether a cell's mean is over all the splits that its rivals' means are over.
+
+    A test set that lacks a class leaves the same gap for every method.
+    """
+    has_own_gaps = metric in result.gaps and not result.pooled
+    return result.complete and metric in result.scores and not has_own_gaps
 
 
 def names_on(axis: str, results: Iterable[CellResult]) -> list[str]:

@@ -7,7 +7,7 @@ from imbrun.report.cells import CellResult
 from imbrun.report.marks import CAVEAT, RECONSTRUCTED
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
 from imbrun.study.values import MetricSpec
-from imbrun.study.views.specs import View
+from imbrun.study.views.specs import BAND, View
 from imbrun.study.views.step_names import STEPS
 
 #: A place in a table or figure: a value on each of some axes, or None where a cell is not on one.
@@ -15,6 +15,7 @@ AxisValues = tuple[Value | None, ...]
 
 _PLAIN = {key: condition.neutral for key, condition in CONDITIONS.items()}
 _PHRASES = {key: c.phrase for key, c in CONDITIONS.items()} | dict.fromkeys(NAMING, "{}")
+_PHRASES[BAND] = "ratio {}"
 
 
 class Labels:

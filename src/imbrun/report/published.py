@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from imbrun.report.cells import CellResult
+from imbrun.report.grouping import has_every_score
 from imbrun.study.record import Printed, Value
 
 
@@ -67,7 +68,7 @@ class Published:
             for result in results:
                 axes = result.axes | {"metric": metric}
                 if printed := self.beside(axes, table):
-                    is_known = result.complete and metric in result.scores
+                    is_known = has_every_score(result, metric)
                     ours = result.score(metric)[0] if is_known else None
                     scores.append(ReproducedScore(axes, printed, ours))
         return scores

@@ -21,25 +21,6 @@ FEW_DATA_SETS = 10
 _MOST_ORDERS, _ORDERS_AT_ONCE = 20_000, 2_000
 
 
-def corrected_t_test(differences: Floats, test_to_train: float) -> float:
-    """The two-sided p-value of Nadeau and Bengio's test on the paired differences of splits.
-
-    Splits share rows, so the variance of the mean is (1/n + test/train) s², and not s²/n.
-    It is NaN if the differences give no variance, unless they are all zero.
-    """
-    from scipy.special import stdtr
-
-    n, differences = len(differences), differences.round(DECIMALS)
-    if n < 2:
-        return math.nan
-    if (differences == differences[0]).all():
-        return math.nan if differences[0] else 1.0
-    mean = differences.sum() / n
-    deviations = differences - mean
-    error = math.sqrt((1 / n + test_to_train) * (deviations @ deviations) / (n - 1))
-    return float(2 * stdtr(n - 1, -abs(mean) / error))
-
-
 def ranks(scores: Floats) -> Floats:
     """The rank of each score in its row: 1 for the highest, and the mean rank for a tie.
 
@@ -160,7 +141,7 @@ def fewest_data_sets(n_methods: int) -> int:
 
 
 def bars(differ: Mask) -> list[list[int]]:
-    """Groups such that two methods share one exactly if they do not differ.
+    """Groups such that two methods share one exactly if no difference between them is shown.
 
     The methods come in the order of their ranks. Runs of neighbours are not always enough: a
     method can differ from the next one, and not from the one after.

@@ -9,7 +9,7 @@ import numpy as np
 
 from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult
-from imbrun.report.grouping import names_on
+from imbrun.report.grouping import has_every_score, names_on
 from imbrun.report.labels import AxisValues
 from imbrun.report.published import Published
 from imbrun.report.statistics.duplicates import without_duplicates
@@ -63,7 +63,7 @@ def mean_over_data_sets(record: Record, results: list[CellResult], metric: str) 
     complete: dict[AxisValues, dict[str, CellResult]] = defaultdict(dict)
     for result in results:
         by_dataset = complete[tuple(map(result.axes.get, other_axes))]
-        if result.complete and metric in result.scores:
+        if has_every_score(result, metric):
             by_dataset[str(result.axes["dataset"])] = result
 
     scored = [by_dataset for by_dataset in complete.values() if by_dataset]

@@ -9,6 +9,7 @@ import numpy as np
 
 from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult
+from imbrun.report.grouping import has_every_score
 from imbrun.report.labels import AxisValues, Labels, nested
 from imbrun.report.statistics.hypothesis_tests import (
     FEW_DATA_SETS,
@@ -76,7 +77,7 @@ class Ranking:
         if not self.exists:
             remarks.append("There are no ranks: they need two methods with all their trials.")
         elif (self.ranks == self.ranks[:, :1]).all():
-            remarks.append("All methods tie on every data set, so there is nothing to test.")
+            remarks.append("All methods score the same on every data set, so there is no test.")
             return remarks
         elif n < fewest_data_sets(k):
             remarks.append(
@@ -109,7 +110,7 @@ def _ranking(cells: list[CellResult], compared: Sequence[str], metric: str, sign
     for cell in cells:
         method, row = tuple(map(cell.axes.get, compared)), means[str(cell.axes["dataset"])]
         first_cells.setdefault(method, cell)
-        if cell.complete and metric in cell.scores:
+        if has_every_score(cell, metric):
             row[method] = sign * cell.score(metric)[0]
     rows = [row for row in means.values() if row]
     methods = [method for method in first_cells if rows and all(method in row for row in rows)]

@@ -8,12 +8,15 @@ from imbrun.report.tables.table import Table, TableEntry
 from imbrun.study.record import Value
 from imbrun.study.views.tables import TableSpec
 
+#: An entry with its value on each axis.
+PlacedEntry = tuple[Mapping[str, Value | None], TableEntry]
+
 
 def arrange(
     spec: TableSpec,
     labels: Labels,
     title: str,
-    entries: Sequence[tuple[Mapping[str, Value | None], TableEntry]],
+    entries: Sequence[PlacedEntry],
     notes: list[str],
 ) -> Table:
     """A table with each entry at its place on `spec.rows` and `spec.columns`."""

@@ -5,6 +5,7 @@ import math
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.marks import BETTER, WORSE
+from imbrun.report.notes.comparisons import NOT_SHOWN
 from imbrun.report.notes.methods import method_notes
 from imbrun.report.notes.protocol import leak_notes, protocol_note
 from imbrun.report.notes.trials import one_class_notes
@@ -85,7 +86,8 @@ def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: P
     notes = [f"Mean rank over the data sets; 1 is best. Below is {_FRIEDMAN}."]
     if any(not math.isnan(entry.p) for column in columns for entry in column.values()):
         notes.append(
-            f"{BETTER} better and {WORSE} worse than {reference.description} by {WILCOXON_TEST}."
+            f"{BETTER} better and {WORSE} worse than {reference.description} by {WILCOXON_TEST}. "
+            f"No mark: no difference shown. {NOT_SHOWN}"
         )
     if spec.reference and untested:
         names = [ranked.labels.phrase(spec.rows, m) for m in ranked.methods if m in untested]
@@ -99,7 +101,7 @@ def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: P
         )
     headers = [ranked.labels.phrase(spec.columns, place) for place in ranked.rankings]
     table = ranked.table("Mean ranks", spec.rows, headers, rows, notes)
-    table.n_footers = 2
+    table.ruled = frozenset([len(ranked.methods)])
     return table
 
 
@@ -179,7 +181,8 @@ def wilcoxon_table(
     headers = [ranked.labels.phrase(spec.rows, method) for method in ranked.methods]
     notes = [
         f"Two-sided p-values over the data sets. The method of the row is {BETTER} better or "
-        f"{WORSE} worse than that of the column by {WILCOXON_TEST}."
+        f"{WORSE} worse than that of the column by {WILCOXON_TEST}. No mark: no difference "
+        f"shown. {NOT_SHOWN}"
     ]
     return ranked.table("Wilcoxon–Holm", [*spec.columns, *spec.rows], headers, rows, notes)
 

@@ -6,83 +6,149 @@ from collections import defaultdict
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import datasets_of
 from imbrun.report.labels import AxisValues, Labels, axis_title
-from imbrun.report.marks import BETTER, INCOMPLETE, WORSE
+from imbrun.report.marks import BETTER, WORSE
+from imbrun.report.notes.comparisons import (
+    NOT_SHOWN,
+    bootstrap_notes,
+    direction_notes,
+    name_of_test,
+    untested_notes,
+)
 from imbrun.report.notes.data import data_notes
 from imbrun.report.notes.methods import method_notes, tuning_notes
 from imbrun.report.notes.metrics import definitions, pooling_notes
 from imbrun.report.notes.protocol import labelled_row_notes, leak_notes, protocol_note
 from imbrun.report.notes.trials import trouble_notes
 from imbrun.report.published import Published
-from imbrun.report.statistics.comparisons import T_TEST, Comparison, PairedTest, untested_notes
+from imbrun.report.statistics.comparisons import Comparison, PairedTest, share_won
+from imbrun.report.statistics.intervals import score_interval
 from imbrun.report.statistics.reference import Reference, problem, unpaired
-from imbrun.report.tables.arrange import arrange
-from imbrun.report.tables.table import Table, TableEntry, mark_best
-from imbrun.study.record import PROBLEM, Record, is_leaky
+from imbrun.report.tables.arrange import PlacedEntry, arrange
+from imbrun.report.tables.means import MeanEntries
+from imbrun.report.tables.score_entries import incomplete_notes, mark_best_score, score_entry
+from imbrun.report.tables.table import Table, TableEntry
+from imbrun.study.record import PROBLEM, Printed, Record
+from imbrun.study.views.specs import BAND
 from imbrun.study.views.tables import ScoresSpec
-
-_MOST_DIGITS = 5
+from imbrun.words import some
 
 
 def score_table(
     record: Record, spec: ScoresSpec, results: list[CellResult], published: Published
 ) -> Table:
-    """Mean ± standard deviation, the best in bold, and marks against the reference."""
-    labels, paired_test = Labels(record, spec), PairedTest(record)
-    reference = Reference(record, spec, results)
-    rivals: dict[tuple[AxisValues, str], list[TableEntry]] = defaultdict(list)
-    entries, printed_values, comparisons = [], [], []
-    for result in results:
-        partners = reference.partners(result)
-        for label, metric in labels.metrics.items():
-            axes = result.axes | {"metric": label}
-            entry = TableEntry(
-                *result.score(label), mark=_mark(result, label), leaky=is_leaky(axes)
-            )
-            entries.append((axes, entry))
-            if printed := published.beside(axes, spec.name):
-                entry.printed = printed.value
-                printed_values.append(printed)
-            if not math.isnan(entry.value):
-                rivals[problem(result), label].append(entry)
-            if spec.reference and not (entry.mark or metric.is_time or reference.has(result)):
-                comparison = _against(paired_test, result, partners, label)
-                comparisons.append(comparison)
-                entry.p, entry.sign = comparison.p, comparison.sign
-    for (_, label), group in rivals.items():
-        if labels.metrics[label].is_time:
-            _fit_digits(group)
-        if complete := [entry for entry in group if not entry.mark]:
-            mark_best(complete, lowest=labels.metrics[label].sign < 0)
-
+    """Scores with their spread, the best in bold, marks against the reference, and any means."""
+    labels = Labels(record, spec)
+    cells = _CellEntries(record, spec, results if spec.shows_data_sets else [], published)
+    means = MeanEntries(record, spec, results, published)
+    entries = cells.entries + means.entries
     metrics, datasets = list(labels.metrics.values()), datasets_of(record, results)
     notes = [
         _legend(record, spec, results, [entry for _, entry in entries]),
-        " ".join(definitions(metrics, datasets)),
+        *means.notes(),
+        *cells.interval_notes(),
+        " ".join([*definitions(metrics, datasets), *direction_notes(metrics)]),
         *pooling_notes(record, results, metrics),
-        *_test_notes(comparisons, reference, labels),
+        *cells.test_notes(),
         *tuning_notes(results),
         *leak_notes(results),
         *labelled_row_notes(results),
         *method_notes(record, results),
+        *incomplete_notes([entry for _, entry in entries]),
+        *trouble_notes(results),
+        *data_notes(datasets, cells.printed_values),
     ]
-    if any(result.scores and not result.complete for result in results):
-        notes.append(f"{INCOMPLETE} Some trials are missing, and the mean is of the others.")
-    notes += trouble_notes(results) + data_notes(datasets, printed_values)
-    return arrange(spec, labels, labels.title(spec.placed, results), entries, notes)
+    table = arrange(spec, labels, labels.title(spec.placed, results), entries, notes)
+    if spec.mean_row and spec.rows[0] in ("dataset", BAND):
+        first_labels = [names[0] for names, _ in table.rows]
+        table.ruled = frozenset([first_labels.index(first_labels[-1])])
+    return table
 
 
-def _test_notes(comparisons: list[Comparison], reference: Reference, labels: Labels) -> list[str]:
-    """What the marks against the reference mean, and where there is no test."""
-    untested = untested_notes(comparisons)
-    if all(comparison.why_untested for comparison in comparisons):
-        return untested
-    notes = [
-        f"{BETTER} better and {WORSE} worse than {reference.description} by {T_TEST}.",
-        *untested,
-    ]
-    if any(metric.is_time for metric in labels.metrics.values()):
-        notes.append("Times are not tested.")
-    return notes
+class _CellEntries:
+    """An entry for each cell and metric, tested against the reference."""
+
+    def __init__(
+        self, record: Record, spec: ScoresSpec, results: list[CellResult], published: Published
+    ) -> None:
+        self._record, self._spec, self._results = record, spec, results
+        self._labels, self._reference = Labels(record, spec), Reference(record, spec, results)
+        self._paired_test = PairedTest(record)
+        self.entries: list[PlacedEntry] = []
+        self.printed_values: list[Printed] = []
+        #: The axes that tell apart what is compared, and the comparisons at each place on them.
+        self._compared = [axis for axis in spec.placed if axis not in (*PROBLEM, BAND)]
+        self._comparisons: dict[AxisValues, list[Comparison]] = defaultdict(list)
+        self._lacks_intervals = False
+
+        rivals: dict[tuple[AxisValues, str], list[TableEntry]] = defaultdict(list)
+        for result in results:
+            partners = self._reference.partners(result)
+            for label in self._labels.metrics:
+                axes, entry = result.axes | {"metric": label}, self._entry(result, partners, label)
+                if printed := published.beside(axes, spec.name):
+                    entry.printed = printed.value
+                    self.printed_values.append(printed)
+                self.entries.append((axes, entry))
+                rivals[problem(result), label].append(entry)
+        for (_, label), group in rivals.items():
+            mark_best_score(group, self._labels.metrics[label])
+
+    def _entry(self, cell: CellResult, partners: list[CellResult], label: str) -> TableEntry:
+        entry, metric = score_entry(cell, label), self._labels.metrics[label]
+        if entry.mark or metric.is_time:
+            return entry
+        if label in cell.resampled:
+            entry.spread, entry.interval = math.nan, score_interval(self._record, cell, metric)
+            self._lacks_intervals |= not entry.interval.exists
+        if self._spec.reference and not self._reference.has(cell):
+            if len(partners) == 1:
+                comparison = self._paired_test.compare((cell, partners[0]), label)
+            else:
+                comparison = unpaired(cell, partners)
+            entry.p, entry.sign, entry.won = comparison.p, comparison.sign, comparison.won
+            place = tuple(map((cell.axes | {"metric": label}).get, self._compared))
+            self._comparisons[place].append(comparison)
+        return entry
+
+    def interval_notes(self) -> list[str]:
+        """What the intervals of a single split are."""
+        if all(metric.is_time for metric in self._labels.metrics.values()):
+            return []
+        return bootstrap_notes(self._results, lacks_intervals=self._lacks_intervals)
+
+    def test_notes(self) -> list[str]:
+        """What the marks against the reference mean, and where there is no test."""
+        comparisons = [comparison for own in self._comparisons.values() for comparison in own]
+        if all(comparison.why_untested for comparison in comparisons):
+            return untested_notes(comparisons)
+        notes = [
+            f"{BETTER} better and {WORSE} worse than {self._reference.description} by "
+            f"{name_of_test(comparisons)}.",
+            *self._unmarked_notes(),
+            *untested_notes(comparisons),
+        ]
+        if any(metric.is_time for metric in self._labels.metrics.values()):
+            notes.append("Times are not tested.")
+        return notes
+
+    def _unmarked_notes(self) -> list[str]:
+        """What it means that a tested score has no mark, with the splits that it won."""
+        unmarked = {
+            place: [comparison for comparison in own if comparison.shows_no_difference]
+            for place, own in self._comparisons.items()
+        }
+        if not any(unmarked.values()):
+            return []
+        won = {place: share_won(own) for place, own in unmarked.items()}
+        shares = [
+            f"{self._labels.phrase(self._compared, place)} {share:.0%}"
+            for place, share in won.items()
+            if not math.isnan(share)
+        ]
+        note = f"No mark: no difference shown. {NOT_SHOWN}"
+        if shares:
+            note += f" Share of splits won there, with equal scores as half: {some(shares, '; ')}."
+        return [note]
 
 
 def _legend(
@@ -90,40 +156,19 @@ def _legend(
 ) -> str:
     """What the numbers are, and among which of them the bold one is the best."""
     scored = [entry for entry in entries if not math.isnan(entry.value)]
-    single = scored and all(math.isnan(entry.spread) for entry in scored)
-    legend = protocol_note(
-        record, results, "Scores on" if single else "Mean ± standard deviation over"
-    )
+    if not spec.shows_data_sets:
+        opening = "A data set's score is the mean over"
+    elif scored and all(math.isnan(entry.spread) for entry in scored):
+        opening = "Scores on"
+    else:
+        opening = "Mean ± standard deviation over"
+    legend = protocol_note(record, results, opening)
     if not any(entry.best for entry in entries):
         return legend
     best = "lowest" if all(metric.sign < 0 for metric in spec.metric or []) else "best"
-    apart = [axis_title(a) for a in PROBLEM if len({r.axes.get(a) for r in results}) > 1]
+    problem_axes = PROBLEM if spec.shows_data_sets else (BAND, *PROBLEM[1:])
+    apart = [axis_title(a) for a in problem_axes if len({r.axes.get(a) for r in results}) > 1]
     if len(apart) > 2:
         apart = [", ".join(apart[:-1]), apart[-1]]
     among = f" for each {' and '.join(apart)}" if apart else ""
     return f"{legend} The {best}{among} is bold."
-
-
-def _against(
-    paired_test: PairedTest, cell: CellResult, partners: list[CellResult], metric: str
-) -> Comparison:
-    if len(partners) == 1:
-        return paired_test.compare((cell, partners[0]), metric)
-    return unpaired(cell, partners)
-
-
-def _fit_digits(times: list[TableEntry]) -> None:
-    """Give the shortest time two significant digits, and its rivals as many decimals."""
-    shortest = max(min(entry.value for entry in times), 10**-_MOST_DIGITS)
-    for entry in times:
-        entry.digits = min(max(1 - math.floor(math.log10(shortest)), 0), _MOST_DIGITS)
-
-
-def _mark(result: CellResult, metric: str) -> str:
-    if not result.planned:
-        return "no data"
-    if not math.isnan(result.score(metric)[0]):
-        return "" if result.complete else INCOMPLETE
-    if result.failed:
-        return "failed"
-    return "n/a" if result.done or result.not_applicable else "not run"

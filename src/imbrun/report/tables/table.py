@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from imbrun.report.marks import BETTER, LEAK_MARK, WORSE
+from imbrun.report.statistics.estimates import Interval
 
 DIGITS = 3
 _ARROWS = {1: f" {BETTER}", 0: "", -1: f" {WORSE}"}
@@ -17,15 +18,21 @@ class Tally(NamedTuple):
     """How comparisons came out."""
 
     wins: int
-    ties: int
+    #: Those in which the test showed no difference.
+    undecided: int
     losses: int
     untested: int
+    #: The mean share of splits won, or NaN if none had several splits.
+    won: float = math.nan
 
     def __str__(self) -> str:
-        tested = f"{self.wins}/{self.ties}/{self.losses}"
-        if not (self.wins or self.ties or self.losses):
+        tested = f"{self.wins}/{self.undecided}/{self.losses}"
+        if not (self.wins or self.undecided or self.losses):
             tested = "n/a"
-        return f"{tested} ({self.untested} untested)" if self.untested else tested
+        details = [] if math.isnan(self.won) else [f"{self.won:.0%}"]
+        if self.untested:
+            details.append(f"{self.untested} untested")
+        return f"{tested} ({', '.join(details)})" if details else tested
 
 
 @dataclass(slots=True)
@@ -46,10 +53,18 @@ class TableEntry:
     #: The p-value against the reference; 1 if significantly better than that, -1 if worse.
     p: float = math.nan
     sign: int = 0
+    #: The share of splits won against the reference.
+    won: float = math.nan
     tally: Tally | None = None
+    #: Stands after the value, in place of the spread.
+    interval: Interval = Interval()  # noqa: RUF009
+    #: Whether the value is printed as a percentage.
+    is_share: bool = False
+    #: For a mean over data sets, their number.
+    n_datasets: int | None = None
 
     def text(self) -> str:
-        """The value with its standard deviation and its marks."""
+        """The value with its standard deviation or interval, and its marks."""
         if math.isnan(self.value):
             return str(self.tally or self.mark)
         marks = self.mark + (LEAK_MARK if self.leaky else "") + _ARROWS[self.sign]
@@ -58,7 +73,12 @@ class TableEntry:
             below = "<" if self.value < least else ""
             p_value = f"{below}{max(self.value, least):.{self.digits}f}{marks}"
             return p_value if math.isnan(self.lead) else f"{p_value} ({self.lead:+.{DIGITS}f})"
+        if self.is_share:
+            return f"{self.value:.0%}{marks}"
         spread = "" if math.isnan(self.spread) else f" ± {self.spread:.{self.digits}f}"
+        if self.interval.exists:
+            low, high = (f"{end:z.{self.digits}f}" for end in self.interval)
+            spread = f" [{low}, {high}]"
         return f"{self.value:z.{self.digits}f}{spread}{marks}"
 
     def text_with_difference(self) -> str:
@@ -116,8 +136,12 @@ class Table:
     rows: list[tuple[list[str], list[TableEntry]]]
     notes: list[str] = field(default_factory=list)
     quick: bool = False
-    #: How many of the last rows sum up those above them.
-    n_footers: int = 0
+    #: The positions of the rows that have a rule above them.
+    ruled: frozenset[int] = frozenset()
+    #: What it shows, in a few sentences that stand above it.
+    summary: str = ""
+    #: Whether it comes before all other tables, wherever the config lists it.
+    opens_report: bool = False
 
     @cached_property
     def has_published(self) -> bool:
@@ -143,9 +167,10 @@ class Table:
 
     def text_rows(self) -> list[TextRow]:
         """Each row as text, followed by its published values and differences if it has any."""
-        rows = [row for labels, entries in self.rows for row in self._as_text(labels, entries)]
-        if self.n_footers:
-            rows[-self.n_footers] = rows[-self.n_footers]._replace(has_rule_above=True)
+        rows = []
+        for at, (labels, entries) in enumerate(self.rows):
+            ours, *below = self._as_text(labels, entries)
+            rows += [ours._replace(has_rule_above=True) if at in self.ruled else ours, *below]
         return rows
 
     def _as_text(self, labels: list[str], entries: list[TableEntry]) -> list[TextRow]:

@@ -1,21 +1,16 @@
-"""A table of wins, ties and losses against a reference method."""
+"""A table of wins and losses against a reference method."""
 
 from collections import defaultdict
 
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import names_on
 from imbrun.report.labels import AxisValues, Labels
+from imbrun.report.notes.comparisons import TALLY_TITLE, name_of_test, tally_notes, untested_notes
 from imbrun.report.notes.methods import method_notes
 from imbrun.report.notes.protocol import protocol_note
 from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published
-from imbrun.report.statistics.comparisons import (
-    T_TEST,
-    Comparison,
-    PairedTest,
-    tally,
-    untested_notes,
-)
+from imbrun.report.statistics.comparisons import Comparison, PairedTest, tally
 from imbrun.report.statistics.duplicates import without_duplicates
 from imbrun.report.statistics.reference import Reference, unpaired
 from imbrun.report.tables.arrange import arrange
@@ -26,7 +21,7 @@ from imbrun.words import some
 
 
 def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Published) -> Table:
-    """On how many data sets each method is significantly better, tied, or significantly worse."""
+    """On how many data sets each method is shown to be better, neither, or worse."""
     results, duplicate_notes = without_duplicates(record, results)
     labels, paired_test = Labels(record, spec), PairedTest(record)
     reference = Reference(record, spec, results)
@@ -51,9 +46,11 @@ def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Pub
         (dict(zip(placed, place, strict=True)), TableEntry(tally=tally(own)))
         for place, own in comparisons.items()
     ]
+    every = [comparison for own in comparisons.values() for comparison in own]
     notes = [
-        f"The data sets on which a method wins, ties and loses against {reference.description} "
-        f"by {T_TEST}.",
+        f"The data sets on which a method is better than {reference.description} by "
+        f"{name_of_test(every)}, those with no difference shown, and those on which it is worse.",
+        *tally_notes(every),
         protocol_note(record, results, "The test pairs the scores of"),
     ]
     if meets_several:
@@ -61,8 +58,8 @@ def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Pub
             f"Where several settings of the reference fit, the labels give the reference's "
             f"setting, and not that of {some(meets_several)}."
         )
-    notes += untested_notes(comparison for own in comparisons.values() for comparison in own)
+    notes += untested_notes(every)
     notes += duplicate_notes + method_notes(record, results) + one_class_notes(results)
     title = labels.title(placed, results)
-    title = title if spec.title else f"Wins/ties/losses against {reference.name}: {title}"
+    title = title if spec.title else f"{TALLY_TITLE} against {reference.name}: {title}"
     return arrange(spec, labels, title, entries, notes)

@@ -1,18 +1,14 @@
 """Whether a paper's method beats its rivals and its baseline."""
 
+import math
+
 from imbrun.report.cells import CellResult, selected
 from imbrun.report.grouping import by_method, names_on
 from imbrun.report.labels import Labels, axis_title, metric_title
+from imbrun.report.notes.comparisons import TALLY_TITLE, name_of_test, tally_notes, untested_notes
 from imbrun.report.notes.methods import reconstruction_notes
 from imbrun.report.notes.trials import one_class_notes
-from imbrun.report.statistics.comparisons import (
-    T_TEST,
-    Comparison,
-    PairedTest,
-    paired_cells,
-    tally,
-    untested_notes,
-)
+from imbrun.report.statistics.comparisons import Comparison, PairedTest, paired_cells, tally
 from imbrun.report.statistics.duplicates import without_duplicates
 from imbrun.report.tables.table import Table, TableEntry
 from imbrun.study.record import Record, is_leaky, selects
@@ -77,7 +73,7 @@ class ClaimTest:
         return sentences
 
     def table(self, labels: Labels) -> Table:
-        """Wins, ties and losses against each opponent, by metric."""
+        """Wins and losses against each opponent, by metric."""
         has_total = len(self._metrics) > 1
         rows = []
         for name, by_metric in self._comparisons.items():
@@ -89,16 +85,18 @@ class ClaimTest:
         columns = [metric_title(metric) for metric in self._metrics]
         if has_total:
             columns.append("all")
-        title = f"Wins/ties/losses of {self._claim.method}"
+        title = f"{TALLY_TITLE} of {self._claim.method}"
         return Table("", title, ["against"], columns, rows, self._notes(labels))
 
     def _notes(self, labels: Labels) -> list[str]:
         methods = self._claim.method, *self._comparisons
+        comparisons = self._against(*self._comparisons)
         return [
             "A comparison is one data set, condition, setting and metric, without any leak, judged "
-            f"by {T_TEST}. Those on one data set are not independent.",
+            f"by {name_of_test(comparisons)}. Those on one data set are not independent.",
+            *tally_notes(comparisons),
             *self._where_notes(labels),
-            *untested_notes(self._against(*self._comparisons)),
+            *untested_notes(comparisons),
             *self._duplicate_notes,
             *reconstruction_notes(self._record, self._comparisons),
             *one_class_notes([cell for name in methods for cell in self._cells[name]]),
@@ -119,21 +117,22 @@ class ClaimTest:
 
 
 def _outcome(method: str, whom: str, comparisons: list[Comparison]) -> str:
-    wins, ties, losses, untested = tally(comparisons)
-    tested = wins + ties + losses
+    wins, undecided, losses, untested, won = tally(comparisons)
+    tested = wins + undecided + losses
     if not tested:
         return f"No test of {method} against {whom} is possible."
     if wins > tested / 2:
-        finding = "mostly beats"
+        finding = f"{method} mostly beats {whom}"
     elif losses > tested / 2:
-        finding = "mostly loses to"
-    elif ties > tested / 2:
-        finding = "mostly cannot be told apart from"
+        finding = f"{method} mostly loses to {whom}"
+    elif undecided > tested / 2:
+        finding = f"Mostly, no difference was shown between {method} and {whom}"
     else:
-        finding = "neither mostly beats nor mostly loses to"
+        finding = f"{method} neither mostly beats nor mostly loses to {whom}"
     ahead = sum(comparison.lead > 0 for comparison in comparisons if not comparison.why_untested)
+    splits = "" if math.isnan(won) else f", and wins {won:.0%} of the splits"
     sentence = (
-        f"{method} {finding} {whom}: it wins {wins:,}, ties {ties:,} and loses {losses:,} of "
-        f"{tested:,} comparisons, and has the higher mean in {ahead:,}."
+        f"{finding}: it wins {wins:,} and loses {losses:,} of {tested:,} comparisons, with no "
+        f"difference shown in {undecided:,}. It has the better mean in {ahead:,}{splits}."
     )
     return f"{sentence} Untested: {untested:,} more." if untested else sentence

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from imbrun.report.marks import INCOMPLETE
-from imbrun.report.tables.table import Table, TableEntry, Tally
+from imbrun.report.tables.table import Table, TableEntry
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 # An underscore inside a word has no meaning in Markdown.
@@ -29,7 +29,8 @@ def markdown(table: Table) -> str:
     grid.insert(1, [":" + "-" * (width - 1) for width in widths])
     rows = [f"| {' | '.join(map(str.ljust, texts, widths))} |" for texts in grid]
     notes = [f"- {_markdown_text(note)}" for note in table.notes]
-    return "\n".join([f"### {_markdown_text(table.title)}", "", *rows, "", *notes, ""])
+    summary = [_markdown_text(table.summary), ""] if table.summary else []
+    return "\n".join([f"### {_markdown_text(table.title)}", "", *summary, *rows, "", *notes, ""])
 
 
 def _markdown_text(text: str) -> str:
@@ -43,10 +44,17 @@ def _count(name: str) -> Callable[[TableEntry], float]:
 _QUANTITIES: dict[str, Callable[[TableEntry], float | str]] = {
     "value": lambda entry: entry.value,
     "std": lambda entry: entry.spread,
+    "low": lambda entry: entry.interval.low,
+    "high": lambda entry: entry.interval.high,
+    "data_sets": lambda entry: entry.n_datasets or math.nan,
     "lead": lambda entry: entry.lead,
     "p": lambda entry: entry.p,
     "significantly": lambda entry: {1: "better", 0: "", -1: "worse"}[entry.sign],
-    **{name: _count(name) for name in Tally._fields},
+    "wins": _count("wins"),
+    "ties": _count("undecided"),  # The name that scripts know from the usual win/tie/loss table.
+    "losses": _count("losses"),
+    "untested": _count("untested"),
+    "splits_won": lambda entry: entry.tally.won if entry.tally else entry.won,
     "printed": lambda entry: entry.printed,
     "difference": lambda entry: entry.value - entry.printed,
     "mark": lambda entry: "trials are missing" if entry.mark == INCOMPLETE else entry.mark,

@@ -33,7 +33,7 @@ def latex(table: Table) -> str:
 
     notes = [
         line
-        for note in table.notes
+        for note in (table.summary, *table.notes)
         for line in textwrap.wrap(
             note, _NOTE_CHARACTERS, break_on_hyphens=False, break_long_words=False
         )

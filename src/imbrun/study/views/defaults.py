@@ -5,36 +5,46 @@ from itertools import product
 from imbrun.protocol.conditions import SHARES
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config
-from imbrun.study.record import PROBLEM, show
+from imbrun.study.record import PROBLEM, Value, is_leaky, show
 from imbrun.study.views.figures import CriticalDifferenceSpec, FigureSpec
 from imbrun.study.views.layout import Layout
-from imbrun.study.views.tables import RanksSpec, ScoresSpec, TableSpec, WinsSpec
+from imbrun.study.views.tables import LeaderboardSpec, RanksSpec, ScoresSpec, TableSpec, WinsSpec
 
-#: With more conditions than this, the diagram of ranks is of the first.
-_MOST_DIAGRAMS = 4
+#: With more conditions than this, a leaderboard or a figure is of the first.
+_MOST_CONDITIONS = 4
 #: With more methods than this, as from a long sweep, nobody could read the diagram.
 _MOST_RANKED = 30
 
 
 def default_views(study: Layout) -> tuple[list[TableSpec], list[FigureSpec]]:
-    """Tables of scores and, for several methods and data sets, the views that sum them up."""
+    """Tables of scores, and the views that sum them up for one data set or for several."""
     config, cells = study.config, study.cells
     tables = _score_tables(config)
     scores = [metric for metric in config.metrics if not metric.is_time]
-    problems = {tuple(map(cell.get, PROBLEM)) for cell in cells}
-    if not scores or len(study.levels("dataset")) < 2 or len(problems) == len(cells):
+    if not scores:
+        return tables, []
+    if len(study.levels("dataset")) == 1:
+        return [*tables, LeaderboardSpec(name="leaderboard", where=_few_conditions(study))], []
+    n_problems = len({tuple(map(cell.get, PROBLEM)) for cell in cells})
+    if n_problems == len(cells):
         return tables, []
     tables.append(RanksSpec(name="ranks", metric=scores))
     if config.reference is not None and study.reference(None, ["method"], ["method"]):
         tables.append(WinsSpec(name="wins", metric=scores))
-    if len(cells) > _MOST_RANKED * len(problems):
+    if len(cells) > _MOST_RANKED * n_problems:
         return tables, []
-    where = {}
-    if len({problem[1:] for problem in problems}) > _MOST_DIAGRAMS:
-        varying = [axis for axis in PROBLEM[1:] if len(study.levels(axis)) > 1]
-        where = {axis: [cells[0][axis]] for axis in varying if axis in cells[0]}
     # Drawing is slow, so the diagram is of one metric.
-    return tables, [CriticalDifferenceSpec(name="ranks", metric=scores[:1], where=where)]
+    diagram = CriticalDifferenceSpec(name="ranks", metric=scores[:1], where=_few_conditions(study))
+    return tables, [diagram]
+
+
+def _few_conditions(study: Layout) -> dict[str, list[Value]]:
+    """A `where` for all conditions if they are few, and else for the first that has no leak."""
+    if len({tuple(map(cell.get, PROBLEM[1:])) for cell in study.cells}) <= _MOST_CONDITIONS:
+        return {}
+    first = min(study.cells, key=is_leaky)
+    varying = [axis for axis in study.varying_problem_axes() if axis != "dataset"]
+    return {axis: [first[axis]] for axis in varying if axis in first}
 
 
 def _score_tables(config: Config) -> list[TableSpec]:

@@ -10,7 +10,7 @@ from imbrun.study.record import PROBLEM, Value, axes_of, separating
 from imbrun.study.views.axes import check_axes, level, levels
 from imbrun.study.views.references import as_compared_steps, default_reference, read_reference
 from imbrun.study.views.selection import Axes, is_at
-from imbrun.study.views.specs import NO_REFERENCE
+from imbrun.study.views.specs import BAND, NO_REFERENCE
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,10 @@ class Layout:
         """Refuse an axis that the study lacks, or that is placed twice."""
         known = axes_of(self.all_cells)
         check_axes(axes, [*known, "metric"] if or_metric else known)
+
+    def check_table_axes(self, axes: list[str]) -> None:
+        """The same for a table that can run along the bands of data sets."""
+        check_axes(axes, [*axes_of(self.all_cells), "metric", BAND])
 
     def levels(self, axis: str) -> list[Value]:
         """The values that the cells have on an axis."""
@@ -53,6 +57,14 @@ class Layout:
         """The further axes that it takes to tell the cells apart."""
         return separating(placed, self.cells)
 
+    def varying_problem_axes(self) -> list[str]:
+        """Those of the data set, the conditions and the protocol in which the cells differ."""
+        return [axis for axis in PROBLEM if len(self.levels(axis)) > 1]
+
+    def is_problem_axis(self, axis: str) -> bool:
+        """Whether it is the data set, a condition or the protocol."""
+        return axis in PROBLEM
+
     def metric_axis(self, placed: list[str]) -> list[str]:
         """The axis `metric`, if there are several metrics and it is not placed yet."""
         return ["metric"] if self.n_metrics > 1 and "metric" not in placed else []
@@ -67,12 +79,12 @@ class Layout:
         if "dataset" in (*compared, *apart):
             raise InputError("this kind sums up the data sets, so 'dataset' cannot be placed.")
         for axis in compared:
-            if axis in (*PROBLEM, "metric"):
+            if axis in (*PROBLEM, "metric", BAND):
                 raise InputError(
                     f"methods are compared on one problem and metric, so {axis!r} belongs under "
                     f"{key_of_apart!r}."
                 )
-        varying = [axis for axis in PROBLEM[1:] if len(self.levels(axis)) > 1]
+        varying = [axis for axis in self.varying_problem_axes() if axis != "dataset"]
         apart = [*(axis for axis in varying if axis not in apart), *apart, *self.metric_axis(apart)]
         return [*compared, *self.separating(["dataset", *compared, *apart])], apart
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 #: As a `reference`, this turns the tests off.
 NO_REFERENCE = "none"
+#: An axis of tables only, on which a cell lies by the imbalance of its data set.
+BAND = "imbalance_band"
 #: How near to a published value a score must be to count as reproduced, unless `verdict` says.
 WITHIN = 0.05
 

@@ -9,7 +9,7 @@ from pydantic import Field, SerializeAsAny
 from imbrun.data.spec import Text
 from imbrun.errors import InputError
 from imbrun.study.views.kinds import by_kind
-from imbrun.study.views.specs import NO_REFERENCE, AxisList, ReferenceSpec, View
+from imbrun.study.views.specs import BAND, NO_REFERENCE, AxisList, ReferenceSpec, View
 
 if TYPE_CHECKING:
     from imbrun.study.views.layout import Layout
@@ -30,7 +30,10 @@ class TableSpec(View):
     def laid_out(self, layout: "Layout") -> Self:
         """Any further axis that it takes to tell the cells apart joins the rows."""
         layout.check_axes(self.placed)
-        further = layout.by_steps(self.placed).separating(self.placed)
+        return self._separated(layout, summed_up=[])
+
+    def _separated(self, layout: "Layout", summed_up: list[str]) -> Self:
+        further = layout.by_steps(self.placed).separating([*self.placed, *summed_up])
         rows = [*self.rows, *further, *layout.metric_axis(self.placed)]
         return self.model_copy(update={"rows": rows})
 
@@ -72,7 +75,7 @@ class AcrossDataSetsSpec(TableSpec):
     columns: AxisList = ["metric"]
 
     def laid_out(self, layout: "Layout") -> Self:
-        layout.check_axes(self.placed)
+        layout.check_table_axes(self.placed)
         layout = layout.by_steps(self.placed)
         rows, columns = layout.across_data_sets(self.rows, self.columns, "columns")
         return self.model_copy(update={"rows": rows, "columns": columns})
@@ -91,10 +94,39 @@ class ScoresSpec(ReferenceTableSpec):
     """Mean scores with their standard deviations."""
 
     kind: str = "scores"
+    #: Whether the mean over the data sets follows them.
+    mean_row: bool = False
+
+    @property
+    def shows_data_sets(self) -> bool:
+        """Whether each data set has its scores, and is not only a part of its band's mean."""
+        return "dataset" in self.placed or BAND not in self.placed
 
     def laid_out(self, layout: "Layout") -> Self:
-        table = super().laid_out(layout)
+        layout.check_table_axes(self.placed)
+        table = self
+        if self.mean_row and self.shows_data_sets and "dataset" not in self.placed:
+            table = self.model_copy(update={"rows": [*self.rows, "dataset"]})
+        table = table._separated(layout, summed_up=[] if self.shows_data_sets else ["dataset"])
         return table._with_reference(layout.reference(self.reference, table.placed, self.placed))
+
+
+class LeaderboardSpec(TableSpec):
+    """The methods in the order of the first metric, for each data set and condition."""
+
+    kind: str = "leaderboard"
+    rows: AxisList = ["method"]
+    columns: AxisList = ["metric"]
+
+    def laid_out(self, layout: "Layout") -> Self:
+        if self.columns != ["metric"]:
+            raise InputError("a leaderboard's columns are its metrics. Remove 'columns'.")
+        layout.check_axes(self.placed)
+        apart = [axis for axis in layout.varying_problem_axes() if axis not in self.rows]
+        rows = [*apart, *self.rows]
+        if all(map(layout.is_problem_axis, rows)):
+            rows.append("method")
+        return self.model_copy(update={"rows": rows})._separated(layout, summed_up=[])
 
 
 class DatasetsSpec(TableSpec):
@@ -126,7 +158,7 @@ class RanksSpec(RankingSpec, ReferenceTableSpec):
 
 
 class WinsSpec(AcrossDataSetsSpec, ReferenceTableSpec):
-    """Wins, ties and losses against the reference."""
+    """Wins and losses against the reference."""
 
     takes_times = False
 
@@ -170,7 +202,7 @@ class MannWhitneySpec(TableSpec):
         return [name for pair in self.pairs for name in pair]
 
     def laid_out(self, layout: "Layout") -> Self:
-        layout.check_axes(self.placed)
+        layout.check_table_axes(self.placed)
         methods = layout.levels("method")
         pairs = [[layout.level("method", name) for name in pair] for pair in self.pairs]
         pairs = pairs or [list(pair) for pair in combinations(methods, 2)]
