@@ -8,7 +8,7 @@ from imbrun.report.cells import CellResult
 from imbrun.report.labels import metric_title
 from imbrun.report.statistics.comparisons import Comparison, share_won
 from imbrun.report.statistics.hypothesis_tests import LEVEL
-from imbrun.study.values import MetricSpec
+from imbrun.study.metrics import MetricSpec
 from imbrun.words import some
 
 NOT_SHOWN = "That no difference was shown does not mean that there is none."

@@ -13,7 +13,7 @@ from imbrun.report.statistics.estimates import (
     corrected_mean,
 )
 from imbrun.study.record import Record
-from imbrun.study.values import MetricSpec
+from imbrun.study.metrics import MetricSpec
 
 
 def score_interval(record: Record, result: CellResult, metric: MetricSpec) -> Interval:

@@ -7,7 +7,7 @@ from imbrun.report.grouping import has_every_score
 from imbrun.report.marks import INCOMPLETE
 from imbrun.report.tables.table import DIGITS, TableEntry, mark_best
 from imbrun.study.record import is_leaky
-from imbrun.study.values import MetricSpec
+from imbrun.study.metrics import MetricSpec
 
 _MOST_DIGITS = 5
 
