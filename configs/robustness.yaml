@@ -39,12 +39,18 @@ methods:
   CART: {classifier: cart}
   SMOTE + k-NN: {sampler: smote, classifier: knn}
   Weighted SVM: {classifier: {name: svm, class_weight: balanced}}
-  Forest: {classifier: random_forest}
   Balanced forest: {classifier: balanced_random_forest}
+  Tri-training: {semi_supervised: tri_training, classifier: cart}
   Extra trees: {classifier: extra_trees}
   LightGBM: {imputer: none, classifier: {name: lightgbm, class_weight: balanced}}
+  # Auto: {imputer: none, classifier: auto}
 metrics: mcc
 
+tables:
+  - name: means
+    rows: [labels_per_class, label_noise, imbalance, pollution, missing_rate, mechanism]
+    columns: method
+  - {name: ranks, kind: ranks}
 figures:
   - {name: missing, x: missing_rate, panels: mechanism}
   - {name: pollution, x: pollution, panels: []}

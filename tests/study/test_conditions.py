@@ -54,7 +54,9 @@ def test_one_at_a_time_the_others_stay_at_their_first_level(plan):
     found = plan(APART + "label_ratio: 50%\nimbalance: [none, 5, 20]\nlabel_noise: [5%, 10%]")
     expected = [(0.5, "none", 0.05), (0.5, 5, 0.05), (0.5, 20, 0.05), (0.5, "none", 0.1)]
     assert places(found, "label_ratio", "imbalance", "label_noise") == expected
-    assert len(found.tables) == 3 * len(expected)
+    names = [table.name for table in found.tables if table.name.startswith("mcc")]
+    assert names[:2] == ["mcc-label_noise_5", "mcc-imbalance_5-label_noise_5"]
+    assert len(names) == len(expected)
 
 
 def test_one_at_a_time_a_line_shows_only_its_own_condition(plan):

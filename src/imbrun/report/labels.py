@@ -23,6 +23,8 @@ class Labels:
 
     def __init__(self, record: Record, view: View) -> None:
         self._record, self._view = record, view
+        #: Then all conditions but one are neutral in a cell, and naming them would bury that one.
+        self._one_at_a_time = record.config.get("conditions") == "one_at_a_time"
         self.metrics = {metric.label: metric for metric in view.metric or []}
         self._marks = {("method", name): RECONSTRUCTED for name in record.reconstructed}
         self._marks |= {("dataset", data.name): CAVEAT for data in record.datasets if data.caveats}
@@ -38,11 +40,19 @@ class Labels:
 
     def phrase(self, axes: Sequence[str], place: AxisValues) -> str:
         """Values that speak for themselves, such as `wine, 20% missing`."""
-        return ", ".join(
+        values = {axis: v for axis, v in zip(axes, place, strict=True) if v is not None}
+        conditions = [axis for axis in values if axis in CONDITIONS]
+        neutral = []
+        if self._one_at_a_time and len(conditions) > 1:
+            neutral = [axis for axis in conditions if values[axis] == _PLAIN[axis]]
+        parts = [
             _PHRASES.get(axis, axis + " {}").format(self.label(axis, value))
-            for axis, value in zip(axes, place, strict=True)
-            if value is not None
-        )
+            for axis, value in values.items()
+            if axis not in neutral
+        ]
+        if neutral and neutral == conditions:
+            parts.insert(0, "undamaged")
+        return ", ".join(parts)
 
     def setting(self, axis: str, value: Value) -> str:
         """A value inside a sentence, such as `sampler none`."""
@@ -55,7 +65,8 @@ class Labels:
         parts = list(map(metric_title, self.metrics.values()))
         for axis in self._record.axes:
             values = {result.axes[axis] for result in results if axis in result.axes}
-            plain = values == {_PLAIN.get(axis)} and axis not in self._view.where
+            is_chosen = axis in self._view.where and not self._one_at_a_time
+            plain = values == {_PLAIN.get(axis)} and not is_chosen
             if len(values) == 1 and axis not in (*placed, LEAK) and not plain:
                 [value] = values
                 no_step = axis in STEPS and value == "none"

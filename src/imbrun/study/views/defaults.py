@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from imbrun.protocol.conditions import SHARES
+from imbrun.protocol.conditions import CONDITIONS, SHARES
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config
 from imbrun.study.record import PROBLEM, Value, is_leaky, show
@@ -55,7 +55,11 @@ def _score_tables(config: Config) -> list[TableSpec]:
     tables: list[TableSpec] = []
     for metric, values in product(config.metrics, places):
         where = {axis: [value] for axis, value in zip(varying, values, strict=True)}
-        shown = {axis: show(value, percent=axis in SHARES) for axis, [value] in where.items()}
+        shown = {
+            axis: show(value, percent=axis in SHARES)
+            for axis, [value] in where.items()
+            if not grid.one_at_a_time or value != CONDITIONS[axis].neutral
+        }
         parts = [f"{axis}_{text.removesuffix('%')}" for axis, text in shown.items()]
         name = "-".join([metric.label.replace("(", "_").replace("=", "_").rstrip(")"), *parts])
         tables.append(ScoresSpec(name=name, metric=[metric], where=where))
