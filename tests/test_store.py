@@ -40,3 +40,23 @@ def test_a_drive_without_locks_is_named_as_the_cause(study, monkeypatch, code):
     for use in (lambda: study("new", dataset="haberman"), lambda: rebuild(Path("out"))):
         with pytest.raises(InputError, match=f"without file locks .{os.strerror(code)}.*--out"):
             use()
+
+
+def test_a_run_migrates_format_1_and_loses_nothing(root, study):
+    Path("out").mkdir()
+    with closing(sqlite3.connect("out/store.sqlite")) as db:
+        db.executescript((root / "tests/stores/format_1.sql").read_text(encoding="utf-8"))
+        before = db.execute("SELECT * FROM trials").fetchall()
+        assert (
+            "A new metric or a curve needs its trials run again" in rebuild(Path("out")).remarks[0]
+        )
+        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        old_summary = Path("out/summary.csv").read_text()
+
+        assert study(dataset="haberman", metrics="brier")["mean"].notna().all()
+        assert db.execute("PRAGMA user_version").fetchone() == (FORMAT,)
+        assert {(*row, None) for row in before} < set(db.execute("SELECT * FROM trials"))
+        with db:
+            db.execute("DELETE FROM runs WHERE number = (SELECT max(number) FROM runs)")
+    rebuild(Path("out"))
+    assert Path("out/summary.csv").read_text() == old_summary

@@ -35,8 +35,10 @@ def test_every_metric_equals_its_library_version(n_classes, n, seed):
         "accuracy": metrics.accuracy_score,
         "balanced_accuracy": metrics.balanced_accuracy_score,
         "g_mean_ovr": lambda *pair: geometric_mean_score(*pair, average=None).mean(),
+        "kappa": metrics.cohen_kappa_score,
     }
-    assert set(library) == {
+    # No library has `cost`, which has a worked example.
+    assert {*library, "cost"} == {
         name for name, metric in METRICS.items() if isinstance(metric, CountMetric)
     }
     counts = Predictions(truth, guess, None, n_classes).confusion()[None]
