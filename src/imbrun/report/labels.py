@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from imbrun.protocol.conditions import CONDITIONS
 from imbrun.report.cells import CellResult
 from imbrun.report.marks import CAVEAT, RECONSTRUCTED
-from imbrun.study.metrics import MetricSpec
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
 from imbrun.study.views.specs import BAND, View
 from imbrun.study.views.step_names import STEPS
@@ -30,7 +29,7 @@ class Labels:
     def label(self, axis: str, value: Value | None) -> str:
         """A value, for a reader who knows its axis."""
         if axis == "metric":
-            return metric_title(self.metrics[str(value)])
+            return self.metrics[str(value)].title
         if axis == LEAK:
             return "leaky" if value == "true" else "leak-free"
         text = show(value, percent=axis in self._record.percent_axes)
@@ -52,7 +51,7 @@ class Labels:
 
     def title(self, placed: Sequence[str], results: list[CellResult]) -> str:
         """The view's own title, or else its metrics and what all its cells have in common."""
-        parts = list(map(metric_title, self.metrics.values()))
+        parts = [metric.title for metric in self.metrics.values()]
         for axis in self._record.axes:
             values = {result.axes[axis] for result in results if axis in result.axes}
             plain = values == {_PLAIN.get(axis)} and axis not in self._view.where
@@ -76,11 +75,6 @@ def nested(places: Collection[AxisValues]) -> list[AxisValues]:
         for values in zip(*places, strict=True)
     ]
     return sorted(places, key=lambda place: list(map(dict.__getitem__, orders, place)))
-
-
-def metric_title(metric: MetricSpec) -> str:
-    """A metric's name for readers."""
-    return metric.title
 
 
 def axis_title(axis: str) -> str:

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from imbrun.report.cells import CellResult
-from imbrun.report.labels import metric_title
 from imbrun.report.statistics.comparisons import Comparison, share_won
 from imbrun.report.statistics.hypothesis_tests import LEVEL
 from imbrun.study.metrics import MetricSpec
 from imbrun.words import some
 
-NOT_SHOWN = "That no difference was shown does not mean that there is none."
+_NOT_NONE = "which does not mean that there is none"
+UNMARKED = f"No mark: no difference shown, {_NOT_NONE}."
 EQUAL_SPLITS = "A split with equal scores counts as half won."
 TALLY_TITLE = "Wins/no difference shown/losses"
 #: With fewer test rows of a class than this, a bootstrap interval often misses the truth.
@@ -31,9 +31,10 @@ def name_of_test(comparisons: Iterable[Comparison]) -> str:
 
 def tally_notes(comparisons: Iterable[Comparison]) -> list[str]:
     """How to read the counts of these comparisons."""
+    note = f"The middle count is of those with no difference shown, {_NOT_NONE}."
     if math.isnan(share_won(comparisons)):
-        return [NOT_SHOWN]
-    return [f"{NOT_SHOWN} In brackets is the mean share of splits won. {EQUAL_SPLITS}"]
+        return [note]
+    return [f"{note} In brackets is the mean share of splits won. {EQUAL_SPLITS}"]
 
 
 def untested_notes(comparisons: Iterable[Comparison]) -> list[str]:
@@ -47,7 +48,7 @@ def untested_notes(comparisons: Iterable[Comparison]) -> list[str]:
 
 def direction_notes(metrics: Iterable[MetricSpec]) -> list[str]:
     """For which of these scores less is better. That goes without saying for a time."""
-    titles = [metric_title(m) for m in metrics if m.sign < 0 and not m.is_time]
+    titles = [m.title for m in metrics if m.sign < 0 and not m.is_time]
     return [f"Lower is better for {some(titles)}."] if titles else []
 
 

@@ -12,8 +12,8 @@ from imbrun.report.statistics.estimates import (
     bootstrap_interval,
     corrected_mean,
 )
-from imbrun.study.record import Record
 from imbrun.study.metrics import MetricSpec
+from imbrun.study.record import Record
 
 
 def score_interval(record: Record, result: CellResult, metric: MetricSpec) -> Interval:

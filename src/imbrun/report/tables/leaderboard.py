@@ -5,11 +5,11 @@ from collections import defaultdict
 
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import datasets_of, has_every_score
-from imbrun.report.labels import AxisValues, Labels, axis_title, metric_title, nested
+from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.marks import WORSE
 from imbrun.report.notes.comparisons import (
     EQUAL_SPLITS,
-    NOT_SHOWN,
+    UNMARKED,
     bootstrap_notes,
     direction_notes,
     name_of_test,
@@ -17,7 +17,7 @@ from imbrun.report.notes.comparisons import (
 )
 from imbrun.report.notes.data import data_notes
 from imbrun.report.notes.methods import method_notes
-from imbrun.report.notes.metrics import definitions, pooling_notes
+from imbrun.report.notes.metrics import definitions, pooling_notes, unscored_notes
 from imbrun.report.notes.protocol import leak_notes, protocol_note
 from imbrun.report.notes.trials import trouble_notes
 from imbrun.report.published import Published
@@ -93,7 +93,7 @@ class _Standings:
 
     def finding(self) -> str:
         """Which method is the best, and for which no difference from it was shown."""
-        title = metric_title(self._metric)
+        title = self._metric.title
         if not self.ranked:
             return f"No method has all its scores for {title}, so none is ranked."
         best, *others = map(self._name, self.ranked)
@@ -145,7 +145,7 @@ def leaderboard_table(
         for names, *entries in zip(block.row_labels(), *columns, strict=True):
             rows.append(([*map(labels.label, apart, place), *names], entries))
 
-    first_title, *other_titles = map(metric_title, labels.metrics.values())
+    first_title, *other_titles = (metric.title for metric in labels.metrics.values())
     compared = [axis for axis in spec.rows if axis not in PROBLEM]
     # The columns name the metrics, and the title only the one that ranks.
     by_first = Labels(record, spec.model_copy(update={"metric": (spec.metric or [])[:1]}))
@@ -185,10 +185,11 @@ def _notes(record: Record, labels: Labels, blocks: list[_Standings]) -> list[str
         *_test_notes([comparison for block in blocks for comparison in block.comparisons]),
     ]
     if any(len(block.ranked) < len(block.cells) for block in blocks):
-        notes.append(f"A method that lacks a score for {metric_title(metrics[0])} has no rank.")
+        notes.append(f"A method that lacks a score for {metrics[0].title} has no rank.")
     return [
         *notes,
         " ".join([*definitions(metrics, datasets), *direction_notes(metrics)]),
+        *unscored_notes(results, metrics),
         *pooling_notes(record, results, metrics),
         *leak_notes(results),
         *method_notes(record, results),
@@ -229,8 +230,8 @@ def _test_notes(comparisons: list[Comparison]) -> list[str]:
     notes = []
     if not all(comparison.why_untested for comparison in comparisons):
         notes.append(
-            f"{WORSE} worse than the best by {name_of_test(comparisons)}. The test pairs the "
-            f"methods, so it can show a difference where their intervals overlap. {NOT_SHOWN}"
+            f"{WORSE} worse than the best by {name_of_test(comparisons)}. {UNMARKED} The test "
+            "pairs the methods, so it can show a difference where their intervals overlap."
         )
     if any(not math.isnan(comparison.won) for comparison in comparisons):
         notes.append(f"Splits won are against the best. {EQUAL_SPLITS}")

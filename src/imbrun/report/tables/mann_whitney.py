@@ -5,11 +5,12 @@ from itertools import product
 import numpy as np
 
 from imbrun.report.cells import CellResult
-from imbrun.report.grouping import by_method
+from imbrun.report.grouping import by_method, has_every_score
 from imbrun.report.labels import Labels
 from imbrun.report.marks import INCOMPLETE
+from imbrun.report.notes.comparisons import direction_notes
 from imbrun.report.notes.methods import method_notes
-from imbrun.report.notes.metrics import pooling_notes
+from imbrun.report.notes.metrics import pooling_notes, unscored_notes
 from imbrun.report.notes.protocol import leak_notes
 from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published
@@ -48,6 +49,8 @@ def mann_whitney_table(
         "independent, although the methods share their splits, and is not corrected for the "
         "number of tests.",
         "In brackets is the first method's mean minus the second's.",
+        *direction_notes(spec.metric or []),
+        *unscored_notes(results, spec.metric or []),
         *pooling_notes(record, results, spec.metric),
     ]
     if any(entry.mark for _, entry in entries):
@@ -64,7 +67,7 @@ def mann_whitney_table(
 def _test(found: list[CellPair], metric: str) -> TableEntry:
     from scipy.stats import mannwhitneyu
 
-    usable = [pair for pair in found if all(c.complete and metric in c.samples for c in pair)]
+    usable = [pair for pair in found if all(has_every_score(c, metric) for c in pair)]
     ours = np.array([score for first, _ in usable for score in first.samples[metric]])
     theirs = np.array([score for _, second in usable for score in second.samples[metric]])
     if min(len(ours), len(theirs)) < 2:

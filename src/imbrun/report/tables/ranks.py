@@ -5,8 +5,9 @@ import math
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.marks import BETTER, WORSE
-from imbrun.report.notes.comparisons import NOT_SHOWN
+from imbrun.report.notes.comparisons import UNMARKED, direction_notes
 from imbrun.report.notes.methods import method_notes
+from imbrun.report.notes.metrics import unscored_notes
 from imbrun.report.notes.protocol import leak_notes, protocol_note
 from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published
@@ -33,6 +34,8 @@ class _RankedTable:
         self._subject = self.labels.title(spec.placed, results)
         self._notes = [
             *ranking_notes(self.rankings, self.labels, spec.rows, spec.columns),
+            *unscored_notes(results, spec.metric or []),
+            *direction_notes(spec.metric or []),
             *duplicate_notes,
             protocol_note(record, results, "A data set's score is the mean over"),
             *leak_notes(results),
@@ -87,7 +90,7 @@ def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: P
     if any(not math.isnan(entry.p) for column in columns for entry in column.values()):
         notes.append(
             f"{BETTER} better and {WORSE} worse than {reference.description} by {WILCOXON_TEST}. "
-            f"No mark: no difference shown. {NOT_SHOWN}"
+            f"{UNMARKED}"
         )
     if spec.reference and untested:
         names = [ranked.labels.phrase(spec.rows, m) for m in ranked.methods if m in untested]
@@ -181,8 +184,7 @@ def wilcoxon_table(
     headers = [ranked.labels.phrase(spec.rows, method) for method in ranked.methods]
     notes = [
         f"Two-sided p-values over the data sets. The method of the row is {BETTER} better or "
-        f"{WORSE} worse than that of the column by {WILCOXON_TEST}. No mark: no difference "
-        f"shown. {NOT_SHOWN}"
+        f"{WORSE} worse than that of the column by {WILCOXON_TEST}. {UNMARKED}"
     ]
     return ranked.table("Wilcoxon–Holm", [*spec.columns, *spec.rows], headers, rows, notes)
 

@@ -6,8 +6,8 @@ from imbrun.report.cells import CellResult
 from imbrun.report.grouping import has_every_score
 from imbrun.report.marks import INCOMPLETE
 from imbrun.report.tables.table import DIGITS, TableEntry, mark_best
-from imbrun.study.record import is_leaky
 from imbrun.study.metrics import MetricSpec
+from imbrun.study.record import is_leaky
 
 _MOST_DIGITS = 5
 
@@ -49,5 +49,7 @@ def _digits(values: list[float], metric: MetricSpec) -> int:
 def incomplete_notes(entries: list[TableEntry]) -> list[str]:
     """What the mark on an incomplete score means, if any of these has it."""
     if any(entry.mark == INCOMPLETE for entry in entries):
-        return [f"{INCOMPLETE} Some trials are missing, and the mean is of the others."]
+        return [
+            f"{INCOMPLETE} Some trials or scores are missing, and the mean is of the others."
+        ]
     return []

@@ -8,7 +8,7 @@ from imbrun.report.grouping import datasets_of
 from imbrun.report.labels import AxisValues, Labels, axis_title
 from imbrun.report.marks import BETTER, WORSE
 from imbrun.report.notes.comparisons import (
-    NOT_SHOWN,
+    UNMARKED,
     bootstrap_notes,
     direction_notes,
     name_of_test,
@@ -16,7 +16,7 @@ from imbrun.report.notes.comparisons import (
 )
 from imbrun.report.notes.data import data_notes
 from imbrun.report.notes.methods import method_notes, tuning_notes
-from imbrun.report.notes.metrics import definitions, pooling_notes
+from imbrun.report.notes.metrics import definitions, pooling_notes, unscored_notes
 from imbrun.report.notes.protocol import labelled_row_notes, leak_notes, protocol_note
 from imbrun.report.notes.trials import trouble_notes
 from imbrun.report.published import Published
@@ -47,6 +47,7 @@ def score_table(
         *means.notes(),
         *cells.interval_notes(),
         " ".join([*definitions(metrics, datasets), *direction_notes(metrics)]),
+        *unscored_notes(results, metrics),
         *pooling_notes(record, results, metrics),
         *cells.test_notes(),
         *tuning_notes(results),
@@ -145,7 +146,7 @@ class _CellEntries:
             for place, share in won.items()
             if not math.isnan(share)
         ]
-        note = f"No mark: no difference shown. {NOT_SHOWN}"
+        note = UNMARKED
         if shares:
             note += f" Share of splits won there, with equal scores as half: {some(shares, '; ')}."
         return [note]

@@ -7,6 +7,7 @@ from imbrun.report.grouping import names_on
 from imbrun.report.labels import AxisValues, Labels
 from imbrun.report.notes.comparisons import TALLY_TITLE, name_of_test, tally_notes, untested_notes
 from imbrun.report.notes.methods import method_notes
+from imbrun.report.notes.metrics import unscored_notes
 from imbrun.report.notes.protocol import protocol_note
 from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published
@@ -48,8 +49,8 @@ def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Pub
     ]
     every = [comparison for own in comparisons.values() for comparison in own]
     notes = [
-        f"The data sets on which a method is better than {reference.description} by "
-        f"{name_of_test(every)}, those with no difference shown, and those on which it is worse.",
+        f"The data sets on which a method wins and loses against {reference.description} by "
+        f"{name_of_test(every)}.",
         *tally_notes(every),
         protocol_note(record, results, "The test pairs the scores of"),
     ]
@@ -58,7 +59,7 @@ def wins_table(record: Record, spec: WinsSpec, results: list[CellResult], _: Pub
             f"Where several settings of the reference fit, the labels give the reference's "
             f"setting, and not that of {some(meets_several)}."
         )
-    notes += untested_notes(every)
+    notes += untested_notes(every) + unscored_notes(results, spec.metric or [])
     notes += duplicate_notes + method_notes(record, results) + one_class_notes(results)
     title = labels.title(placed, results)
     title = title if spec.title else f"{TALLY_TITLE} against {reference.name}: {title}"

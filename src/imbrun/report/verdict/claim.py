@@ -4,9 +4,10 @@ import math
 
 from imbrun.report.cells import CellResult, selected
 from imbrun.report.grouping import by_method, names_on
-from imbrun.report.labels import Labels, axis_title, metric_title
+from imbrun.report.labels import Labels, axis_title
 from imbrun.report.notes.comparisons import TALLY_TITLE, name_of_test, tally_notes, untested_notes
 from imbrun.report.notes.methods import reconstruction_notes
+from imbrun.report.notes.metrics import unscored_notes
 from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.statistics.comparisons import Comparison, PairedTest, paired_cells, tally
 from imbrun.report.statistics.duplicates import without_duplicates
@@ -82,7 +83,7 @@ class ClaimTest:
                 label += " (baseline)"
             groups = [*by_metric, self._against(name)] if has_total else by_metric
             rows.append(([label], [TableEntry(tally=tally(group)) for group in groups]))
-        columns = [metric_title(metric) for metric in self._metrics]
+        columns = [metric.title for metric in self._metrics]
         if has_total:
             columns.append("all")
         title = f"{TALLY_TITLE} of {self._claim.method}"
@@ -90,6 +91,7 @@ class ClaimTest:
 
     def _notes(self, labels: Labels) -> list[str]:
         methods = self._claim.method, *self._comparisons
+        cells = [cell for name in methods for cell in self._cells[name]]
         comparisons = self._against(*self._comparisons)
         return [
             "A comparison is one data set, condition, setting and metric, without any leak, judged "
@@ -97,9 +99,10 @@ class ClaimTest:
             *tally_notes(comparisons),
             *self._where_notes(labels),
             *untested_notes(comparisons),
+            *unscored_notes(cells, self._metrics),
             *self._duplicate_notes,
             *reconstruction_notes(self._record, self._comparisons),
-            *one_class_notes([cell for name in methods for cell in self._cells[name]]),
+            *one_class_notes(cells),
         ]
 
     def _where_notes(self, labels: Labels) -> list[str]:

@@ -1,5 +1,6 @@
 """The tables and figures of a config that asks for none."""
 
+import re
 from itertools import product
 
 from imbrun.protocol.conditions import SHARES
@@ -57,6 +58,6 @@ def _score_tables(config: Config) -> list[TableSpec]:
         where = {axis: [value] for axis, value in zip(varying, values, strict=True)}
         shown = {axis: show(value, percent=axis in SHARES) for axis, [value] in where.items()}
         parts = [f"{axis}_{text.removesuffix('%')}" for axis, text in shown.items()]
-        name = "-".join([metric.label.replace("(", "_").replace("=", "_").rstrip(")"), *parts])
+        name = "-".join([re.sub(r"[(=]|, ", "_", metric.label).rstrip(")"), *parts])
         tables.append(ScoresSpec(name=name, metric=[metric], where=where))
     return tables
