@@ -46,11 +46,6 @@ methods:
   # Auto: {imputer: none, classifier: auto}
 metrics: mcc
 
-tables:
-  - name: means
-    rows: [labels_per_class, label_noise, imbalance, pollution, missing_rate, mechanism]
-    columns: method
-  - {name: ranks, kind: ranks}
 figures:
   - {name: missing, x: missing_rate, panels: mechanism}
   - {name: pollution, x: pollution, panels: []}

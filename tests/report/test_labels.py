@@ -10,7 +10,7 @@ def test_a_title_says_which_step_is_none(staged):
 
 def test_conditions_that_vary_one_at_a_time_are_named_only_where_they_act(staged):
     report = staged(
-        lambda *_: {"roc_auc": 0.5},
+        lambda *_: 0.5,
         conditions="one_at_a_time",
         imbalance=["none", 5],
         label_noise=[0, 0.1],

@@ -6,7 +6,7 @@ def notes(staged):
     def of(where=None, **conditions):
         tables = {"name": "t", "where": where or {}}
         report = staged(
-            lambda *_: {"roc_auc": 0.5, "labelled": [9, 3]}, tables=tables, **conditions
+            lambda *_: 0.5, tables=tables, **conditions
         )
         return " ".join(report.tables[0].notes)
 
