@@ -11,7 +11,6 @@ from scipy import stats
 from imbrun.report.statistics.hypothesis_tests import (
     LEVEL,
     bars,
-    corrected_t_test,
     fewest_data_sets,
     friedman,
     holm,
@@ -28,19 +27,6 @@ def scores(n, k, decimals=12):
 
 def long(values):
     return pd.DataFrame(values).reset_index(names="data").melt("data", var_name="method")
-
-
-@pytest.mark.parametrize(("n", "ratio"), [(10, 1 / 9), (100, 1), (2, 0.25), (30, 0)])
-def test_the_corrected_t_is_the_paired_t_shrunk_by_the_overlap(n, ratio):
-    first, second = scores(n, 2).T
-    t = stats.ttest_rel(first, second).statistic / np.sqrt(1 + n * ratio)
-    assert corrected_t_test(first - second, ratio) == pytest.approx(2 * stats.t.sf(abs(t), n - 1))
-
-
-def test_differences_without_variance_tie_if_zero_and_else_have_no_test():
-    assert corrected_t_test(np.array([0.3, 0.1 + 0.2]) - 0.3, 1) == 1
-    assert np.isnan(corrected_t_test(np.array([0.3, 0.1 + 0.2]), 1))
-    assert np.isnan(corrected_t_test(np.zeros(1), 1))
 
 
 @pytest.mark.parametrize(("n", "k", "decimals"), [(4, 19, 12), (14, 4, 0), (100, 12, 1)])

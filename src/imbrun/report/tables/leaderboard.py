@@ -92,32 +92,42 @@ class _Standings:
         return behind, won
 
     def finding(self) -> str:
-        """Which method is the best, and for which no difference from it was shown."""
-        title = self._metric.title
+        """Which method is the best, for which no difference from it was shown, and what is open."""
         if not self.ranked:
-            return f"No method has all its scores for {title}, so none is ranked."
-        best, *others = map(self._name, self.ranked)
+            return f"No method has all its scores for {self._metric.title}, so none is ranked."
+        sentences = [self._about_the_best()]
+        untested = [
+            cell
+            for cell, comparison in zip(self.ranked[1:], self.comparisons, strict=False)
+            if comparison.why_untested
+        ]
+        if 0 < len(untested) < len(self.comparisons):
+            sentences.append(f"Not tested: {self._list(untested)}.")
+        if unranked := self.cells[len(self.ranked) :]:
+            sentences.append(f"Not ranked, as scores are missing: {self._list(unranked)}.")
+        return " ".join(sentences)
+
+    def _about_the_best(self) -> str:
+        best, *others = self.ranked
         if not others:
-            return f"Only {best} is ranked, so nothing is compared."
-        if is_leaky(self.ranked[0].axes):
-            return f"{best} ranks first by {title}, but leaky scores do not estimate performance."
-        opening = f"{best} ranks first by {title}"
+            return f"Only {self._name(best)} is ranked, so nothing is compared."
+        is_shared = self._loss(others[0]) == self._loss(best)
+        verb = "shares the first rank" if is_shared else "ranks first"
+        opening = f"{self._name(best)} {verb} by {self._metric.title}"
+        if is_leaky(best.axes):
+            return f"{opening}, but leaky scores do not estimate performance."
         if all(comparison.why_untested for comparison in self.comparisons):
             return f"{opening}, but there is no test of its lead."
-        outcomes = list(zip(others, self.comparisons, strict=True))
-        close = [name for name, comparison in outcomes if comparison.shows_no_difference]
-        untested = [name for name, comparison in outcomes if comparison.why_untested]
-        if close:
-            sentence = f"{opening}; no difference from it was shown for {self._list(close)}."
-        else:
-            sentence = f"{opening}, and every method tested against it was shown to be worse."
-        return f"{sentence} Not tested: {self._list(untested)}." if untested else sentence
+        outcomes = zip(others, self.comparisons, strict=True)
+        if close := [cell for cell, comparison in outcomes if comparison.shows_no_difference]:
+            return f"{opening}; no difference from it was shown for {self._list(close)}."
+        return f"{opening}, and every method tested against it was shown to be worse."
 
     def _name(self, cell: CellResult) -> str:
         return self._labels.phrase(self._compared, tuple(map(cell.axes.get, self._compared)))
 
-    def _list(self, names: list[str]) -> str:
-        return some(names, "; " if len(self._compared) > 1 else ", ")
+    def _list(self, cells: list[CellResult]) -> str:
+        return some(map(self._name, cells), "; " if len(self._compared) > 1 else ", ")
 
 
 def leaderboard_table(
@@ -179,15 +189,10 @@ def _notes(record: Record, labels: Labels, blocks: list[_Standings]) -> list[str
     results = [cell for block in blocks for cell in block.cells]
     metrics, datasets = list(labels.metrics.values()), datasets_of(record, results)
     entries = [entry for block in blocks for column in block.scores for entry in column]
-    notes = [
+    return [
         protocol_note(record, results, "Scores on"),
         *_interval_notes(labels, blocks),
         *_test_notes([comparison for block in blocks for comparison in block.comparisons]),
-    ]
-    if any(len(block.ranked) < len(block.cells) for block in blocks):
-        notes.append(f"A method that lacks a score for {metrics[0].title} has no rank.")
-    return [
-        *notes,
         " ".join([*definitions(metrics, datasets), *direction_notes(metrics)]),
         *unscored_notes(results, metrics),
         *pooling_notes(record, results, metrics),

@@ -142,13 +142,13 @@ class _CellEntries:
             return []
         won = {place: share_won(own) for place, own in unmarked.items()}
         shares = [
-            f"{self._labels.phrase(self._compared, place)} {share:.0%}"
+            f"{self._labels.phrase(self._compared, place)} ({share:.0%})"
             for place, share in won.items()
             if not math.isnan(share)
         ]
         note = UNMARKED
         if shares:
-            note += f" Share of splits won there, with equal scores as half: {some(shares, '; ')}."
+            note += f" Share of splits won there, with equal scores as half: {some(shares)}."
         return [note]
 
 

@@ -129,7 +129,7 @@ def _outcome(method: str, whom: str, comparisons: list[Comparison]) -> str:
     elif losses > tested / 2:
         finding = f"{method} mostly loses to {whom}"
     elif undecided > tested / 2:
-        finding = f"Mostly, no difference was shown between {method} and {whom}"
+        finding = f"{method} is mostly not shown to differ from {whom}"
     else:
         finding = f"{method} neither mostly beats nor mostly loses to {whom}"
     ahead = sum(comparison.lead > 0 for comparison in comparisons if not comparison.why_untested)
