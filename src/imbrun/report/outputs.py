@@ -88,7 +88,7 @@ def write_outputs(folder: Path, store: Store, record: Record) -> Report:
     published = Published(record.published)
     summary = [row for result in results for row in summary_rows(record, result, published)]
     tables = [build_table(record, spec, results, published) for spec in record.tables]
-    figures = drawn_figures(output.path, record, results, published)
+    figures, figure_remarks = drawn_figures(output.path, record, results, published)
     verdict = judge(record, results, published)
 
     files = {SUMMARY: summary_csv(summary).encode()}
@@ -98,12 +98,13 @@ def write_outputs(folder: Path, store: Store, record: Record) -> Report:
     for figure in figures:
         files |= figure.files
     files[PAGE] = page(record, results, verdict, tables, figures).encode()
-    digests = {figure.file_stem: figure.digest for figure in figures}
-    files[MANIFEST] = manifest_text(record, digests).encode()
+    digests = {figure.spec.file_stem: figure.digest for figure in figures}
+    captions = {figure.spec.file_stem: figure.caption for figure in figures}
+    files[MANIFEST] = manifest_text(record, digests, captions).encode()
 
     remarks = [why_beside] if why_beside else []
     remarks += output.write(files)
-    remarks += [figure.remark for figure in figures if figure.remark]
+    remarks += figure_remarks
     if unmatched := published.unmatched():
         first = json.dumps(unmatched[0].axes, ensure_ascii=False)
         remarks.append(

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import datasets_of, names_on
-from imbrun.report.labels import AxisValues
+from imbrun.report.labels import AxisValues, Labels
 from imbrun.report.notes.data import data_notes
 from imbrun.report.notes.methods import reconstruction_notes
 from imbrun.report.notes.protocol import leak_notes
@@ -17,35 +16,43 @@ from imbrun.study.record import LEAK, Record, is_leaky
 from imbrun.study.views.figures import FigureSpec
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-#: The width of a character of a label, in inches.
-CHARACTER = 0.075
 _MARKERS = "os^DvP*X<"
-_LEGEND_LINE = 0.19
 
-#: A part of a figure: its left, bottom, width and height as shares of the whole.
-Region = tuple[float, float, float, float]
+#: A width and a height.
+Inches = Sequence[float]
 #: Keyword arguments of matplotlib's `plot`.
 LineStyle = dict[str, Any]
 
 
 @dataclass
 class Chart:
-    """All that a figure shows. Its `repr` must change whenever the picture would."""
+    """A picture and its caption. Its `repr` must change whenever the picture would."""
 
-    title: str
-    notes: list[str]
+    title: str = field(repr=False)
+    notes: list[str] = field(repr=False)
+    _: KW_ONLY
+    #: The size that the config asks for. Without one, the content decides.
+    size: Inches | None = None
+    #: A word or two in a corner, so that scores which must not be cited show it without a caption.
+    stamp: str = ""
+    #: What to tell whoever runs the study, if some or all of it cannot be drawn.
+    remark: str = field(default="", repr=False)
 
     @property
-    def inches(self) -> tuple[float, float]:
-        """The width and the height, without the title and the notes."""
+    def is_empty(self) -> bool:
+        """Whether no file is to be written."""
+        return False
+
+    def draw(self, figure: Figure) -> None:
+        """Give the figure its size, and draw on it."""
         raise NotImplementedError
 
-    def draw(self, figure: Figure, region: Region) -> None:
-        """Draw in this part of the figure."""
-        raise NotImplementedError
+
+def dots_per_inch(size: Inches | None) -> int:
+    """The resolution of a PNG. One with a size is meant for print, where 300 is usual."""
+    return 300 if size else 200
 
 
 def placed_results(
@@ -59,6 +66,29 @@ def placed_results(
             yield panel, line, result, metric
 
 
+def panel_title(labels: Labels, axes: list[str], panel: AxisValues) -> str:
+    """A panel's place, without the metric, which stands on one of its axes."""
+    values = [None if axis == "metric" else value for axis, value in zip(axes, panel, strict=True)]
+    return labels.phrase(axes, tuple(values))
+
+
+def metric_axis_title(labels: Labels, metrics: set[str]) -> str:
+    """The title of an axis that shows these metrics."""
+    if len(metrics) > 1:
+        return "score"
+    [metric] = metrics
+    title = labels.label("metric", metric)
+    return f"{title} (lower is better)" if labels.metrics[metric].sign < 0 else title
+
+
+def kind_title(spec: FigureSpec, kind: str, content: str) -> str:
+    """The words for a kind of figure before `Labels.title`, unless the config gave a title."""
+    if spec.title:
+        return content
+    # Of cells that have nothing in common, the title is empty or says only that they leak.
+    return f"{kind}: {content}" if content[:1].strip() else kind + content
+
+
 def figure_notes(record: Record, results: list[CellResult]) -> list[str]:
     """The end of the caption of any figure of these cells."""
     return [
@@ -68,44 +98,9 @@ def figure_notes(record: Record, results: list[CellResult]) -> list[str]:
     ]
 
 
-def grid(n_panels: int, most: int = 4) -> tuple[int, int]:
-    """How many panels go down and across."""
-    if n_panels == 4:
-        across = 2
-    elif n_panels % 4 == 0:
-        across = 4
-    else:
-        across = 3
-    across = max(1, min(across, n_panels, most))
-    return max(1, math.ceil(n_panels / across)), across
-
-
-def with_legend(width: float, height: float, names: list[str]) -> tuple[float, float]:
-    """The inches of panels of this size with a legend of these names to their right."""
-    longest = max(map(len, names), default=0)
-    return width + 0.7 + CHARACTER * longest, max(height, _LEGEND_LINE * len(names) + 0.2)
-
-
-def add_panels(figure: Figure, region: Region, titles: list[str], most: int = 4) -> list[Axes]:
-    """A panel for each title."""
-    figure.set_layout_engine("constrained", rect=region)
-    shape = figure.add_gridspec(*grid(len(titles), most))
-    return [figure.add_subplot(shape[at], title=title) for at, title in enumerate(titles)]
-
-
-def add_legend(figure: Figure, region: Region, handles: dict[str, Any]) -> None:
-    """A legend to the right of the panels."""
-    if handles:
-        left, bottom, width, height = region
-        legend = figure.legend(
-            list(handles.values()),
-            list(handles),
-            loc="center right",
-            bbox_to_anchor=region,
-            frameon=False,
-        )
-        taken = legend.get_window_extent().width / figure.bbox.width + 0.01
-        figure.set_layout_engine("constrained", rect=(left, bottom, width - taken, height))
+def numbered_style(number: int) -> LineStyle:
+    """A colour, and a marker that does its work in grey print."""
+    return {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)]}
 
 
 def line_styles(axes: list[str], lines: list[AxisValues]) -> dict[AxisValues, LineStyle]:
@@ -115,9 +110,5 @@ def line_styles(axes: list[str], lines: list[AxisValues]) -> dict[AxisValues, Li
     for line in lines:
         place = dict(zip(axes, line, strict=True))
         at = numbers.setdefault(tuple((place | {LEAK: None}).values()), len(numbers))
-        found[line] = {
-            "color": f"C{at}",
-            "marker": _MARKERS[at % len(_MARKERS)],
-            "linestyle": "--" if is_leaky(place) else "-",
-        }
+        found[line] = numbered_style(at) | {"linestyle": "--" if is_leaky(place) else "-"}
     return found

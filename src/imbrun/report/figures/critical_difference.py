@@ -1,15 +1,17 @@
-"""Mean ranks on a scale, with bars that join the methods which a test cannot tell apart."""
+"""Mean ranks on a scale, with bars that join methods between which no difference was shown."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult
-from imbrun.report.figures.chart import CHARACTER, Chart, Region, figure_notes, grid
+from imbrun.report.figures.chart import Chart, figure_notes, kind_title
+from imbrun.report.figures.panels import PAGE_WIDTH, best_grid, em, grid, widest, wrapped
 from imbrun.report.labels import Labels
 from imbrun.report.notes.protocol import protocol_note
 from imbrun.report.published import Published
@@ -22,8 +24,10 @@ from imbrun.study.views.figures import CriticalDifferenceSpec
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# In inches. Stems are kept apart, so that it is plain which of them a bar's dots are on.
-_ABOVE, _FAN, _BAR, _NAME, _STEM = 0.55, 0.2, 0.09, 0.19, 0.09
+# In units of the font's size. Stems are kept apart, so it is plain which a bar's dots are on.
+_ABOVE, _FAN, _BAR, _NAME, _STEM, _LEADER, _MARGIN = 3.6, 1.3, 0.65, 1.4, 0.65, 0.8, 0.8
+#: The shortest scale that can be read, in the same units.
+_SHORTEST = 9
 
 
 class Diagram(NamedTuple):
@@ -35,8 +39,27 @@ class Diagram(NamedTuple):
     bars: list[list[int]]
 
     @property
-    def height(self) -> float:
-        return _ABOVE + _FAN + _BAR * len(self.bars) + _NAME * (len(self.names) / 2 + 1.7)
+    def n_left(self) -> int:
+        """How many names stand on the left."""
+        return math.ceil(len(self.names) / 2)
+
+    @property
+    def labels(self) -> list[str]:
+        """Each name with its rank, which faces the stem."""
+        return [
+            f"{name}  {rank:.2f}" if at < self.n_left else f"{rank:.2f}  {name}"
+            for at, (name, rank) in enumerate(zip(self.names, self.ranks, strict=True))
+        ]
+
+    @property
+    def depth(self) -> float:
+        """The inches that it takes below the scale."""
+        return (_FAN + _BAR * len(self.bars) + _NAME * (max(self.n_left, 1) + 0.7)) * em()
+
+    def places(self, scale: float) -> tuple[list[float], list[float]]:
+        """The inches from the start of a scale of this length to each rank, and to its stem."""
+        exact = [(rank - 1) / (len(self.ranks) - 1) * scale for rank in self.ranks]
+        return exact, _apart(exact, _STEM * em())
 
 
 @dataclass
@@ -45,75 +68,98 @@ class CriticalDifferenceChart(Chart):
 
     diagrams: list[Diagram]
 
-    @property
-    def _panel(self) -> tuple[float, float, float]:
-        """The room for the names on one side, the length of the scale, and the height."""
-        longest = max((len(name) for d in self.diagrams for name in d.names), default=0)
+    def draw(self, figure: Figure) -> None:
         most = max(len(diagram.names) for diagram in self.diagrams)
-        titles = max(len(diagram.title) for diagram in self.diagrams) * CHARACTER
-        side = CHARACTER * (longest + 7) + 0.3
-        return side, max(3, 0.24 * most, titles - 2 * side), max(d.height for d in self.diagrams)
+        scales = np.linspace(_SHORTEST * em(), max(3, 0.2 * most), 30)
+        starts, widths = self._extents(scales)
+        modest = widths[len(widths) // 3]  # With a scale that is short, but not cramped.
+        depth = max(diagram.depth for diagram in self.diagrams)
+        above = _ABOVE * em()
+        if self.size:
+            _, down, across = best_grid(len(self.diagrams), (modest, above + depth), self.size)
+            width = self.size[0] / across
+        else:
+            down, across = grid(len(self.diagrams), 2 if 2 * modest <= PAGE_WIDTH else 1)
+            width = max(min(widths[-1], PAGE_WIDTH / across), modest)
+        titles = [wrapped(diagram.title, width - em()) for diagram in self.diagrams]
+        above += _NAME * em() * max(len(title.splitlines()) for title in titles)
+        corner = 1.6 * em() if self.stamp else 0
+        figure.set_size_inches(*self.size or (width * across, (above + depth) * down + corner))
 
-    @property
-    def _grid(self) -> tuple[int, int]:
-        return grid(len(self.diagrams), most=2 if len(self.diagrams) > 3 else 1)
+        # The longest scale that fits. If even the shortest does not, the figure is seen to spill.
+        best = max(0, int(np.searchsorted(widths, width, side="right")) - 1)
+        height = (figure.get_figheight() - corner) / down
+        stretch = float(np.clip((height - above) / depth, 0.85, 1.3))
+        for at, (diagram, title) in enumerate(zip(self.diagrams, titles, strict=True)):
+            middle = width * (at % across + 0.5)
+            top = height * (down - at // across) - max(0, height - above - stretch * depth) / 2
+            _text(figure, middle, top - 0.3 * em(), title, va="top")
+            left = middle - widths[best] / 2 + starts[best]
+            _draw(figure, diagram, left, top - above, float(scales[best]), stretch)
 
-    @property
-    def inches(self) -> tuple[float, float]:
-        (side, scale, height), (down, across) = self._panel, self._grid
-        return (2 * side + scale) * across, height * down
-
-    def draw(self, figure: Figure, region: Region) -> None:
-        (side, scale, height), (_, across) = self._panel, self._grid
-        width, whole = figure.get_size_inches()
-        margin = (width - self.inches[0]) / 2
-        for at, diagram in enumerate(self.diagrams):
-            left = margin + side + (2 * side + scale) * (at % across)
-            top = (region[1] + region[3]) * whole - height * (at // across) - _ABOVE
-            _draw(figure, diagram, left, top, scale)
+    def _extents(self, scales: Floats) -> tuple[Floats, Floats]:
+        """For each length of the scale: the inches to the left of it, and the whole width."""
+        lefts, rights = np.zeros(len(scales)), scales.copy()
+        for diagram in self.diagrams:
+            if diagram.names:
+                stems = np.array([diagram.places(scale)[1] for scale in scales.tolist()])
+                labels, reach = diagram.labels, (_LEADER + 0.3) * em()
+                lefts = np.minimum(lefts, stems[:, 0] - reach - widest(labels[: diagram.n_left]))
+                rights = np.maximum(rights, stems[:, -1] + reach + widest(labels[diagram.n_left :]))
+        return _MARGIN * em() - lefts, rights - lefts + 2 * _MARGIN * em()
 
 
-def _draw(figure: Figure, diagram: Diagram, left: float, top: float, scale: float) -> None:
+def _line(figure: Figure, xs: list[float], ys: list[float], **style: Any) -> None:
     """Straight onto the figure: a plot with its axes would take longer than all the rest."""
     from matplotlib.lines import Line2D
 
-    def line(xs: list[float], ys: list[float], **style: object) -> None:
-        figure.add_artist(Line2D(xs, ys, transform=figure.dpi_scale_trans)).set(**style)
+    figure.add_artist(Line2D(xs, ys, transform=figure.dpi_scale_trans, **style))
 
-    def text(x: float, y: float, words: str, align: str = "center", **style: object) -> None:
-        figure.text(x, y, words, ha=align, va="center", transform=figure.dpi_scale_trans).set(
-            **style
-        )
 
-    text(left + scale / 2, top + 0.38, diagram.title)
-    k = len(diagram.names)
-    if k < 2:
-        text(left + scale / 2, top - 0.1, "no ranks", color="0.4")
+def _text(figure: Figure, x: float, y: float, words: str, **style: Any) -> None:
+    style = {"ha": "center", "va": "center"} | style
+    figure.text(x, y, words, transform=figure.dpi_scale_trans, **style)
+
+
+def _draw(
+    figure: Figure, diagram: Diagram, left: float, top: float, scale: float, stretch: float
+) -> None:
+    """A diagram whose scale starts at `left` and `top`. All below the scale is stretched."""
+    k, unit = len(diagram.names), em()
+    if not k:
+        _text(figure, left + scale / 2, top, "no ranks", color="0.4")
         return
-    line([left, left + scale], [top, top], color="black", linewidth=0.8)
-    for tick, x in enumerate(np.linspace(left, left + scale, k).tolist(), 1):
-        line([x, x], [top, top + 0.05], color="black", linewidth=0.8)
-        if k <= 20 or tick % 2:
-            text(x, top + 0.14, str(tick), size=8)
-    exact = [left + (rank - 1) / (k - 1) * scale for rank in diagram.ranks]
-    stems = _apart(exact, _STEM)
-    below = top - _FAN - _BAR * len(diagram.bars)
-    for at, (name, rank) in enumerate(zip(diagram.names, diagram.ranks, strict=True)):
-        first_half = at < math.ceil(k / 2)
-        y = below - _NAME * (1 + (at if first_half else k - 1 - at))
-        end = min(left, stems[0]) - 0.12 if first_half else max(left + scale, stems[-1]) + 0.12
-        xs, ys = [exact[at], stems[at], stems[at], end], [top, top - _FAN * 0.7, y, y]
-        line(xs, ys, color="0.35", linewidth=0.7)
-        if first_half:
-            text(end - 0.05, y, f"{name}  {rank:.2f}", "right")
+    _draw_scale(figure, k, left, top, scale)
+    exact, stems = ([left + x for x in xs] for xs in diagram.places(scale))
+    fan, bar, name = (stretch * unit * height for height in (_FAN, _BAR, _NAME))
+    below = top - fan - bar * len(diagram.bars)
+    for at, label in enumerate(diagram.labels):
+        if at < diagram.n_left:
+            y, end = below - name * (at + 0.8), stems[0] - _LEADER * unit
+            _text(figure, end - 0.3 * unit, y, label, ha="right")
         else:
-            text(end + 0.05, y, f"{rank:.2f}  {name}", "left")
+            y, end = below - name * (k - 1 - at + 0.8), stems[-1] + _LEADER * unit
+            _text(figure, end + 0.3 * unit, y, label, ha="left")
+        xs, ys = [exact[at], stems[at], stems[at], end], [top, top - 0.7 * fan, y, y]
+        _line(figure, xs, ys, color="0.35", linewidth=0.6)
     for at, members in enumerate(diagram.bars):
-        y, span = top - _FAN - _BAR * (at + 0.5), range(members[0], members[-1] + 1)
+        y, span = top - fan - bar * (at + 0.5), range(members[0], members[-1] + 1)
         xs = [stems[m] if m in members else math.nan for m in span]
-        line(xs, [y] * len(xs), color="C0", linewidth=2, marker="o", markersize=4, gid="bar")
+        dots = {"marker": "o", "markersize": 28 * unit, "gid": "bar"}
+        _line(figure, xs, [y] * len(xs), color="C0", linewidth=1.7, **dots)
         if len(members) < len(span):  # Thin where it passes a method that is not on it.
-            line([xs[0], xs[-1]], [y, y], color="C0", linewidth=0.7)
+            _line(figure, [xs[0], xs[-1]], [y, y], color="C0", linewidth=0.6)
+
+
+def _draw_scale(figure: Figure, k: int, left: float, top: float, scale: float) -> None:
+    unit = em()
+    _text(figure, left + scale / 2, top + 2.5 * unit, "mean rank")
+    _line(figure, [left, left + scale], [top, top], color="black", linewidth=0.6)
+    every = math.ceil((widest([str(k)]) + 0.4 * unit) * (k - 1) / scale)
+    for at, x in enumerate(np.linspace(left, left + scale, k).tolist()):
+        _line(figure, [x, x], [top, top + 0.35 * unit], color="black", linewidth=0.6)
+        if at % every == 0:
+            _text(figure, x, top + 1.05 * unit, str(at + 1))
 
 
 def _apart(xs: list[float], gap: float) -> list[float]:
@@ -136,28 +182,38 @@ def critical_difference_chart(
         for place, ranking in found.items()
     ]
     notes = [
-        f"Mean ranks; 1 is best. Methods with a dot on the same bar do not differ by "
-        f"{WILCOXON_TEST}.",
+        "Rank 1 is best. Dots on the same bar mean no difference shown by "
+        f"{WILCOXON_TEST}, which is not to say that the methods are equal.",
+        *(
+            _friedman_note(ranking, labels.phrase(panel_axes, place))
+            for place, ranking in found.items()
+            if ranking.exists
+        ),
         *ranking_notes(found, labels, spec.lines, panel_axes),
         *duplicate_notes,
         protocol_note(record, results, "A data set's score is the mean over"),
         *figure_notes(record, results),
     ]
     title = labels.title([*spec.lines, *panel_axes], results)
-    return CriticalDifferenceChart(title if spec.title else f"Mean ranks: {title}", notes, diagrams)
+    return CriticalDifferenceChart(kind_title(spec, "Mean ranks", title), notes, diagrams)
 
 
 def _diagram(ranking: Ranking, place: str, labels: Labels, compared: list[str]) -> Diagram:
     if not ranking.exists:
         return Diagram(place, [], [], [])
-    means, n, p = ranking.ranks.mean(axis=0), len(ranking.scores), friedman(ranking.ranks).p
+    means = ranking.ranks.mean(axis=0)
     order = np.argsort(means, kind="stable")
-    title = f"{n} data sets" if n > 1 else "1 data set"
-    if not math.isnan(p):
-        title += ", Friedman p < 0.001" if p < 0.001 else f", Friedman p = {p:.3f}"
     return Diagram(
-        f"{place}: {title}" if place else title,
+        place,
         [labels.phrase(compared, ranking.methods[at]) for at in order],
         means[order].tolist(),
         bars(ranking.p_values[np.ix_(order, order)] < LEVEL),
     )
+
+
+def _friedman_note(ranking: Ranking, place: str) -> str:
+    n, p = len(ranking.scores), friedman(ranking.ranks).p
+    note = f"{n} data sets" if n > 1 else "1 data set"
+    if not math.isnan(p):
+        note += ", Friedman p < 0.001" if p < 0.001 else f", Friedman p = {p:.3f}"
+    return f"For {place}: {note}." if place else f"Over {note}."

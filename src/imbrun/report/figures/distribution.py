@@ -10,14 +10,13 @@ import numpy as np
 
 from imbrun.report.cells import CellResult
 from imbrun.report.figures.chart import (
-    CHARACTER,
     Chart,
-    Region,
-    add_panels,
     figure_notes,
-    grid,
+    metric_axis_title,
+    panel_title,
     placed_results,
 )
+from imbrun.report.figures.panels import Panels, em, widest
 from imbrun.report.labels import AxisValues, Labels, nested
 from imbrun.report.notes.metrics import pooling_notes
 from imbrun.report.notes.protocol import protocol_note
@@ -29,7 +28,6 @@ from imbrun.study.views.figures import DistributionSpec
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_PANEL_WIDTH, _BOX = 2.9, 0.26
 #: A box with more scores than this shows only those beyond its whiskers.
 _MOST_POINTS = 150
 
@@ -48,17 +46,17 @@ class DistributionChart(Chart):
     names: list[str]
     panels: list[_Panel]
 
-    @property
-    def inches(self) -> tuple[float, float]:
-        down, across = grid(len(self.panels))
-        width = max(_PANEL_WIDTH * across, 4.5) + CHARACTER * max(map(len, self.names))
-        return width, (_BOX * len(self.names) + 0.9) * down
-
-    def draw(self, figure: Figure, region: Region) -> None:
-        _, across = grid(len(self.panels))
-        titles = ["" if panel.title == panel.metric else panel.title for panel in self.panels]
-        drawn = add_panels(figure, region, titles)
-        for at, (plot, panel) in enumerate(zip(drawn, self.panels, strict=True)):
+    def draw(self, figure: Figure) -> None:
+        height = (1.8 * len(self.names) + 6) * em()
+        panels = Panels(
+            figure,
+            self.size,
+            [panel.title for panel in self.panels],
+            panel=(3, height),
+            least_height=height,
+            margin=widest(self.names),
+        )
+        for at, (plot, panel) in enumerate(zip(panels.plots, self.panels, strict=True)):
             for y, scores in enumerate(panel.boxes):
                 few = len(scores) <= _MOST_POINTS
                 if len(scores) > 1:
@@ -70,17 +68,19 @@ class DistributionChart(Chart):
                         manage_ticks=False,
                         showcaps=False,
                         showfliers=not few,
+                        boxprops={"linewidth": 0.7},
+                        whiskerprops={"linewidth": 0.7},
                         medianprops={"color": "C3", "linewidth": 1.8, "zorder": 3},
                         flierprops={"marker": ".", "markersize": 3, "markeredgecolor": "C0"},
                     )
                 if few:
                     # Multiples of the golden ratio spread points evenly, with no random draw.
                     ys = y + 0.44 * ((np.arange(len(scores)) * 0.618 + 0.5) % 1 - 0.5)
-                    plot.plot(scores, ys, ".", color="C0", alpha=0.55, markeredgewidth=0)
+                    plot.plot(scores, ys, ".", color="C0", alpha=0.5, ms=5, markeredgewidth=0)
             plot.set_yticks(range(len(self.names)), self.names)
-            plot.tick_params("y", length=0, labelleft=at % across == 0)
-            plot.set(xlabel=panel.metric, ylim=(len(self.names) - 0.4, -0.6))
-            plot.grid(axis="x", color="0.9")
+            plot.tick_params("y", length=0, labelleft=at % panels.across == 0)
+            plot.set(xlabel=panels.along_x(panel.metric), ylim=(len(self.names) - 0.4, -0.6))
+            plot.grid(axis="x")
 
 
 def distribution_chart(
@@ -100,14 +100,14 @@ def distribution_chart(
     }
     for panel, line, result, metric in placed_results(spec, results):
         box = scores[panel][line]
-        metrics[panel].add(labels.label("metric", metric))
+        metrics[panel].add(metric)
         if result.complete and metric in result.samples and (panel, line) not in incomplete:
             box += result.samples[metric].tolist() if by_trial else [result.score(metric)[0]]
     lines = nested(dict.fromkeys(line for boxes in scores.values() for line in boxes))
     panels = [
         _Panel(
-            labels.phrase(panel_axes, panel),
-            ", ".join(sorted(metrics[panel])),
+            panel_title(labels, panel_axes, panel),
+            metric_axis_title(labels, metrics[panel]),
             [scores[panel][line] for line in lines],
         )
         for panel in nested(scores)

@@ -15,27 +15,26 @@ from imbrun.report.cells import CellResult
 from imbrun.report.figures.chart import (
     Chart,
     LineStyle,
-    Region,
-    add_legend,
-    add_panels,
     figure_notes,
-    grid,
     line_styles,
-    with_legend,
+    metric_axis_title,
+    panel_title,
 )
 from imbrun.report.figures.estimates import cell_estimates, mean_estimates
+from imbrun.report.figures.panels import Panels, em, widest
 from imbrun.report.grouping import names_on
 from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.notes.metrics import pooling_notes
 from imbrun.report.published import Published
 from imbrun.study.record import Record
 from imbrun.study.views.figures import LineSpec
+from imbrun.words import some
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_PANEL_INCHES = 3.6, 2.8
-_HOLLOW: LineStyle = {"linestyle": ":", "linewidth": 1, "markerfacecolor": "white", "markersize": 5}
+_HOLLOW: LineStyle = {"linestyle": ":", "linewidth": 1, "markerfacecolor": "white", "markersize": 4}
 
 
 class _Point(NamedTuple):
@@ -66,34 +65,42 @@ class LineChart(Chart):
 
     axis: str
     ticks: dict[float, str]
+    is_numeric: bool
     panels: list[_Panel]
 
-    @property
-    def inches(self) -> tuple[float, float]:
-        down, across = grid(len(self.panels))
-        names = {line.name for panel in self.panels for line in (*panel.ours, *panel.printed)}
-        return with_legend(_PANEL_INCHES[0] * across, _PANEL_INCHES[1] * down, list(names))
-
-    def draw(self, figure: Figure, region: Region) -> None:
+    def draw(self, figure: Figure) -> None:
         ours, printed = {}, {}
-        titles = [panel.title for panel in self.panels]
-        for plot, panel in zip(add_panels(figure, region, titles), self.panels, strict=True):
+        names = {line.name for panel in self.panels for line in (*panel.ours, *panel.printed)}
+        panels = Panels(figure, self.size, [panel.title for panel in self.panels], list(names))
+        for plot, panel in zip(panels.plots, self.panels, strict=True):
             for name, style, points in panel.ours:
                 x, mean, error, _ = np.array(points).T
                 plot.fill_between(
                     x, mean - error, mean + error, color=style["color"], alpha=0.12, linewidth=0
                 )
-                [ours[name]] = plot.plot(x, mean, markersize=4, **style)
+                [ours[name]] = plot.plot(x, mean, **style)
             for name, style, points in panel.printed:
                 [printed[name]] = plot.plot(*np.array(points).T, **style | _HOLLOW)
-            plot.set(xlabel=self.axis, ylabel=panel.metric)
-            plot.set_xticks(list(self.ticks), list(self.ticks.values()))
-            if sum(map(len, self.ticks.values())) > 32:
-                plot.tick_params("x", labelrotation=90)
-            plot.grid(axis="y", color="0.9")
-            if not panel.ours:
-                plot.text(0.5, 0.93, "no data of ours", ha="center", transform=plot.transAxes)
-        add_legend(figure, region, ours | printed)
+            plot.set(xlabel=panels.along_x(self.axis), ylabel=panels.along_y(panel.metric))
+            self._set_ticks(plot, panels.width - 7 * em())
+            plot.grid(axis="y")
+            if not panel.ours and not panel.printed:
+                plot.text(0.5, 0.5, "no scores", ha="center", color="0.4", transform=plot.transAxes)
+                plot.set_yticks([])
+        panels.add_legend(ours | printed)
+
+    def _set_ticks(self, plot: Axes, inches: float) -> None:
+        """A tick for each level. Where labels would touch, names turn and some numbers go."""
+        xs = sorted(self.ticks)
+        least_gap = (widest(self.ticks.values()) + 0.3 * em()) / max(inches, 0.5) * (xs[-1] - xs[0])
+        labelled = xs[:1]
+        for x in xs[1:]:
+            if x - labelled[-1] >= least_gap:
+                labelled.append(x)
+        if not self.is_numeric and labelled != xs:
+            plot.tick_params("x", labelrotation=90)
+            labelled = xs
+        plot.set_xticks(xs, [self.ticks[x] if x in labelled else "" for x in xs])
 
 
 def line_chart(
@@ -129,16 +136,28 @@ def line_chart(
             for line, own in points[panel].items()
             if not all(math.isnan(point.mean) for point in own)
         ]
-        [metric, *more] = metrics[panel]
         title, measure = (
-            labels.phrase(panel_axes, panel),
-            "" if more else labels.label("metric", metric),
+            panel_title(labels, panel_axes, panel),
+            metric_axis_title(labels, metrics[panel]),
         )
         panels.append(_Panel(title, measure, ours, _printed(points[panel], styles, name)))
+    notes += _printed_notes(panels)
     notes += [*pooling_notes(record, results, spec.metric), *figure_notes(record, results)]
     ticks = {x: labels.label(along, level) for level, x in xs.items()}
     title = labels.title(placed, results)
-    return LineChart(title, notes, axis_title(along), ticks, panels)
+    return LineChart(title, notes, axis_title(along), ticks, numeric, panels)
+
+
+def _printed_notes(panels: list[_Panel]) -> list[str]:
+    if not any(panel.printed for panel in panels):
+        return []
+    notes = ["Hollow markers on dotted lines are printed values."]
+    lacking = [panel.title for panel in panels if panel.printed and not panel.ours]
+    if not any(panel.ours for panel in panels):
+        notes.append("There are no scores of ours.")
+    elif any(lacking):
+        notes.append(f"There are no scores of ours for {some(dict.fromkeys(lacking), '; ')}.")
+    return notes
 
 
 def _join_loose_points(lines: dict[AxisValues, list[_Point]]) -> None:

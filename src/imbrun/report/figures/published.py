@@ -9,17 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from imbrun.report.cells import CellResult
-from imbrun.report.figures.chart import (
-    Chart,
-    LineStyle,
-    Region,
-    add_legend,
-    add_panels,
-    figure_notes,
-    grid,
-    line_styles,
-    with_legend,
-)
+from imbrun.report.figures.chart import Chart, LineStyle, figure_notes, kind_title, line_styles
+from imbrun.report.figures.panels import Panels, draw_message
 from imbrun.report.labels import AxisValues, Labels, nested
 from imbrun.report.published import Published
 from imbrun.study.record import LEAK, Record
@@ -27,8 +18,6 @@ from imbrun.study.views.figures import PublishedSpec
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_PANEL_INCHES = 3.3
 
 
 @dataclass
@@ -40,36 +29,22 @@ class PublishedChart(Chart):
     #: By panel and name, the printed value and ours.
     points: list[tuple[str, dict[str, list[tuple[float, float]]]]]
 
-    @property
-    def inches(self) -> tuple[float, float]:
-        down, across = grid(len(self.points))
-        return with_legend(_PANEL_INCHES * across, _PANEL_INCHES * down, list(self.styles))
-
-    def draw(self, figure: Figure, region: Region) -> None:
+    def draw(self, figure: Figure) -> None:
         if not self.points:
-            figure.text(
-                0.5,
-                region[1] + region[3] / 2,
-                "no published value has a score of ours",
-                ha="center",
-            )
+            draw_message(figure, self.size, "no published value has a score of ours")
             return
-        handles = {}
-        drawn = add_panels(figure, region, [title for title, _ in self.points])
-        for plot, (_, series) in zip(drawn, self.points, strict=True):
+        titles, handles = [title for title, _ in self.points], {}
+        panels = Panels(figure, self.size, titles, list(self.styles), panel=(3, 2.9))
+        for plot, (_, series) in zip(panels.plots, self.points, strict=True):
             values = np.concatenate(list(series.values()))
             ends = np.array([values.min() - self.within, values.max() + self.within])
             plot.fill_between(ends, ends - self.within, ends + self.within, color="0.92")
             plot.plot(ends, ends, color="0.5", linewidth=0.8)
             for name, points in series.items():
-                style: LineStyle = self.styles[name] | {
-                    "linestyle": "none",
-                    "markersize": 4,
-                    "alpha": 0.75,
-                }
+                style: LineStyle = self.styles[name] | {"linestyle": "none", "alpha": 0.75}
                 [handles[name]] = plot.plot(*np.array(points).T, markeredgewidth=0.6, **style)
             plot.set(xlim=ends, ylim=ends, xlabel="printed", ylabel="ours")
-        add_legend(figure, region, {name: handles[name] for name in self.styles})
+        panels.add_legend({name: handles[name] for name in self.styles})
 
 
 def published_chart(
@@ -100,5 +75,5 @@ def published_chart(
     ]
     title = labels.title([axis for axis in record.axes if axis not in spec.where], results)
     panels = [(labels.phrase(panel_axes, panel), points[panel]) for panel in nested(points)]
-    title = title if spec.title else f"Our scores against the printed ones: {title}"
+    title = kind_title(spec, "Our scores against the printed ones", title)
     return PublishedChart(title, notes, record.within, styles, panels)

@@ -3,14 +3,14 @@
 import json
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TextIO
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from imbrun.errors import InputError
 from imbrun.store import Store
@@ -24,12 +24,23 @@ _WRITING_SECONDS = 10
 _SIGNATURE = b'<meta name="generator" content="imbrun'
 
 
+class Caption(BaseModel):
+    """The words under a figure."""
+
+    title: str
+    notes: list[str]
+    #: A digest of all that it and its picture were made from, if it is costly to make again.
+    sources: str = ""
+
+
 class WrittenManifest(Manifest):
     """A manifest with the tables and figures that were written beside it."""
 
     files: list[str] = []  # noqa: RUF012
     #: The digest of each figure.
     drawn: dict[str, str] = {}  # noqa: RUF012
+    #: Those captions that have their `sources`.
+    captions: dict[str, Caption] = {}  # noqa: RUF012
 
 
 def read_manifest(folder: Path) -> WrittenManifest | None:
@@ -40,13 +51,17 @@ def read_manifest(folder: Path) -> WrittenManifest | None:
         return None
 
 
-def manifest_text(record: Record, drawn: dict[str, str]) -> str:
+def manifest_text(record: Record, drawn: dict[str, str], captions: dict[str, Caption]) -> str:
     """The content of `manifest.json`. It is shared, so an absolute path stays in the store."""
     values = record.model_dump(mode="json", include=set(Manifest.model_fields))
     for key in ("config_folder", "config_file"):
         if PureWindowsPath(values[key] or "").anchor:  # It is absolute on Windows or elsewhere.
             values[key] = None
-    values |= {"files": view_files(record), "drawn": drawn}
+    values |= {"files": view_files(record, drawn), "drawn": drawn}
+    if kept := {
+        stem: caption.model_dump() for stem, caption in captions.items() if caption.sources
+    }:
+        values["captions"] = kept
     return json.dumps(values, indent=2, ensure_ascii=False) + "\n"
 
 
@@ -57,13 +72,13 @@ def table_files(stem: str) -> dict[str, str]:
 
 def figure_files(stem: str) -> dict[str, str]:
     """The file of a figure for each of its formats."""
-    return {ending: f"{FIGURES}/{stem}.{ending}" for ending in ("png", "pdf")}
+    return {ending: f"{FIGURES}/{stem}.{ending}" for ending in ("png", "pdf", "tex")}
 
 
-def view_files(record: Record) -> list[str]:
-    """The files of a study's tables and figures."""
+def view_files(record: Record, figure_stems: Iterable[str]) -> list[str]:
+    """The files of a study's tables, and of these figures."""
     views = [table_files(table.file_stem) for table in record.tables]
-    views += [figure_files(figure.file_stem) for figure in record.figures]
+    views += map(figure_files, figure_stems)
     return [name for files in views for name in files.values()]
 
 
@@ -92,7 +107,8 @@ class OutputFolder:
 
     def check(self, record: Record) -> None:
         """Refuse a study whose outputs would replace a file that is not ours."""
-        for name in (MANIFEST, SUMMARY, TRIALS, PAGE, *view_files(record)):
+        views = view_files(record, [figure.file_stem for figure in record.figures])
+        for name in (MANIFEST, SUMMARY, TRIALS, PAGE, *views):
             if os.path.lexists(self.path / name) and not self._is_ours(name):
                 raise InputError(
                     f"{self.path} has a {name} that imbrun did not write. "

@@ -8,6 +8,7 @@ from jinja2 import Environment, StrictUndefined
 
 from imbrun.report.cells import CellResult
 from imbrun.report.figures.cache import DrawnFigure
+from imbrun.report.figures.chart import dots_per_inch
 from imbrun.report.labels import Labels, axis_title
 from imbrun.report.notes.methods import tuning_notes
 from imbrun.report.notes.metrics import definitions, pooling_notes
@@ -15,12 +16,13 @@ from imbrun.report.notes.protocol import LEAKY, QUICK, protocol_note
 from imbrun.report.notes.trials import trouble_notes
 from imbrun.report.tables.table import Table
 from imbrun.report.verdict import Verdict
+from imbrun.report.writers.latex_figure import as_sentence
 from imbrun.study.record import NAMING, Record
 from imbrun.study.views.specs import View
 from imbrun.words import some
 
-#: A figure shrinks by this factor on the page, so its labels are as large as the tables' text.
-_DENSITY = 1.4
+#: A figure's inch takes so many pixels of the page, so its labels are as large as the tables' text.
+_PIXELS_PER_INCH = 120
 
 
 def page(
@@ -67,14 +69,17 @@ def page(
 
 
 def _figure(figure: DrawnFigure) -> dict[str, object]:
+    png, zoom = figure.pictures["png"], _PIXELS_PER_INCH / dots_per_inch(figure.spec.size)
     # A PNG file has its size at these places in its header.
-    width, height = (int.from_bytes(figure.png[at : at + 4]) for at in (16, 20))
+    width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
     return {
-        "file_stem": figure.file_stem,
-        "title": figure.title,
-        "width": round(width / _DENSITY),
-        "height": round(height / _DENSITY),
-        "png": b64encode(figure.png).decode(),
+        "file_stem": figure.spec.file_stem,
+        "title": figure.caption.title,
+        "heading": as_sentence(figure.caption.title),
+        "notes": figure.caption.notes,
+        "width": round(width * zoom),
+        "height": round(height * zoom),
+        "png": b64encode(png).decode(),
     }
 
 

@@ -1,9 +1,9 @@
 """A spec class for each kind of figure: its keys, and how it is laid out."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import SerializeAsAny, model_validator
+from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
 from imbrun.data.spec import Several
 from imbrun.errors import InputError
@@ -15,6 +15,19 @@ if TYPE_CHECKING:
 
 #: With more data sets than this, a figure of distributions has a point for each, not a panel.
 _MOST_PANELS = 12
+_LEAST_INCHES, _MOST_INCHES = 1, 20
+
+
+def _width_and_height(given: Any) -> Any:
+    is_pair = isinstance(given, list) and len(given) == 2
+    if is_pair and all(
+        type(n) in (int, float) and _LEAST_INCHES <= n <= _MOST_INCHES for n in given
+    ):
+        return given
+    raise ValueError(
+        f"give the width and the height in inches, each from {_LEAST_INCHES} to {_MOST_INCHES}, "
+        "as in [3.5, 2.5]"
+    )
 
 
 class FigureSpec(View):
@@ -24,6 +37,7 @@ class FigureSpec(View):
     #: The axes that make a line, a ranked method, a box or a colour of points.
     lines: AxisList = ["method"]
     panels: Several[str] | None = None
+    size: Annotated[list[float], BeforeValidator(_width_and_height)] | None = None
 
     def laid_out(self, layout: "Layout") -> Self:
         """Each data set and metric has a panel, and any further axis joins `lines`."""
@@ -114,3 +128,41 @@ class PublishedSpec(FigureSpec):
     def needs(self, cell: Mapping[str, object]) -> bool:
         """It draws whatever the other views have run."""
         return False
+
+
+class CurveSpec(FigureSpec):
+    """A figure of the test rows' scores, with a curve for each cell."""
+
+    @model_validator(mode="after")
+    def _has_no_metric(self) -> Self:
+        if self.metric:
+            raise ValueError(f"a figure of the kind {self.kind} takes no 'metric'. Remove it")
+        return self
+
+    def laid_out(self, layout: "Layout") -> Self:
+        """Each data set and condition has a panel."""
+        varying = ["dataset", *layout.varying_conditions()]
+        panels = self._panels(default=[axis for axis in varying if axis not in self.lines])
+        layout.check_axes([*self.lines, *panels], or_metric=False)
+        lines = [*self.lines, *layout.separating([*self.lines, *panels])]
+        return self.model_copy(update={"lines": lines, "panels": panels, "metric": None})
+
+
+class RocSpec(CurveSpec):
+    """The true against the false positive rate."""
+
+    kind: str = "roc"
+
+
+class PrecisionRecallSpec(CurveSpec):
+    """The precision against the recall."""
+
+    kind: str = "pr"
+
+
+class ReliabilitySpec(CurveSpec):
+    """How often a class occurs, against the probability that it was given."""
+
+    kind: str = "reliability"
+    #: Without it, the number follows the size and the share of the class.
+    bins: Annotated[int, Field(ge=2, le=1000)] | None = None

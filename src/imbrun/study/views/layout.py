@@ -57,6 +57,10 @@ class Layout:
         """The axis `metric`, if there are several metrics and it is not placed yet."""
         return ["metric"] if self.n_metrics > 1 and "metric" not in placed else []
 
+    def varying_conditions(self) -> list[str]:
+        """The axes besides `dataset` on which the cells pose different problems."""
+        return [axis for axis in PROBLEM[1:] if len(self.levels(axis)) > 1]
+
     def across_data_sets(
         self, compared: list[str], apart: list[str], key_of_apart: str
     ) -> tuple[list[str], list[str]]:
@@ -72,7 +76,7 @@ class Layout:
                     f"methods are compared on one problem and metric, so {axis!r} belongs under "
                     f"{key_of_apart!r}."
                 )
-        varying = [axis for axis in PROBLEM[1:] if len(self.levels(axis)) > 1]
+        varying = self.varying_conditions()
         apart = [*(axis for axis in varying if axis not in apart), *apart, *self.metric_axis(apart)]
         return [*compared, *self.separating(["dataset", *compared, *apart])], apart
 
