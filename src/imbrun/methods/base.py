@@ -11,13 +11,10 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.multiclass import check_classification_targets
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Labels
+from imbrun.errors import NotApplicableError as NotApplicableError
 from imbrun.methods.inputs import training_set, unseen_rows
 from imbrun.methods.parameters import Estimator, check_parameters, draw_seed
 from imbrun.methods.sklearn_bases import ClassifierMixin
-
-
-class NotApplicableError(ValueError):
-    """The method is not defined for this problem."""
 
 
 class Classifier(ClassifierMixin, Estimator):
@@ -65,7 +62,7 @@ class Classifier(ClassifierMixin, Estimator):
         check_parameters(self)
         rows, labels = training_set(self, X, y, self._allows_nan())
         if self.takes_unlabelled:
-            self.classes_, codes = _number_labelled(labels)
+            self.classes_, codes = number_labelled(labels)
         else:
             self.classes_, codes = number_classes(labels)
         if len(self.classes_) > 2 and not self.multi_class:
@@ -146,7 +143,7 @@ def number_classes(y: Labels) -> tuple[Labels, Ints]:
     return np.unique(y, return_inverse=True)
 
 
-def _number_labelled(y: Labels) -> tuple[Labels, Ints]:
+def number_labelled(y: Labels) -> tuple[Labels, Ints]:
     """As `number_classes`, but unlabelled rows are of no class and keep their mark."""
     if y.dtype.kind in "biuf":
         labelled = y != UNLABELLED

@@ -141,7 +141,7 @@ class CurveSpec(FigureSpec):
 
     def laid_out(self, layout: "Layout") -> Self:
         """Each data set and condition has a panel."""
-        varying = ["dataset", *layout.varying_conditions()]
+        varying = layout.varying_problem_axes()
         panels = self._panels(default=[axis for axis in varying if axis not in self.lines])
         layout.check_axes([*self.lines, *panels], or_metric=False)
         lines = [*self.lines, *layout.separating([*self.lines, *panels])]
