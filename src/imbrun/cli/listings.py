@@ -15,7 +15,7 @@ from imbrun.metrics.table import METRICS
 _WIDEST_PROSE = 100
 #: The indent of a docstring's line, with the marker of a list item or a reference.
 _MARGIN = re.compile(r"^ *(- |\d\. |\.\. )?")
-_THRESHOLD = "In a config, every classifier also takes `threshold`."
+_FOR_ALL = "In a config, every classifier also takes `threshold` and, if it weighs rows, `class_weight`."
 _ABILITIES = {
     "missing_values": "takes missing values",
     "unlabelled": "uses unlabelled rows",
@@ -56,7 +56,7 @@ def list_methods() -> None:
             if defaults:
                 out.print(_wrap(f"    {defaults}", out.width), style="dim")
         out.print()
-    out.print(_THRESHOLD)
+    out.print(_FOR_ALL)
     out.print("`imbrun list methods NAME` shows one method in full.")
 
 
@@ -119,7 +119,7 @@ def _manual(role: Role, registered: RegisteredClass) -> dict[str, str]:
         fixed = ", ".join(f"{name}={value!r}" for name, value in registered.fixed.items())
         settable.append(f"\nThis name fixes {fixed}.")
     if role == "classifier":
-        settable.append(f"\n{_THRESHOLD}")
+        settable.append(f"\n{_FOR_ALL}")
     if settable:
         manual["Parameters"] = "\n".join(settable)
     return manual

@@ -16,6 +16,7 @@ from .imputers.em import EMImputer as EMImputer
 from .imputers.fid import FIDImputer as FIDImputer
 from .imputers.fid import IFIDImputer as IFIDImputer
 from .imputers.fid import RIFIDImputer as RIFIDImputer
+from .imputers.iterative import IterativeImputer as IterativeImputer
 from .imputers.knn import KNNImputer as KNNImputer
 from .imputers.nmf import NMFImputer as NMFImputer
 from .multiclass.dovo import DECOC as DECOC
@@ -53,6 +54,7 @@ from .samplers.random_under import RandomUnder as RandomUnder
 from .samplers.smote import SMOTE as SMOTE
 from .samplers.smote_density import SMOTEDensity as SMOTEDensity
 from .samplers.us_density import USDensity as USDensity
+from .semi_supervised.co_training import CoTraining as CoTraining
 from .semi_supervised.cosnet import COSNet as COSNet
 from .semi_supervised.evidence_svm import EvidenceSVM as EvidenceSVM
 from .semi_supervised.inno import INNO as INNO
@@ -62,6 +64,7 @@ from .semi_supervised.s3vm import S3VM as S3VM
 from .semi_supervised.safe_labelling import SafeLabelling as SafeLabelling
 from .semi_supervised.self_training import CEM as CEM
 from .semi_supervised.self_training import SelfTraining as SelfTraining
+from .semi_supervised.tri_training import TriTraining as TriTraining
 from .trees.c45 import C45Classifier as C45Classifier
 from .trees.cart import CART as CART
 from .trees.extra_trees import ExtraTrees as ExtraTrees

@@ -71,6 +71,7 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "knn": RegisteredClass(".imputers.knn:KNNImputer"),
         "em": RegisteredClass(".imputers.em:EMImputer"),
         "nmf": RegisteredClass(".imputers.nmf:NMFImputer"),
+        "iterative": RegisteredClass(".imputers.iterative:IterativeImputer"),
         "fid": RegisteredClass(".imputers.fid:FIDImputer"),
         "ifid": RegisteredClass(".imputers.fid:IFIDImputer"),
         "rifid": RegisteredClass(".imputers.fid:RIFIDImputer"),
@@ -110,6 +111,12 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
             ".semi_supervised.self_training:SelfTraining", fixed={"estimator": None}
         ),
         "cem": RegisteredClass(".semi_supervised.self_training:CEM", fixed={"estimator": None}),
+        "tri_training": RegisteredClass(
+            ".semi_supervised.tri_training:TriTraining", fixed={"estimator": None}
+        ),
+        "co_training": RegisteredClass(
+            ".semi_supervised.co_training:CoTraining", fixed={"estimator": None}
+        ),
     },
     "classifier": {
         "cart": RegisteredClass(".trees.cart:CART"),
@@ -172,6 +179,16 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "multi_im_oaho": RegisteredClass(".multiclass.multi_im:MultiIMOAHO"),
         "multi_im_ao": RegisteredClass(".multiclass.multi_im:MultiIMAO"),
     },
+}
+
+#: The short names for the `estimator` of the imputer `iterative`.
+REGRESSORS = {
+    "bayesian_ridge": "sklearn.linear_model.BayesianRidge",
+    "ridge": "sklearn.linear_model.Ridge",
+    "knn": "sklearn.neighbors.KNeighborsRegressor",
+    "cart": "sklearn.tree.DecisionTreeRegressor",
+    "random_forest": "sklearn.ensemble.RandomForestRegressor",
+    "extra_trees": "sklearn.ensemble.ExtraTreesRegressor",
 }
 
 

@@ -7,12 +7,18 @@ from typing import Any, NamedTuple
 
 from imbrun.errors import InputError, suggest
 from imbrun.methods.parameters import refusal
-from imbrun.methods.registry import NONE, REGISTRY, ROLES, Role, names
+from imbrun.methods.registry import NONE, REGISTRY, REGRESSORS, ROLES, Role, names
 from imbrun.protocol.shares import from_percent
 from imbrun.study.document import Document, KeyPath
 from imbrun.study.limits import check_size
 from imbrun.study.method import THRESHOLD, Step, Tune
 from imbrun.study.user_code.plugins import find_plugin, is_class_path, user_errors_explained
+from imbrun.study.weighted_step import (
+    CLASS_WEIGHT,
+    WeightedStep,
+    has_own_class_weight,
+    takes_row_weights,
+)
 
 _BOOLEANS = {"yes": True, "on": True, "no": False, "off": False}
 #: What the engine calls on the estimator of each step.
@@ -40,8 +46,13 @@ class StepChoice(NamedTuple):
     swept: dict[str, Any]
 
 
-def read_step(document: Document, key_path: KeyPath, role: Role, given: Any) -> list[StepChoice]:
-    """The settings that a name, or a mapping with a name and parameters, stands for."""
+def read_step(
+    document: Document, key_path: KeyPath, role: Role, given: Any, *, is_regressor: bool = False
+) -> list[StepChoice]:
+    """The settings that a name, or a mapping with a name and parameters, stands for.
+
+    An imputer's regressor is read in the role of a classifier, whose methods it has.
+    """
     params = dict(given) if isinstance(given, dict) else {"name": given}
     if "name" not in params:
         message = f"a {role} with parameters needs a 'name'."
@@ -50,7 +61,10 @@ def read_step(document: Document, key_path: KeyPath, role: Role, given: Any) -> 
             message += f' If you mean a class, write "{file}:{class_name}".'
         raise document.error(key_path, message)
     with document.at(*key_path, "name"):
-        base = _find_step(document, role, params.pop("name"))
+        named = params.pop("name")
+        base = (
+            _find_regressor(document, named) if is_regressor else _find_step(document, role, named)
+        )
     if base is None:
         if params:
             raise document.error(key_path, f"'{NONE}' takes no parameters.")
@@ -58,8 +72,12 @@ def read_step(document: Document, key_path: KeyPath, role: Role, given: Any) -> 
 
     defaults = base.entry.defaults()
     # A user's classifier keeps a parameter of this name to itself.
-    has_threshold = role == "classifier" and THRESHOLD not in defaults
+    is_classifier = role == "classifier" and not is_regressor
+    has_threshold = is_classifier and THRESHOLD not in defaults
     known = defaults | ({THRESHOLD: None} if has_threshold else {})
+    if is_classifier:
+        known.setdefault(CLASS_WEIGHT, None)
+    needs_weighting = is_classifier and CLASS_WEIGHT in params and not has_own_class_weight(base)
     options = {}
     for key, value in params.items():
         if key not in known and "**" not in known:
@@ -79,7 +97,7 @@ def read_step(document: Document, key_path: KeyPath, role: Role, given: Any) -> 
         }
         with document.at(*key_path, THRESHOLD):
             threshold = _threshold(values.pop(THRESHOLD, None)) if has_threshold else None
-        step = Step(role, base.name, values, base.plugin)
+        step = (WeightedStep if needs_weighting else Step)(role, base.name, values, base.plugin)
         _check(document, key_path, step)
         long_name = str(Step(role, base.name, fixed))
         choices.append(StepChoice(step.without(defaults), threshold, name, long_name, swept))
@@ -96,7 +114,7 @@ def n_candidates(value: Any) -> int:
 def _find_step(document: Document, role: Role, given: Any) -> Step | None:
     """The step of this name, without parameters."""
     if is_class_path(given):
-        return Step(role, PurePath(given).as_posix(), plugin=find_plugin(given, document.folder))
+        return _plugin_step(document, role, given)
     name = NONE if given is None else str(given).lower()
     if name in REGISTRY[role]:
         # This refuses a library that is missing, and forked workers inherit one that is not.
@@ -110,6 +128,24 @@ def _find_step(document: Document, role: Role, given: Any) -> Step | None:
         if name in REGISTRY[other]:
             raise InputError(f"{name!r} is no {role}. List it under {other!r}.")
     raise InputError(f"there is no {role} {given!r}. {suggest(name, names(role))}")
+
+
+def _find_regressor(document: Document, given: Any) -> Step:
+    """A regressor by its path or its short name, which stands for a class of scikit-learn."""
+    if is_class_path(given):
+        return _plugin_step(document, "classifier", given)
+    name = str(given).lower()
+    if name not in REGRESSORS:
+        raise InputError(
+            f"there is no regressor {given!r}. {suggest(name, REGRESSORS)} Any other goes by its "
+            "path, such as sklearn.svm.SVR."
+        )
+    plugin = find_plugin(REGRESSORS[name], document.folder)
+    return Step("classifier", plugin.class_name, plugin=plugin)
+
+
+def _plugin_step(document: Document, role: Role, path: str) -> Step:
+    return Step(role, PurePath(path).as_posix(), plugin=find_plugin(path, document.folder))
 
 
 def _threshold(given: Any) -> float | Tune | None:
@@ -132,14 +168,34 @@ def _check(document: Document, key_path: KeyPath, step: Step) -> None:
         return
     for candidate, _ in step.candidates():
         with document.at(*key_path):
-            problem = (
-                _plugin_refusal(candidate) if step.plugin else refusal(candidate.build(seed=0))
-            )
+            problem = _refusal(candidate)
         if problem:
             named_keys = [key for key in step.params if repr(key) in problem]
             if named_keys and isinstance(step.params[named_keys[0]], list):
                 problem += f" To try each value, write {{sweep: {step.params[named_keys[0]]}}}."
             raise document.error((*key_path, *named_keys[:1]), problem)
+
+
+def _refusal(step: Step) -> str | None:
+    if isinstance(step, WeightedStep):
+        return _refusal(step.unweighted()) or _weights_refusal(step)
+    return _plugin_refusal(step) if step.plugin else refusal(step.build(seed=0))
+
+
+def _weights_refusal(step: WeightedStep) -> str | None:
+    if step.params[CLASS_WEIGHT] is None:
+        return None
+    if not takes_row_weights(step.unweighted().build(seed=0)):
+        return (
+            f"{step.name} cannot take {CLASS_WEIGHT!r}, because its `fit` has no `sample_weight`. "
+            "Use a sampler, such as random_over, or a threshold."
+        )
+    if refusal(step.build(seed=0)):
+        return (
+            f"{CLASS_WEIGHT!r} must be balanced, none, or a weight above 0 for some classes, as in "
+            f"{{sick: 5}}. Got {step.params[CLASS_WEIGHT]!r} instead."
+        )
+    return None
 
 
 def _plugin_refusal(step: Step) -> str | None:
@@ -179,7 +235,8 @@ def _options(
             raise document.error(key_path, f"{key}: list plain values to tune among.")
         return [(Tune(tuple(value for _, (value, _) in options)), {})]
     if key == "estimator" and given is not None:
-        inner = read_step(document, key_path, "classifier", given)
+        is_regressor = step.role == "imputer" and not step.plugin
+        inner = read_step(document, key_path, "classifier", given, is_regressor=is_regressor)
         if any(choice.threshold is not None for choice in inner):
             raise document.error(key_path, "an inner classifier takes no threshold.")
         return [(choice.step, choice.swept) for choice in inner]

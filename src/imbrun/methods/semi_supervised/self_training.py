@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from numpy.typing import ArrayLike
-from sklearn.base import clone
-from sklearn.utils import Tags, get_tags
-from sklearn.utils.metaestimators import available_if
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Labels
 from imbrun.methods.abilities import has_own_decision_rule
-from imbrun.methods.base import Classifier
-from imbrun.methods.parameters import Count, InnerClassifier, parameters
+from imbrun.methods.parameters import Count, parameters
+from imbrun.methods.semi_supervised.wrapper import Wrapper
 
 
 @parameters
-class SelfTraining(Classifier):
+class SelfTraining(Wrapper):
     """Fit, label all unlabelled rows with the predictions, and refit on both (Scudder 1965).
 
     Mark unlabelled rows with -1 in `y`.
 
     Parameters
     ----------
-    estimator : classifier or None, default=None
-        The classifier that is trained. None means scikit-learn's `LogisticRegression`.
     max_rounds : int >= 1, default=1
         The largest number of rounds of labelling and refitting. They end when no label changes.
 
@@ -55,14 +48,11 @@ class SelfTraining(Classifier):
     [0, 0, 1, 1]
     """
 
-    takes_unlabelled = True
-
-    estimator: InnerClassifier = None
     max_rounds: Count = 1
 
     def _fit(self, X: Floats, y: Ints) -> None:
         unlabelled, y = y == UNLABELLED, y.copy()
-        model = clone(self._inner())
+        model = self._new_model()
         if type(model).__name__ == "LogisticRegression":
             model.set_params(warm_start=True)
         model.fit(X[~unlabelled], y[~unlabelled])
@@ -75,44 +65,20 @@ class SelfTraining(Classifier):
             model.fit(X, y)
             self.n_rounds_ += 1
         self.estimator_, self.transduction_ = model, self.classes_[y]
-        self.fallbacks_ += getattr(model, "fallbacks_", [])
+        self._note_fallbacks_of(model)
 
     def predict(self, X: ArrayLike) -> Labels:
         """The last classifier's predictions."""
         rows = self._check_rows(X)
         return self.classes_[self.estimator_.predict(rows)]
 
-    @available_if(lambda self: hasattr(self._inner(), "predict_proba"))  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        """The last classifier's probabilities."""
-        rows = self._check_rows(X)
-        return self.estimator_.predict_proba(rows)
-
-    @available_if(lambda self: hasattr(self._inner(), "decision_function"))  # type: ignore[untyped-decorator]
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """The last classifier's decision values."""
-        rows = self._check_rows(X)
-        return self.estimator_.decision_function(rows)
-
     @property
     def own_decision_rule(self) -> bool:
         """Whether `predict` may differ from the class of the highest score."""
         return has_own_decision_rule(getattr(self, "estimator_", None))
 
-    def _inner(self) -> Any:
-        if self.estimator is not None:
-            return self.estimator
-        from sklearn.linear_model import LogisticRegression
-
-        return LogisticRegression()
-
-    def _allows_nan(self) -> bool:
-        return get_tags(self._inner()).input_tags.allow_nan
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = get_tags(self._inner()).classifier_tags.multi_class
-        return tags
+    def _output(self, X: Floats, method: str) -> Floats:
+        return getattr(self.estimator_, method)(X)
 
 
 @parameters
