@@ -15,6 +15,7 @@ from imblearn import ensemble as balanced
 from lightgbm import LGBMClassifier
 from sklearn import ensemble, impute, neighbors, semi_supervised
 from sklearn.base import clone
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -29,7 +30,7 @@ from imbrun.methods.registry import REGISTRY, Role
 from imbrun.study.method import Step
 
 LIBRARY = {
-    "imputer": {"knn": impute.KNNImputer()},
+    "imputer": {"knn": impute.KNNImputer(), "iterative": impute.IterativeImputer()},
     "sampler": {
         "random_over": over_sampling.RandomOverSampler(),
         "random_under": under_sampling.RandomUnderSampler(),

@@ -95,6 +95,14 @@ EXCEPTIONS = {
         ("s2maid", "safe_labelling", "inno", "cosnet", "evidence_svm", "s3vm"), MINUS_ONE
     ),
     **dict.fromkeys(REGISTRY["semi_supervised"], MINUS_ONE),
+    "tri_training": MINUS_ONE
+    | {
+        "check_classifiers_train": Expected(
+            "the majority's vote need not be the class of the highest mean score",
+            AssertionError,
+            "Arrays are not equal",
+        )
+    },
     **dict.fromkeys(REGISTRY["sampler"], SAMPLER),
     **dict.fromkeys(("random_over", "random_under"), ANY_SAMPLER),
     "us_density": SAMPLER | NO_AMOUNTS,
@@ -114,6 +122,8 @@ SMALL = {
     "easy_ensemble": {"n_estimators": 2},
     "balance_cascade": {"n_estimators": 2},
     "mlp": {"max_iter": 100, "hidden_layer_sizes": 20},
+    "iterative": {"max_iter": 2},
+    "co_training": {"max_rounds": 2},
     "adac2_m1": {"generations": 2},
     **{name: {"pool": ("svm", "knn3", "cart")} for name in ("dovo", "decoc")},
 }

@@ -7,6 +7,7 @@ import numpy as np
 from imbrun.arrays import UNLABELLED, Floats, Ints
 from imbrun.engine.answers import as_labels, as_scores
 from imbrun.engine.log import Log, build
+from imbrun.engine.renumbering import for_classes, for_columns
 from imbrun.engine.sampling import Sample
 from imbrun.methods.abilities import abilities, has_own_decision_rule
 from imbrun.methods.base import NotApplicableError, class_scores
@@ -76,7 +77,8 @@ def fit_classifier(rows: Sample, method: Method, seeds: Seeds) -> FittedClassifi
         log.fallbacks.append("training had one class, which was always predicted")
         return FittedClassifier(method, None, classes, log)
 
-    estimator = build(method.classifier, seeds, method.semi_supervised)
+    wrapper = method.semi_supervised and for_columns(method.semi_supervised, rows)
+    estimator = build(for_classes(method.classifier, classes), seeds, wrapper)
     able = abilities(estimator)
     if len(classes) > 2 and not able.multi_class:
         raise NotApplicableError(f"{method.classifier.name} takes only two classes")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from imbrun.arrays import MOST_CATEGORIES, Floats, Mask
+from imbrun.arrays import MOST_CATEGORIES, Floats, Ints, Mask
 
 
 class Encoding:
@@ -53,3 +53,8 @@ class Encoding:
             first, places = block.start - self._n_flags, range(block.stop - block.start)
             rows = ~np.isnan(X[:, first]) if missing is None else missing[:, first]
             flags[rows, block] = flags[rows, block].argmax(axis=1)[:, None] == places
+
+    def sources(self) -> Ints:
+        """The feature behind each encoded column."""
+        flags = [np.full(block.stop - block.start, feature) for feature, _, block in self._blocks]
+        return np.concatenate([self._numbers, *flags])

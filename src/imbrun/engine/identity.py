@@ -59,7 +59,7 @@ def fingerprint(work: Work) -> str:
 def _step_hash(step: Step) -> str:
     if isinstance(entry := step.entry, Plugin):
         return _plugin_hash(entry)
-    return _hash([entry.path, entry.fixed, source_hash(entry.module)])
+    return _hash([entry.path, entry.fixed, source_hash(entry.module), entry.library_version()])
 
 
 @cache

@@ -7,6 +7,7 @@ import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints
 from imbrun.engine.answers import as_labels, as_rows
+from imbrun.engine.encoding import Encoding
 from imbrun.engine.log import Log, build
 from imbrun.engine.preparation import PreparedRows
 from imbrun.methods.abilities import abilities
@@ -25,6 +26,7 @@ class Sample(NamedTuple):
     unlabelled: Floats
     #: Of this stage and the one before.
     log: Log
+    encoding: Encoding
 
 
 def sample(rows: PreparedRows, visible: Ints, step: Step | None, seeds: Seeds) -> Sample:
@@ -37,7 +39,7 @@ def sample(rows: PreparedRows, visible: Ints, step: Step | None, seeds: Seeds) -
         raise NotApplicableError(f"no {row} has a label")
     classes, all_rows = np.flatnonzero(np.bincount(y)), np.arange(len(y))
     if step is None or len(classes) == 1:
-        return Sample(X, y, all_rows, unlabelled, log)
+        return Sample(X, y, all_rows, unlabelled, log, rows.encoding)
 
     sampler = build(step, seeds)
     with log.running(step, sampler):
@@ -51,4 +53,4 @@ def sample(rows: PreparedRows, visible: Ints, step: Step | None, seeds: Seeds) -
         log.fallbacks.append(f"{step.name}: a class lost all its rows")
     # One of our samplers without `sample_indices_` keeps every row, and appends new ones.
     kept = getattr(sampler, "sample_indices_", None if step.plugin else all_rows)
-    return Sample(X, y, kept, unlabelled, log)
+    return Sample(X, y, kept, unlabelled, log, rows.encoding)

@@ -11,6 +11,7 @@ from imbrun.data.dataset import Dataset
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.load import expand, load
 from imbrun.errors import InputError
+from imbrun.methods.features import feature_places
 from imbrun.protocol.conditions import Levels
 from imbrun.protocol.splits import RowInfo, Split
 from imbrun.study.conditions import ConditionGrid
@@ -164,16 +165,19 @@ def _load_datasets(
 
 
 def _for_dataset(method: Method, dataset: Dataset | str) -> Method:
-    """The method with the class names among its parameters as the numbers that it will see."""
+    """The method with the names of classes and features among its parameters as numbers."""
     if isinstance(dataset, str):
         return method
     classes = dataset.classes
+    is_co_training = any(step.name == "co_training" for step in method.steps)
 
     def numbered(name: str, value: Any) -> Any:
         if isinstance(value, Tune):
             return Tune(tuple(numbered(name, listed) for listed in value.values))
         if isinstance(value, Step) and value.params:
             return replace(value, params={k: numbered(k, v) for k, v in value.params.items()})
+        if isinstance(value, list) and name == "views" and is_co_training:
+            return [feature_places(view, dataset.features, dataset.X.shape[1]) for view in value]
         if isinstance(value, dict) and name in ("class_weight", "sampling_strategy"):
             others = dict.fromkeys(range(len(classes)), 1) if name == "class_weight" else {}
             return others | {find_class(label, classes): item for label, item in value.items()}

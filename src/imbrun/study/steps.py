@@ -62,17 +62,18 @@ def read_step(
         raise document.error(key_path, message)
     with document.at(*key_path, "name"):
         named = params.pop("name")
-        base = (
-            _find_regressor(document, named) if is_regressor else _find_step(document, role, named)
-        )
+        if is_regressor:
+            base: Step | None = _find_regressor(document, named)
+        else:
+            base = _find_step(document, role, named)
     if base is None:
         if params:
             raise document.error(key_path, f"'{NONE}' takes no parameters.")
         return [StepChoice(None, None, NONE, NONE, {})]
 
     defaults = base.entry.defaults()
-    # A user's classifier keeps a parameter of this name to itself.
     is_classifier = role == "classifier" and not is_regressor
+    # A user's classifier keeps a parameter of this name to itself.
     has_threshold = is_classifier and THRESHOLD not in defaults
     known = defaults | ({THRESHOLD: None} if has_threshold else {})
     if is_classifier:

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -28,8 +30,10 @@ def test_any_missing_values_are_filled_and_no_value_changes(name, n, d, rate, se
         assert not filled[np.isnan(rows) & np.isnan(X).all(axis=0)].any()
 
 
-@pytest.mark.parametrize("name", ["em", "knn", "nmf"])
-@pytest.mark.parametrize("data", ["wine", "satimage", "libras"])
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [*product(["em", "knn", "nmf"], ["wine", "satimage", "libras"]), ("iterative", "wine")],
+)
 def test_beats_the_mean_on_held_out_cells_of_real_data(name, data):
     rng = np.random.default_rng(0)
     truth = rng.permutation(minmax_scale(load(DataSpec(name=data)).X))[:1000]

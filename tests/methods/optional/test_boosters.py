@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from xgboost import XGBClassifier
 
 from imbrun.cli.app import app
+from imbrun.engine.identity import identify
 from imbrun.errors import InputError
 from imbrun.methods import LightGBM, XGBoost
 from imbrun.study.plan import make_plan
@@ -97,3 +98,13 @@ forked, here = (imbrun.run(config, out=f"out{jobs}", jobs=jobs) for jobs in (2, 
 assert set(forked["trials"]) == {2} and forked["mean"].equals(here["mean"])
 """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=120, capture_output=True)
+
+
+@pytest.mark.parametrize("library", ["lightgbm", "xgboost"])
+def test_another_version_of_the_library_repeats_only_its_own_trials(monkeypatch, library):
+    plan = make_plan({"dataset": "wine", "classifier": [library, "lda"]})
+    before = [identify(plan, cell) for cell in plan.cells]
+    monkeypatch.setattr(f"{library}.__version__", "99.0.0")
+    after = [identify(plan, cell) for cell in plan.cells]
+    assert after[0] != before[0]
+    assert after[1] == before[1]

@@ -11,7 +11,7 @@ from imbrun.arrays import UNLABELLED
 from imbrun.engine.identity import modules_behind
 from imbrun.engine.work import Work
 from imbrun.methods.abilities import abilities
-from imbrun.methods.registry import REGISTRY, Role
+from imbrun.methods.registry import REGISTRY, RegisteredClass, Role
 from imbrun.study.method import Step
 
 _COMPILING = "Compiling, which takes some seconds. Where it can be cached, this is done once."
@@ -22,6 +22,8 @@ def warm_up(work: Work) -> None:
     for step in work.steps():
         with suppress(Exception):  # The step's trials will raise it again, and fail by name.
             step.entry.load()
+            if isinstance(step.entry, RegisteredClass):
+                step.entry.library_version()  # This imports an optional library.
             if _has_kernels(step):
                 _run_on_toy_data(step.role, step.name)
 

@@ -70,7 +70,9 @@ class LibraryBooster(WeightedClassifier, ProbabilityClassifier):
         if len(self.classes_) > 2:
             settings["num_class"] = len(self.classes_)
         weights = weights * row_weights(self.class_weight, self.classes_, y)
-        self.booster_ = self._train(X, y, weights, settings) if len(self.classes_) > 1 else None
+        self.booster_: Any = None
+        if len(self.classes_) > 1:
+            self.booster_ = self._train(X, y, weights, settings)
 
     def _scores(self, X: Floats) -> Floats:
         given = self._probabilities(X).astype(np.float64)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from imbrun.arrays import UNLABELLED, Floats, Ints
+from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
 from imbrun.methods.base import NotApplicableError, class_counts, class_scores
 from imbrun.methods.features import feature_blocks, feature_places
 from imbrun.methods.parameters import Count, Seed, generator, parameters
@@ -35,7 +35,7 @@ class CoTraining(Wrapper):
     pool_size : int >= 1, default=75
         The number of unlabelled rows to choose from. The pool is filled up after each round.
     per_round : int >= 1, default=4
-        The number of rows that each classifier labels in a round.
+        The number of rows that each classifier may label in a round.
 
     Attributes
     ----------
@@ -51,7 +51,9 @@ class CoTraining(Wrapper):
     The defaults are the paper's. It labels 1 positive and 3 negative rows a round, to match the
     sizes of its classes. Here the classes share `per_round` as they share the labelled rows, with
     fractions carried into the next round. The second classifier chooses among the rows that the
-    first has left.
+    first has left. Unlike in the paper, a row gets a label only if that class has the row's highest
+    score, or a probability of at least its share of the labels. A class that is rarer than the
+    labels suggest would otherwise be given rows that plainly are of another.
 
     As in the paper, the two classifiers' probabilities are multiplied. Decision values are
     averaged. The method assumes that either view is enough to classify, which random halves need
@@ -87,12 +89,13 @@ class CoTraining(Wrapper):
         self._fit_views(X, y)
         self.n_rounds_ = 0
         while len(waiting) and self.n_rounds_ < self.max_rounds:
-            quotas = self._quotas(counts)
-            pool = waiting[: self.pool_size]
+            quotas, pool = self._quotas(counts), waiting[: self.pool_size]
             for scores in self._view_scores(X[pool]):
+                credible = self._credible(scores, y)
                 for label in np.argsort(counts, kind="stable"):
-                    surest = pool[np.argsort(-scores[:, label], kind="stable")]
-                    y[surest[y[surest] == UNLABELLED][: quotas[label]]] = label
+                    free = np.flatnonzero(credible[:, label] & (y[pool] == UNLABELLED))
+                    surest = free[np.argsort(-scores[free, label], kind="stable")]
+                    y[pool[surest[: quotas[label]]]] = label
             waiting = waiting[y[waiting] == UNLABELLED]
             self._fit_views(X, y)
             self.n_rounds_ += 1
@@ -118,6 +121,14 @@ class CoTraining(Wrapper):
         )
         return after - before
 
+    def _credible(self, scores: Floats, y: Ints) -> Mask:
+        """For each row and class, whether a classifier's score speaks for that label."""
+        credible = scores == scores.max(axis=1, keepdims=True)
+        if hasattr(self, "predict_proba"):
+            counts = class_counts(y, len(self.classes_))
+            credible |= scores >= counts / counts.sum()
+        return credible
+
     def _fit_views(self, X: Floats, y: Ints) -> None:
         labelled = y != UNLABELLED
         for model, view in zip(self.estimators_, self.views_, strict=True):
@@ -139,4 +150,3 @@ class CoTraining(Wrapper):
             return (first + second) / 2
         product = np.maximum(first, _LEAST) * np.maximum(second, _LEAST)
         return product / product.sum(axis=1, keepdims=True)
-
