@@ -12,8 +12,10 @@ from typing import Any
 import numpy as np
 from imblearn import combine, over_sampling, under_sampling
 from imblearn import ensemble as balanced
+from lightgbm import LGBMClassifier
 from sklearn import ensemble, impute, neighbors, semi_supervised
 from sklearn.base import clone
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -21,13 +23,14 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 from timing import Shape, best_seconds, print_header, print_row, read_options, synthetic, time_text
+from xgboost import XGBClassifier
 
 from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import REGISTRY, Role
 from imbrun.study.method import Step
 
 LIBRARY = {
-    "imputer": {"knn": impute.KNNImputer()},
+    "imputer": {"knn": impute.KNNImputer(), "iterative": impute.IterativeImputer()},
     "sampler": {
         "random_over": over_sampling.RandomOverSampler(),
         "random_under": under_sampling.RandomUnderSampler(),
@@ -53,7 +56,10 @@ LIBRARY = {
             DecisionTreeClassifier(min_samples_split=10), n_estimators=20
         ),
         "random_forest": ensemble.RandomForestClassifier(),
+        "extra_trees": ensemble.ExtraTreesClassifier(),
         "gradient_boosting": ensemble.GradientBoostingClassifier(),
+        "lightgbm": LGBMClassifier(n_jobs=1, verbose=-1),
+        "xgboost": XGBClassifier(n_jobs=1),
         "easy_ensemble": balanced.EasyEnsembleClassifier(),
         "balanced_random_forest": balanced.BalancedRandomForestClassifier(),
         "rusboost": balanced.RUSBoostClassifier(DecisionTreeClassifier(), learning_rate=0.1),

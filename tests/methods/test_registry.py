@@ -84,11 +84,9 @@ EXCEPTIONS = {
         ("balanced_random_forest", "rusboost"),
         _weights_differ("a balanced sample counts rows, and a weight of 2 is not two rows"),
     ),
+    "lightgbm": _weights_differ("a leaf's limit counts rows, and a weight of 2 is not two rows"),
     "mlp": _weights_differ("without weights it trains in single precision, and differs by 1e-7"),
-    **dict.fromkeys(
-        ("adaboost", "gradient_boosting"),
-        _weights_differ("rounding picks among equal cuts, as in scikit-learn's booster"),
-    ),
+    "adaboost": _weights_differ("rounding picks among equal cuts, as in scikit-learn's booster"),
     **dict.fromkeys(
         ("adaboost_m1", "samme", "adac2_m1", "adaboost_nc", "piboost"),
         _weights_differ("its trees leave small nodes whole, and a weight of 2 is not two rows"),
@@ -97,6 +95,14 @@ EXCEPTIONS = {
         ("s2maid", "safe_labelling", "inno", "cosnet", "evidence_svm", "s3vm"), MINUS_ONE
     ),
     **dict.fromkeys(REGISTRY["semi_supervised"], MINUS_ONE),
+    "tri_training": MINUS_ONE
+    | {
+        "check_classifiers_train": Expected(
+            "the majority's vote need not be the class of the highest mean score",
+            AssertionError,
+            "Arrays are not equal",
+        )
+    },
     **dict.fromkeys(REGISTRY["sampler"], SAMPLER),
     **dict.fromkeys(("random_over", "random_under"), ANY_SAMPLER),
     "us_density": SAMPLER | NO_AMOUNTS,
@@ -106,13 +112,18 @@ EXCEPTIONS = {
 #: The checks fit hundreds of times.
 SMALL = {
     "gradient_boosting": {"n_estimators": 5},
+    "lightgbm": {"n_estimators": 10},
+    "xgboost": {"n_estimators": 5},
     "rusboost": {"n_estimators": 5},
+    "extra_trees": {"n_estimators": 10},
     "random_forest": {"n_estimators": 10},
     "balanced_random_forest": {"n_estimators": 10},
     "self_paced_ensemble": {"n_estimators": 5},
     "easy_ensemble": {"n_estimators": 2},
     "balance_cascade": {"n_estimators": 2},
     "mlp": {"max_iter": 100, "hidden_layer_sizes": 20},
+    "iterative": {"max_iter": 2},
+    "co_training": {"max_rounds": 2},
     "adac2_m1": {"generations": 2},
     **{name: {"pool": ("svm", "knn3", "cart")} for name in ("dovo", "decoc")},
 }

@@ -15,7 +15,7 @@ from imbrun.metrics.table import METRICS
 _WIDEST_PROSE = 100
 #: The indent of a docstring's line, with the marker of a list item or a reference.
 _MARGIN = re.compile(r"^ *(- |\d\. |\.\. )?")
-_THRESHOLD = "In a config, every classifier also takes `threshold`."
+_FOR_ALL = "In a config, any classifier takes `threshold` and, if it weighs rows, `class_weight`."
 _ABILITIES = {
     "missing_values": "takes missing values",
     "unlabelled": "uses unlabelled rows",
@@ -56,7 +56,7 @@ def list_methods() -> None:
             if defaults:
                 out.print(_wrap(f"    {defaults}", out.width), style="dim")
         out.print()
-    out.print(_THRESHOLD)
+    out.print(_FOR_ALL)
     out.print("`imbrun list methods NAME` shows one method in full.")
 
 
@@ -99,6 +99,8 @@ def _title(text: str, role: Role, registered: RegisteredClass) -> Text:
     if role == "classifier" and not traits:
         traits = ["many classes" if able.multi_class else "two classes only", "nonlinear"]
     traits += [label for ability, label in _ABILITIES.items() if getattr(able, ability)]
+    if registered.library:
+        traits.append("needs the extra `boosting`")
     return Text(text, "bold").append(f"  {'; '.join(traits)}".rstrip(), "not bold cyan")
 
 
@@ -117,7 +119,7 @@ def _manual(role: Role, registered: RegisteredClass) -> dict[str, str]:
         fixed = ", ".join(f"{name}={value!r}" for name, value in registered.fixed.items())
         settable.append(f"\nThis name fixes {fixed}.")
     if role == "classifier":
-        settable.append(f"\n{_THRESHOLD}")
+        settable.append(f"\n{_FOR_ALL}")
     if settable:
         manual["Parameters"] = "\n".join(settable)
     return manual
