@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -41,7 +42,8 @@ def test_a_store_of_version_0_2_0_gives_its_tables_and_figures_of_every_kind(roo
     report = rebuild(Path())
     then = {path.name: path.read_bytes() for path in root.glob("tests/stores/format_1_views/*")}
     assert len(then) == 7
-    assert {path.name: path.read_bytes() for path in Path().glob("tables/*.csv")} == then
+    now = {path.name: path.read_bytes() for path in Path().glob("tables/*.csv")}
+    assert {name: re.sub(rb".*,splits_won,.*\n", b"", text) for name, text in now.items()} == then
     figures = {path.stem for path in Path().glob("figures/*.png")}
     assert figures == {"line", "critical_difference", "distribution", "published"}
-    assert "it wins 0, ties 4 and loses 0" in report.verdict[-1]
+    assert "it wins 0 and loses 0 of 4 comparisons" in report.verdict[-1]
