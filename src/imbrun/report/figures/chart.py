@@ -78,7 +78,9 @@ def metric_axis_title(labels: Labels, metrics: set[str]) -> str:
         return "score"
     [metric] = metrics
     title = labels.label("metric", metric)
-    return f"{title} (lower is better)" if labels.metrics[metric].sign < 0 else title
+    if labels.metrics[metric].sign > 0:
+        return title
+    return f"{title} " + "(lower is better)".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def kind_title(spec: FigureSpec, kind: str, content: str) -> str:

@@ -17,13 +17,13 @@ class Curve(NamedTuple):
     y: Floats
 
 
-def roc_curve(hits: Floats, n_rows: Ints) -> Curve:
+def roc_curve(hits: Floats, n_rows: Floats) -> Curve:
     """False and true positive rates, for one of `Predictions.rankings`."""
     found, false_alarms = np.append(0, hits.cumsum()), np.append(0, (n_rows - hits).cumsum())
     return Curve(false_alarms / false_alarms[-1], found / found[-1])
 
 
-def precision_recall_curve(hits: Floats, n_rows: Ints) -> Curve:
+def precision_recall_curve(hits: Floats, n_rows: Floats) -> Curve:
     """Recall and precision. It is drawn in steps: a precision holds back to the recall before."""
     found = hits.cumsum()
     return Curve(np.append(0, found / found[-1]), np.append(1, found / n_rows.cumsum()))

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints
+from imbrun.arrays import Floats
 from imbrun.metrics.counts import Counts, precision
-from imbrun.metrics.predictions import Predictions, average_precision, roc_auc
+from imbrun.metrics.predictions import Predictions
+from imbrun.metrics.scores import average_precision, roc_auc
 from imbrun.report.cells import CellResult
 from imbrun.report.figures.chart import Chart, LineStyle
 from imbrun.report.figures.curve_points import Curve, mean_curve, precision_recall_curve, roc_curve
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_LIMITS, _TICKS = (-0.02, 1.02), (0, 0.5, 1)
+_LIMITS = -0.02, 1.02
 
 
 class _Kind(NamedTuple):
@@ -39,8 +40,8 @@ class _Kind(NamedTuple):
     axis_titles: tuple[str, str]
     #: The metric that is the area under the curve, in full and in short.
     area_titles: tuple[str, str]
-    area: Callable[[Predictions], float | None]
-    curve: Callable[[Floats, Ints], Curve]
+    area: Callable[[Predictions], Floats]
+    curve: Callable[[Floats, Floats], Curve]
     in_steps: bool
     #: For each trial, where its predicted classes lie, and where chance starts and ends.
     operating_points: Callable[[Counts], tuple[Floats, Floats]]
@@ -110,6 +111,7 @@ class CurveChart(Chart):
             figure, self.size, [title], names, panel=(3, 2.9), legend_title=self.area_titles[0]
         )
         handles = self._draw_panel(panels.plots[0], curves)
+        panels.title_axes([self.axis_titles])
         panels.add_legend(dict(zip(names, handles, strict=True)))
 
     def _draw_several(self, figure: Figure) -> None:
@@ -128,10 +130,10 @@ class CurveChart(Chart):
         for plot, curves in zip(panels.plots, self.panels.values(), strict=True):
             handles = self._draw_panel(plot, curves)
             areas = [f"{curve.area:.3f}" for curve in curves]
-            plot.legend(
-                handles, areas, title=self.area_titles[1], loc="lower left", bbox_to_anchor=(1, 0)
-            )
+            title = self.area_titles[1]
+            plot.legend(handles, areas, title=title, loc="lower left", bbox_to_anchor=(1.03, 0))
             named |= {curve.name: handle for curve, handle in zip(curves, handles, strict=True)}
+        panels.title_axes([self.axis_titles] * len(self.panels))
         panels.add_legend({name: named[name] for name in self.styles})
 
     def _draw_panel(self, plot: Axes, curves: list[_Series]) -> list[object]:
@@ -148,8 +150,7 @@ class CurveChart(Chart):
             plot.plot(curve.x, curve.y, gid="curve", **line)
             plot.plot(*curve.operating_point, gid="point", zorder=3, clip_on=False, **point)
             handles.append(Line2D([], [], **point))
-        plot.set(xlabel=self.axis_titles[0], xlim=_LIMITS, xticks=_TICKS)
-        plot.set(ylabel=self.axis_titles[1], ylim=_LIMITS, yticks=_TICKS)
+        plot.set(xlim=_LIMITS, ylim=_LIMITS)
         return handles
 
 
@@ -196,20 +197,22 @@ def _series(kind: _Kind, name: str, trials: list[Predictions]) -> _Series:
     curve = mean_curve(curves, in_steps=kind.in_steps)
     counts = Counts(np.array([trial.confusion() for trial in trials]))
     xs, ys = kind.operating_points(counts)
-    area = fmean(area for area in map(kind.area, trials) if area is not None)
+    area = fmean(float(kind.area(trial)) for trial in trials)
     point = float(xs.mean()), float(ys.mean())
     return _Series(name, curve.x.tolist(), curve.y.tolist(), area, point, kind.chance(counts))
 
 
 def _notes(kind: _Kind, record: Record, shown: list[CellResult]) -> list[str]:
+    opening = "A curve is of the test rows of"
+    marker = "A marker shows the classes that the method predicted."
     if any(result.done > 1 for result in shown):
-        opening = f"A curve is the mean, at each {kind.axis_titles[0]}, of the trials' curves from"
-    else:
-        opening = "A curve is of the test rows of"
+        opening = f"A curve is the mean height, at each {kind.axis_titles[0]}, of the curves from"
+        marker = "A marker is the mean for the predicted classes, and need not lie on the curve."
     notes = [
         protocol_note(record, shown, opening),
-        f"The number is the area under it, the {kind.area_titles[0]}. A marker shows the method's "
-        "own predictions, and the thin grey line is chance.",
+        f"The number is the area under it, the {kind.area_titles[0]}.",
+        marker,
+        "The thin grey line is chance.",
     ]
     datasets = datasets_of(record, shown)
     if many := [data.name for data in datasets if len(data.classes) > 2]:

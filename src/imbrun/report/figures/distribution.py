@@ -79,8 +79,9 @@ class DistributionChart(Chart):
                     plot.plot(scores, ys, ".", color="C0", alpha=0.5, ms=5, markeredgewidth=0)
             plot.set_yticks(range(len(self.names)), self.names)
             plot.tick_params("y", length=0, labelleft=at % panels.across == 0)
-            plot.set(xlabel=panels.along_x(panel.metric), ylim=(len(self.names) - 0.4, -0.6))
+            plot.set_ylim(len(self.names) - 0.4, -0.6)
             plot.grid(axis="x")
+        panels.title_axes([(panel.metric, "") for panel in self.panels])
 
 
 def distribution_chart(
@@ -95,8 +96,8 @@ def distribution_chart(
     # Without the data sets on which it fails, a method would look better than it is.
     incomplete = {
         (panel, line)
-        for panel, line, result, _metric in placed_results(spec, results)
-        if not by_trial and result.planned and not result.complete
+        for panel, line, result, metric in placed_results(spec, results)
+        if not by_trial and result.planned and (not result.complete or metric in result.unscored)
     }
     for panel, line, result, metric in placed_results(spec, results):
         box = scores[panel][line]

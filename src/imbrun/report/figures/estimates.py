@@ -8,7 +8,7 @@ import numpy as np
 
 from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult
-from imbrun.report.labels import AxisValues, Labels
+from imbrun.report.labels import Labels
 from imbrun.report.notes.protocol import protocol_note
 from imbrun.report.notes.trials import gap_notes
 from imbrun.report.published import Published
@@ -19,7 +19,7 @@ from imbrun.words import some
 
 _BAND_OF_MEANS = (
     "The band is one standard error across data sets, after each one's own level is taken out "
-    "(Cousineau–Morey). It is for comparing the points of a panel, and does not say how well "
+    "(Cousineau–Morey). It is for comparing points, and does not say how well "
     "other data would score."
 )
 
@@ -69,13 +69,9 @@ def mean_estimates(
     titles_of_note = defaultdict(list)
     for metric in labels.metrics:
         found = mean_over_data_sets(record, results, metric)
-        panels: dict[AxisValues, list[Mean]] = defaultdict(list)
-        for mean in found.means:
-            panels[tuple(map(mean.axes.get, spec.panels or []))].append(mean)
-        for means in panels.values():
-            for mean, error in zip(means, _errors(means), strict=True):
-                axes, printed = mean.axes | {"metric": metric}, mean.printed(published, spec.name)
-                estimates.append(Estimate(axes, mean.value, error, printed))
+        for mean, error in zip(found.means, _errors(found.means), strict=True):
+            axes, printed = mean.axes | {"metric": metric}, mean.printed(published, spec.name)
+            estimates.append(Estimate(axes, mean.value, error, printed))
         for note in _mean_notes(found, labels, [*spec.lines, spec.x]):
             titles_of_note[note].append(labels.label("metric", metric))
     notes = [
@@ -104,7 +100,7 @@ def _mean_notes(found: Means, labels: Labels, placed: list[str]) -> list[str]:
 
 
 def _errors(means: list[Mean]) -> list[float]:
-    """The standard error of each of one panel's means."""
+    """The standard error of each of these means."""
     scored = [mean.scores for mean in means if mean.cells]
     if len(scored) < 2 or len(scored[0]) < 2:
         return [math.nan] * len(means)

@@ -10,7 +10,7 @@ from imbrun.report.figures.distribution import distribution_chart
 from imbrun.report.figures.lines import line_chart
 from imbrun.report.figures.published import published_chart
 from imbrun.report.figures.reliability import reliability_chart
-from imbrun.report.labels import metric_title
+from imbrun.report.notes.metrics import unscored_notes
 from imbrun.report.notes.protocol import QUICK
 from imbrun.report.published import Published
 from imbrun.study.record import Record, is_leaky
@@ -42,8 +42,9 @@ def build_chart(
     spec = spec.model_copy(update={"panels": panels})
     chart = CHARTS[spec.kind](record, spec, results, published)
     chart.size = spec.size
-    if losses := [metric_title(metric) for metric in spec.metric or [] if metric.sign < 0]:
+    if losses := [metric.title for metric in spec.metric or [] if metric.sign < 0]:
         chart.notes.insert(0, f"Lower is better: {some(losses, '; ')}.")
+    chart.notes += unscored_notes(results, spec.metric or [])
     stamps = []
     if record.quick:
         chart.title += " (quick run)"

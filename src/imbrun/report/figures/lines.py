@@ -57,6 +57,8 @@ class _Panel(NamedTuple):
     metric: str
     ours: list[_Series]
     printed: list[_Series]
+    #: Its metric and data set. Panels that agree in these have the same range.
+    y_range: AxisValues
 
 
 @dataclass
@@ -70,6 +72,7 @@ class LineChart(Chart):
 
     def draw(self, figure: Figure) -> None:
         ours, printed = {}, {}
+        first_plots: dict[AxisValues, Axes] = {}
         names = {line.name for panel in self.panels for line in (*panel.ours, *panel.printed)}
         panels = Panels(figure, self.size, [panel.title for panel in self.panels], list(names))
         for plot, panel in zip(panels.plots, self.panels, strict=True):
@@ -81,12 +84,14 @@ class LineChart(Chart):
                 [ours[name]] = plot.plot(x, mean, **style)
             for name, style, points in panel.printed:
                 [printed[name]] = plot.plot(*np.array(points).T, **style | _HOLLOW)
-            plot.set(xlabel=panels.along_x(self.axis), ylabel=panels.along_y(panel.metric))
             self._set_ticks(plot, panels.width - 7 * em())
             plot.grid(axis="y")
             if not panel.ours and not panel.printed:
                 plot.text(0.5, 0.5, "no scores", ha="center", color="0.4", transform=plot.transAxes)
-                plot.set_yticks([])
+                plot.tick_params("y", left=False, labelleft=False)
+            elif first_plots.setdefault(panel.y_range, plot) is not plot:
+                plot.sharey(first_plots[panel.y_range])
+        panels.title_axes([(self.axis, panel.metric) for panel in self.panels])
         panels.add_legend(ours | printed)
 
     def _set_ticks(self, plot: Axes, inches: float) -> None:
@@ -117,17 +122,15 @@ def line_chart(
         estimates, notes = cell_estimates(record, spec, results, published)
     else:
         estimates, notes = mean_estimates(record, spec, results, published)
-    points: dict[AxisValues, dict[AxisValues, list[_Point]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    metrics: dict[AxisValues, set[str]] = defaultdict(set)
+    by_place: dict[AxisValues, list[_Point]] = defaultdict(list)
     for axes, mean, error, printed in estimates:
-        panel, line = tuple(map(axes.get, panel_axes)), tuple(map(axes.get, spec.lines))
-        points[panel][line].append(_Point(xs[axes[along]], mean, error, printed))
-        metrics[panel].add(str(axes["metric"]))
+        place = tuple(map(axes.get, [*panel_axes, *spec.lines]))
+        by_place[place].append(_Point(xs[axes[along]], mean, error, printed))
+    _join_loose_points(by_place)
+    points: dict[AxisValues, dict[AxisValues, list[_Point]]] = defaultdict(dict)
+    for place, own in by_place.items():
+        points[place[: len(panel_axes)]][place[len(panel_axes) :]] = own
 
-    for lines in points.values():
-        _join_loose_points(lines)
     styles = line_styles(spec.lines, [line for lines in points.values() for line in lines])
     name, panels = partial(labels.phrase, spec.lines), []
     for panel in nested(points):
@@ -136,11 +139,17 @@ def line_chart(
             for line, own in points[panel].items()
             if not all(math.isnan(point.mean) for point in own)
         ]
-        title, measure = (
-            panel_title(labels, panel_axes, panel),
-            metric_axis_title(labels, metrics[panel]),
+        find = dict(zip(panel_axes, panel, strict=True)).get
+        metrics = {str(find("metric"))} if "metric" in panel_axes else set(labels.metrics)
+        panels.append(
+            _Panel(
+                panel_title(labels, panel_axes, panel),
+                metric_axis_title(labels, metrics),
+                ours,
+                _printed(points[panel], styles, name),
+                y_range=(find("metric"), find("dataset")),
+            )
         )
-        panels.append(_Panel(title, measure, ours, _printed(points[panel], styles, name)))
     notes += _printed_notes(panels)
     notes += [*pooling_notes(record, results, spec.metric), *figure_notes(record, results)]
     ticks = {x: labels.label(along, level) for level, x in xs.items()}
@@ -161,7 +170,7 @@ def _printed_notes(panels: list[_Panel]) -> list[str]:
 
 
 def _join_loose_points(lines: dict[AxisValues, list[_Point]]) -> None:
-    """Add a point that lies on only some of the lines' axes to each line that it fits.
+    """Add a point that lies on only some axes of the panels and lines to each line that it fits.
 
     The point without outliers, for example, has no `sigma`, and starts the line of each.
     """

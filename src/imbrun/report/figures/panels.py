@@ -105,17 +105,19 @@ class Panels:
         self.width, self.height = (width - margin) / self.across, height / down
         shape = figure.add_gridspec(down, self.across)
         self.plots = [
-            figure.add_subplot(shape[at], title=self.along_x(title))
+            figure.add_subplot(shape[at], title=self._along_x(title))
             for at, title in enumerate(titles)
         ]
 
-    def along_x(self, text: str) -> str:
-        """A text in lines that fit above or below a plot."""
-        return wrapped(text, self.width - 4 * em())
-
-    def along_y(self, text: str) -> str:
-        """A text in lines that fit beside a plot."""
-        return wrapped(text, self.height - 4 * em())
+    def title_axes(self, titles: list[tuple[str, str]]) -> None:
+        """Title each plot's axes, but not as the next one below it or to its left is titled."""
+        x_titles, y_titles = zip(*titles, strict=True)
+        for at, plot in enumerate(self.plots):
+            below = at + self.across
+            if below >= len(self.plots) or x_titles[below] != x_titles[at]:
+                plot.set_xlabel(self._along_x(x_titles[at]))
+            if at % self.across == 0 or y_titles[at - 1] != y_titles[at]:
+                plot.set_ylabel(wrapped(y_titles[at], self.height - 4 * em()))
 
     def add_legend(self, handles: dict[str, Any]) -> None:
         """Name what these artists stand for."""
@@ -127,6 +129,10 @@ class Panels:
                 ncols=1 if self._is_beside else self._columns(self._figure.get_figwidth()),
                 title=self._legend_title,
             )
+
+    def _along_x(self, text: str) -> str:
+        """A text in lines that fit above or below a plot."""
+        return wrapped(text, self.width - 5 * em())
 
     def _fit(self, size: Inches, n_panels: int, panel: Inches, margin: float) -> int:
         """Choose the grid and the legend's side that leave the panels largest. Return the rows."""

@@ -43,7 +43,8 @@ class PublishedChart(Chart):
             for name, points in series.items():
                 style: LineStyle = self.styles[name] | {"linestyle": "none", "alpha": 0.75}
                 [handles[name]] = plot.plot(*np.array(points).T, markeredgewidth=0.6, **style)
-            plot.set(xlim=ends, ylim=ends, xlabel="printed", ylabel="ours")
+            plot.set(xlim=ends, ylim=ends)
+        panels.title_axes([("printed", "ours")] * len(titles))
         panels.add_legend({name: handles[name] for name in self.styles})
 
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _MOST_CLASSES = 6
 #: Most probabilities of a class with a smaller share are near 0, and need square-root axes.
 _RARE = 0.1
-_ROOT_TICKS = {0: "0", 0.01: "0.01", 0.1: "0.1", 0.3: "0.3", 0.6: "0.6", 1: "1"}
+_ROOT_TICKS = 0, 0.05, 0.2, 0.5, 1
 
 
 class _Series(NamedTuple):
@@ -61,10 +61,8 @@ class ReliabilityChart(Chart):
                 [handles[curve.name]] = plot.plot(curve.x, curve.y, clip_on=False, **style)
             if any(curve.is_rare for curve in curves):
                 _use_root_scales(plot)
-            else:
-                plot.set(xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
-            plot.set(xlabel=panels.along_x("predicted probability"), xlim=(0, 1))
-            plot.set(ylabel=panels.along_y("observed frequency"), ylim=(0, 1))
+            plot.set(xlim=(0, 1), ylim=(0, 1))
+        panels.title_axes([("predicted probability", "observed frequency")] * len(titles))
         panels.add_legend({name: handles[name] for name in names})
 
 
@@ -74,22 +72,24 @@ def _use_root_scales(plot: Axes) -> None:
 
     plot.set_xscale("function", functions=(root, np.square))
     plot.set_yscale("function", functions=(root, np.square))
-    ticks = {at: text for at, text in _ROOT_TICKS.items() if at != 0.01}
-    plot.set_xticks(list(ticks), list(ticks.values()))
-    plot.set_yticks(list(_ROOT_TICKS), list(_ROOT_TICKS.values()))
+    labels = [f"{tick:g}" for tick in _ROOT_TICKS]
+    plot.set_xticks(_ROOT_TICKS, labels)
+    plot.set_yticks(_ROOT_TICKS, labels)
 
 
 def default_bins(n_of_class: int, share: float) -> int:
     """The number of bins for a class with so many test rows, which are this share of all.
 
     Ten is usual. The rows of a rare class would then all lie in the last, so it gets as many as
-    make a bin half as large as the class. But a bin needs about ten of them to show a frequency.
+    make a bin half as large as the class. But to show a frequency, a bin needs 30 rows, and on
+    average three of the class.
 
-    >>> default_bins(500, 0.5), default_bins(500, 0.05), default_bins(40, 0.05)
-    (10, 40, 4)
+    >>> default_bins(500, 0.5), default_bins(500, 0.05), default_bins(24, 0.05)
+    (10, 40, 8)
     """
     wanted = max(10, round(2 / share))
-    return max(3, min(wanted, n_of_class // 10, 100))
+    possible = min(n_of_class // 3, round(n_of_class / share) // 30)
+    return max(3, min(wanted, possible, 100))
 
 
 def reliability_chart(

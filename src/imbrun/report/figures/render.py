@@ -45,6 +45,8 @@ STYLE: dict[Any, Any] = {
 }
 #: In points. A figure with a size gets the first that fits it.
 _FONT_SIZES = (8, 7, 6)
+#: A figure of at most so many inches across is for one column of two, and starts with the second.
+_ONE_COLUMN = 4
 #: The least width and height of a plot, in units of the font's size.
 _SMALLEST_PLOT = 8
 _MISSING_GLYPH = r"Glyph \d+ .*missing from font"
@@ -60,14 +62,16 @@ class Rendered(NamedTuple):
 
 def render(chart: Chart) -> Rendered:
     """Draw a chart, in smaller type if its size demands it."""
+    is_narrow = chart.size is not None and chart.size[0] <= _ONE_COLUMN
+    font_sizes = _FONT_SIZES[1:] if is_narrow else _FONT_SIZES
     with warnings.catch_warnings(record=True) as lacking:
         warnings.simplefilter("ignore")
         warnings.filterwarnings("always", _MISSING_GLYPH)
-        for points in _FONT_SIZES:
+        for points in font_sizes:
             with rc_context(STYLE | {"font.size": points}):
                 figure = _drawn(chart)
                 is_crowded = chart.size is not None and _is_crowded(figure, points)
-                if not is_crowded or points == _FONT_SIZES[-1]:
+                if not is_crowded or points == font_sizes[-1]:
                     files = figure_files(figure)
                     break
     return Rendered(files, bool(lacking), is_crowded)

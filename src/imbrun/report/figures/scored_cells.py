@@ -8,6 +8,7 @@ from imbrun.report.cells import CellResult
 from imbrun.report.figures.chart import LineStyle, figure_notes, kind_title, numbered_style
 from imbrun.report.grouping import datasets_of, names_on
 from imbrun.report.labels import AxisValues, Labels, nested
+from imbrun.report.stored import NOT_KEPT
 from imbrun.study.record import Record
 from imbrun.study.views.figures import CurveSpec
 from imbrun.words import some
@@ -84,13 +85,10 @@ class ScoredCells:
         if self.shown and _NOT_KEPT not in self._left_out:
             return ""
         state = "lacks some curves" if self.shown else "is not drawn"
-        reasons = "; ".join(self._reasons()) or "there are no data"
-        remark = f"The figure {self._spec.name!r} {state}, as {reasons}."
-        if _NOT_KEPT not in self._left_out:
-            return remark
-        if self._record.config.get("predictions") is False:
-            return f"{remark} Remove 'predictions: false' from the config, and run with --fresh."
-        return f"{remark} Run the study with --fresh, which keeps them."
+        opening = f"The figure {self._spec.name!r} {state}"
+        if _NOT_KEPT in self._left_out:
+            return f"{opening}. {NOT_KEPT}"
+        return f"{opening}, as {'; '.join(self._reasons()) or 'there are no data'}."
 
     def _reasons(self) -> list[str]:
         return [

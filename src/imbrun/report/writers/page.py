@@ -18,6 +18,7 @@ from imbrun.report.tables.table import Table
 from imbrun.report.verdict import Verdict
 from imbrun.report.writers.latex_figure import as_sentence
 from imbrun.study.record import NAMING, Record
+from imbrun.study.views.figures import CurveSpec
 from imbrun.study.views.specs import View
 from imbrun.words import some
 
@@ -53,13 +54,18 @@ def page(
         warnings.append(QUICK)
     if record.leaky:
         warnings.append(LEAKY)
+    opening_tables = [table for table in tables if table.opens_report]
+    # The curves follow the leaderboard, whose methods they show.
+    opening_figures = [f for f in figures if opening_tables and isinstance(f.spec, CurveSpec)]
     return environment.from_string(template).render(
         record=record,
         warnings=warnings,
         counts=counts,
         verdict=verdict,
-        tables=tables,
-        figures=list(map(_figure, figures)),
+        opening_tables=opening_tables,
+        opening_figures=[_figure(figure) for figure in opening_figures],
+        tables=[table for table in tables if not table.opens_report],
+        figures=[_figure(figure) for figure in figures if figure not in opening_figures],
         protocol=_protocol(record, results),
         troubles=trouble_notes(results),
         config=yaml.safe_dump(
