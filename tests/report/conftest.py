@@ -38,7 +38,8 @@ def staged():
         for key, cell in enumerate(plan.cells):
             for at, split in enumerate(product(range(cell.repeats), range(folds[cell.dataset]))):
                 given = outcome(cell.axes, at)
-                fields = given if isinstance(given, dict) else {"scores": {"roc_auc": given}}
+                fields = dict(given) if isinstance(given, dict) else {"roc_auc": given}
+                fields.setdefault("scores", {"roc_auc": fields.pop("roc_auc", None)})
                 done = Outcome(**{"confusion": [[5, 1], [1, 2]], "labelled": [9, 3]} | fields)
                 end = ("failed", Outcome("boom")) if given is None else ("done", done)
                 trials.append(Trial(str(key), *split, *end))

@@ -49,7 +49,5 @@ def _digits(values: list[float], metric: MetricSpec) -> int:
 def incomplete_notes(entries: list[TableEntry]) -> list[str]:
     """What the mark on an incomplete score means, if any of these has it."""
     if any(entry.mark == INCOMPLETE for entry in entries):
-        return [
-            f"{INCOMPLETE} Some trials or scores are missing, and the mean is of the others."
-        ]
+        return [f"{INCOMPLETE} Some trials or scores are missing, and the mean is of the others."]
     return []

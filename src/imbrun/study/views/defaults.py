@@ -7,36 +7,62 @@ from imbrun.protocol.conditions import CONDITIONS, SHARES
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config
 from imbrun.study.record import PROBLEM, Value, is_leaky, show
-from imbrun.study.views.figures import CriticalDifferenceSpec, FigureSpec
+from imbrun.study.views.figures import (
+    CriticalDifferenceSpec,
+    FigureSpec,
+    PrecisionRecallSpec,
+    ReliabilitySpec,
+    RocSpec,
+)
 from imbrun.study.views.layout import Layout
 from imbrun.study.views.tables import LeaderboardSpec, RanksSpec, ScoresSpec, TableSpec, WinsSpec
 
 #: With more conditions than this, a leaderboard or a figure is of the first.
 _MOST_CONDITIONS = 4
-#: With more methods than this, as from a long sweep, nobody could read the diagram.
-_MOST_RANKED = 30
+#: With more methods than this, as from a long sweep, nobody could read the diagram or the curves.
+_MOST_RANKED, _MOST_CURVES = 30, 12
 
 
 def default_views(study: Layout) -> tuple[list[TableSpec], list[FigureSpec]]:
     """Tables of scores, and the views that sum them up for one data set or for several."""
-    config, cells = study.config, study.cells
+    config = study.config
     tables = _score_tables(config)
     scores = [metric for metric in config.metrics if not metric.is_time]
     if not scores:
         return tables, []
     if len(study.levels("dataset")) == 1:
-        return [*tables, LeaderboardSpec(name="leaderboard", where=_few_conditions(study))], []
-    n_problems = len({tuple(map(cell.get, PROBLEM)) for cell in cells})
-    if n_problems == len(cells):
+        leaderboard = LeaderboardSpec(name="leaderboard", where=_few_conditions(study))
+        return [*tables, leaderboard], _curves(study)
+    n_methods = _n_methods(study)
+    if n_methods == 1:
         return tables, []
     tables.append(RanksSpec(name="ranks", metric=scores))
     if config.reference is not None and study.reference(None, ["method"], ["method"]):
         tables.append(WinsSpec(name="wins", metric=scores))
-    if len(cells) > _MOST_RANKED * n_problems:
+    if n_methods > _MOST_RANKED:
         return tables, []
     # Drawing is slow, so the diagram is of one metric.
     diagram = CriticalDifferenceSpec(name="ranks", metric=scores[:1], where=_few_conditions(study))
     return tables, [diagram]
+
+
+def _n_methods(study: Layout) -> float:
+    """How many cells a data set has under one condition, on average."""
+    return len(study.cells) / len({tuple(map(cell.get, PROBLEM)) for cell in study.cells})
+
+
+def _curves(study: Layout) -> list[FigureSpec]:
+    """Drawing is slow, so only a study that scores probabilities is shown their reliability."""
+    if not study.config.predictions or _n_methods(study) > _MOST_CURVES:
+        return []
+    where = _few_conditions(study)
+    curves: list[FigureSpec] = [
+        PrecisionRecallSpec(name="pr", where=where),
+        RocSpec(name="roc", where=where),
+    ]
+    if any(metric.name in ("brier", "log_loss") for metric in study.config.metrics):
+        curves.append(ReliabilitySpec(name="reliability", where=where))
+    return curves
 
 
 def _few_conditions(study: Layout) -> dict[str, list[Value]]:
