@@ -10,7 +10,7 @@ import sys
 from collections import defaultdict
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 from imbrun.arrays import Floats
 from imbrun.metrics.bootstrap import fewest_tested, resamples
@@ -72,5 +72,16 @@ def main(n_sets: int) -> None:
             print(f"{n_positives:9}  {name:11}  {shares}", flush=True)
 
 
+def best_of_many() -> None:
+    """Print what choosing does to equally good methods whose errors are normal and independent."""
+    print("methods  the best is too high by  others marked as worse")
+    for n_methods in (2, 10, 100):
+        errors = np.sort(np.random.default_rng(0).normal(size=(20_000, n_methods)))
+        best, others = errors[:, -1:], errors[:, :-1]
+        marked = (best - others) / np.sqrt(2) > ndtri(1 - LEVEL / 2)
+        print(f"{n_methods:7}  {best.mean():7.1f} standard errors  {marked.mean():22.0%}")
+
+
 if __name__ == "__main__":
     main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
+    best_of_many()

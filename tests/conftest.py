@@ -76,6 +76,7 @@ def study():
 
     def run(out="out", jobs=0, quick=False, **config):
         config = {"protocol": {"kind": "kfold", "folds": 3}, "classifier": "cart"} | config
+        config.setdefault("figures", [])  # Drawing takes longer than most of these studies.
         return imbrun.run(config, out=out, jobs=jobs, quick=quick)
 
     return run

@@ -33,7 +33,7 @@ def test_a_single_split_has_intervals_and_the_test_pairs_their_resamples(staged)
     notes = " ".join(table.notes)
     assert "worse than A by the paired bootstrap" in notes
     assert "leaves out how a score would vary with other training rows" in notes
-    assert "handful" not in notes
+    assert "few test rows" not in notes
 
 
 def test_the_paired_bootstrap_knows_that_a_lower_loss_is_better(staged):
@@ -47,7 +47,7 @@ def test_the_paired_bootstrap_knows_that_a_lower_loss_is_better(staged):
 @pytest.mark.parametrize(
     ("options", "expected", "has_interval"),
     [
-        ({"fewest": 4}, "only a handful of test rows or groups: 4 in haberman", True),
+        ({"fewest": 4}, "has few test rows or groups: 4 in haberman", True),
         ({"fewest": 1}, "No test on haberman where a class has a single test row", False),
         ({"shared": 0}, "That does not make the score certain", False),
     ],

@@ -36,7 +36,7 @@ def test_when_all_methods_tie_a_sentence_says_so(staged, sets):
     report = staged(lambda *_: 0.5, "ABC", dataset=sets(8), tables=TABLES, figures=figure)
     assert [row[1] for row in cells(report.tables[0])] == ["2.00", "2.00", "2.00", "8", "n/a"]
     for table in report.tables:
-        assert "All methods tie on every data set, so there is nothing to test." in table.notes
+        assert "All methods score the same on every data set, so there is no test." in table.notes
     assert not [p for p in Path("out/tables").iterdir() if "nan" in p.read_text("utf-8").lower()]
 
 

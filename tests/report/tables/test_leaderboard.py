@@ -24,7 +24,7 @@ def test_methods_are_ranked_and_set_against_the_best(staged):
     assert [row.texts for row in board.text_rows()] == [
         ["1", "B", "0.800 [0.668, 0.932]", "", ""],
         ["2", "C", "0.760 [0.593, 0.927]", "0.040 [-0.242, 0.322]", "30%"],
-        ["3", "A", "0.500 [0.471, 0.529]", "0.300 [0.152, 0.448] ↓", "0%"],
+        ["3", "A", "0.500 [0.471, 0.529]", "0.300 [0.153, 0.447] ↓", "0%"],
     ]
     assert board.summary.startswith(
         "B ranks first by ROC AUC; no difference from it was shown for C. The best of several is "

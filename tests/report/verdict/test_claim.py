@@ -28,7 +28,7 @@ def test_the_method_meets_its_rivals_and_the_baseline_on_leak_free_cells(staged,
 def test_rivals_are_all_others_unless_named_and_where_limits_the_cells(staged, noisy):
     verdict = {"method": "Ours", "baseline": "Plain", "where": {"label_ratio": "50%"}}
     report = staged(noisy(LEVELS), list(LEVELS), label_ratio=[0.5, 1], verdict=verdict)
-    assert "its rivals (Weak, Level): it wins 1, ties 1 and loses 0 of 2" in report.verdict[0]
+    assert "its rivals (Weak, Level): it wins 1 and loses 0 of 2" in report.verdict[0]
 
 
 def test_a_study_of_no_paper_has_no_verdict(staged):
@@ -40,4 +40,4 @@ def test_a_baseline_with_its_own_classifier_outlasts_a_filter_on_the_classifier(
     methods = {"Ours": {"classifier": ["cart", "svm"]}, "Plain": {"classifier": "lda"}}
     verdict = {"method": "Ours", "baseline": "Plain", "where": {"classifier": "svm"}}
     [sentence] = staged(noisy(LEVELS), methods, verdict=verdict).verdict
-    assert "(Plain): it wins 0, ties 0 and loses 1 of 1" in sentence
+    assert "(Plain): it wins 0 and loses 1 of 1" in sentence

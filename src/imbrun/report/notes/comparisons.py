@@ -14,8 +14,8 @@ _NOT_NONE = "which does not mean that there is none"
 UNMARKED = f"No mark: no difference shown, {_NOT_NONE}."
 EQUAL_SPLITS = "A split with equal scores counts as half won."
 TALLY_TITLE = "Wins/no difference shown/losses"
-#: With fewer test rows of a class than this, a bootstrap interval often misses the truth.
-_HANDFUL = 10
+#: With fewer test rows of a class than this, a bootstrap interval can miss the truth far too often.
+_FEW = 30
 
 
 def name_of_test(comparisons: Iterable[Comparison]) -> str:
@@ -61,10 +61,10 @@ def bootstrap_notes(results: list[CellResult], *, lacks_intervals: bool) -> list
         "In square brackets is a 95% bootstrap interval over the test rows, or over their groups "
         "if they have any. It leaves out how a score would vary with other training rows."
     ]
-    if few := [f"{n} in {name}" for name, n in fewest.items() if n < _HANDFUL]:
+    if few := [f"{n} in {name}" for name, n in fewest.items() if n < _FEW]:
         notes.append(
-            f"The rarest class has only a handful of test rows or groups: {some(few)}. Intervals "
-            "on so few are often too narrow, and the test can show little."
+            f"The rarest class has few test rows or groups: {some(few)}. Intervals on so few can "
+            "be too narrow, and the test can show little."
         )
     if lacks_intervals:
         notes.append(
