@@ -17,10 +17,8 @@ def test_files_are_the_same_on_a_rerun_and_go_with_their_figure(study):
 
     study(**CONFIG)
     first = files()
-    assert {name: content[1:4] for name, content in first.items()} == {
-        "f.png": b"PNG",
-        "f.pdf": b"PDF",
-    }
+    assert first.keys() == {"f.png", "f.pdf", "f.tex"}
+    assert (first["f.png"][1:4], first["f.pdf"][1:4]) == (b"PNG", b"PDF")
     Path("out/manifest.json").unlink()
     study(**CONFIG)
     assert files() == first
@@ -43,8 +41,11 @@ def test_a_figure_is_drawn_again_only_if_it_would_differ(staged, drawn, monkeypa
         assert (png.read_bytes(), pdf.read_bytes()) == first
     stage(0.6)
     stage(0.6, note="new")
+    assert "new" in Path("out/figures/f.tex").read_text("utf-8")
+    assert len(drawn) == 4
+    stage(0.6, size=[3, 2])
     monkeypatch.setattr(cache, "version", lambda _: "99")
-    stage(0.6, note="new")
+    stage(0.6, size=[3, 2])
     assert len(drawn) == 6
 
 

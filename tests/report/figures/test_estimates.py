@@ -30,6 +30,10 @@ def test_a_data_set_that_one_point_lacks_is_left_out_of_all(staged, sets, drawn)
     staged(outcome, "ABC", dataset=sets(3), missing_rate=[0, 0.2], figures=FIGURE)
     lines = [line.get_ydata() for line in drawn[0].axes[0].lines]
     np.testing.assert_allclose(lines, [[0.45, 0.25], [0.75, 0.55]])
+    caption = Path("out/figures/f.tex").read_text("utf-8")
+    assert "the same 2 data sets" in caption
+    assert "missing: d2." in caption
+    assert "complete on no data set: C" in caption
 
 
 def test_the_errors_of_two_points_add_up_to_that_of_their_paired_difference():

@@ -39,3 +39,16 @@ def test_the_clean_point_starts_each_line_and_printed_figures_take_its_colour(st
     assert three.get_xdata().tolist() == five.get_xdata().tolist() == [0, 0.1]
     assert three.get_ydata()[0] == five.get_ydata()[0]
     assert printed.get_color() == five.get_color() != three.get_color()
+
+
+def test_the_clean_point_starts_the_lines_of_each_panel_on_one_range(staged, drawn):
+    staged(
+        lambda axes, _: 0.9 - axes["missing_rate"] * len(axes.get("mechanism", "")) / 2,
+        "A",
+        missing_rate=[0, {"rate": 0.2, "mechanism": ["mar", "mnar"]}],
+        figures={"name": "f", "x": "missing_rate", "panels": "mechanism"},
+    )
+    mar, mnar = drawn[0].axes
+    np.testing.assert_allclose(mar.lines[0].get_xydata(), [[0, 0.9], [0.2, 0.6]])
+    np.testing.assert_allclose(mnar.lines[0].get_xydata(), [[0, 0.9], [0.2, 0.5]])
+    assert mar.get_ylim() == mnar.get_ylim()

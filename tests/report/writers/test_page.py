@@ -44,6 +44,15 @@ def test_the_page_holds_every_table_and_figure_and_needs_no_other_file(staged, n
     assert "Trials: 28 done, 2 failed." in page.text
 
 
+def test_one_data_set_opens_with_the_leaderboard_and_then_the_curves(study):
+    figures = [{"name": "boxes", "kind": "distribution"}, {"name": "roc", "kind": "roc"}]
+    study(dataset="haberman", classifier=["cart", "lda"], metrics="mcc", figures=figures)
+    page = Page()
+    views = [name for name in page.values("id") if "-" in name]
+    assert views == ["table-leaderboard", "figure-roc", "figure-boxes", "table-mcc"]
+    assert "The thin grey line is chance." in page.text
+
+
 def test_a_users_text_stays_text(staged):
     name = '<i x="1">a+b</i>&amp;{{ 7 * 7 }}'
     view = {"name": name, "title": name, "note": name}

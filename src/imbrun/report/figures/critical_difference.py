@@ -84,7 +84,8 @@ class CriticalDifferenceChart(Chart):
         titles = [wrapped(diagram.title, width - em()) for diagram in self.diagrams]
         above += _NAME * em() * max(len(title.splitlines()) for title in titles)
         corner = 1.6 * em() if self.stamp else 0
-        figure.set_size_inches(*self.size or (width * across, (above + depth) * down + corner))
+        size = self.size or (width * across, (above + depth) * down + corner)
+        figure.set_size_inches(size[0], size[1])
 
         # The longest scale that fits. If even the shortest does not, the figure is seen to spill.
         best = max(0, int(np.searchsorted(widths, width, side="right")) - 1)

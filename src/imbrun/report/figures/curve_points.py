@@ -19,14 +19,21 @@ class Curve(NamedTuple):
 
 def roc_curve(hits: Floats, n_rows: Floats) -> Curve:
     """False and true positive rates, for one of `Predictions.rankings`."""
-    found, false_alarms = np.append(0, hits.cumsum()), np.append(0, (n_rows - hits).cumsum())
-    return Curve(false_alarms / false_alarms[-1], found / found[-1])
+    found, called = _above_each_threshold(hits, n_rows)
+    false_alarms = called - found
+    return Curve(np.append(0, false_alarms / false_alarms[-1]), np.append(0, found / found[-1]))
 
 
 def precision_recall_curve(hits: Floats, n_rows: Floats) -> Curve:
     """Recall and precision. It is drawn in steps: a precision holds back to the recall before."""
-    found = hits.cumsum()
-    return Curve(np.append(0, found / found[-1]), np.append(1, found / n_rows.cumsum()))
+    found, called = _above_each_threshold(hits, n_rows)
+    return Curve(np.append(0, found / found[-1]), np.append(1, found / called))
+
+
+def _above_each_threshold(hits: Floats, n_rows: Floats) -> tuple[Floats, Floats]:
+    """The rows of the class, and all rows. A rank that no row has is no threshold."""
+    is_taken = n_rows > 0
+    return hits[is_taken].cumsum(), n_rows[is_taken].cumsum()
 
 
 def reliability_curve(is_of_class: Floats, probabilities: Floats, n_bins: int) -> Curve:

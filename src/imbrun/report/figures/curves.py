@@ -29,8 +29,11 @@ from imbrun.words import some
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
 _LIMITS = -0.02, 1.02
+_LINE: LineStyle = {"marker": ""}
+_POINT: LineStyle = {"markersize": 5.5, "markeredgecolor": "white", "markeredgewidth": 0.5}
 
 
 class _Kind(NamedTuple):
@@ -126,7 +129,7 @@ class CurveChart(Chart):
             least_height=height,
             most_across=2,
         )
-        named = {}
+        named: dict[str, Line2D] = {}
         for plot, curves in zip(panels.plots, self.panels.values(), strict=True):
             handles = self._draw_panel(plot, curves)
             areas = [f"{curve.area:.3f}" for curve in curves]
@@ -136,18 +139,17 @@ class CurveChart(Chart):
         panels.title_axes([self.axis_titles] * len(self.panels))
         panels.add_legend({name: named[name] for name in self.styles})
 
-    def _draw_panel(self, plot: Axes, curves: list[_Series]) -> list[object]:
+    def _draw_panel(self, plot: Axes, curves: list[_Series]) -> list[Line2D]:
         """Draw one panel's curves, and return a legend's handle for each."""
         from matplotlib.lines import Line2D
 
         for chance in dict.fromkeys(curve.chance for curve in curves):
             plot.plot((0, 1), chance, color="0.7", linewidth=0.7, gid="chance")
-        handles: list[object] = []
+        handles = []
         for curve in curves:
-            style = self.styles[curve.name]
-            line = style | {"marker": "", "drawstyle": "steps-pre" if self.in_steps else "default"}
-            point = style | {"markersize": 5.5, "markeredgecolor": "white", "markeredgewidth": 0.5}
-            plot.plot(curve.x, curve.y, gid="curve", **line)
+            line, point = self.styles[curve.name] | _LINE, self.styles[curve.name] | _POINT
+            steps = "steps-pre" if self.in_steps else "default"
+            plot.plot(curve.x, curve.y, gid="curve", drawstyle=steps, **line)
             plot.plot(*curve.operating_point, gid="point", zorder=3, clip_on=False, **point)
             handles.append(Line2D([], [], **point))
         plot.set(xlim=_LIMITS, ylim=_LIMITS)

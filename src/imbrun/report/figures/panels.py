@@ -98,7 +98,7 @@ class Panels:
             width = min(panel[0], max(_NARROWEST_PANEL, (PAGE_WIDTH - margin) / self.across))
             height = max(least_height, panel[1] * width / panel[0])
             size = self._grow(margin + width * self.across, height * down)
-        figure.set_size_inches(*size)
+        figure.set_size_inches(size[0], size[1])
         figure.set_layout_engine("constrained")
         width, height = self._room(size, is_beside=self._is_beside)
         #: The inches of one panel with its labels.
@@ -170,5 +170,6 @@ class Panels:
 
 def draw_message(figure: Figure, size: Inches | None, message: str) -> None:
     """Say why a figure has no panels."""
-    figure.set_size_inches(*size or (3.5, 0.6))
+    width, height = size or (3.5, 0.6)
+    figure.set_size_inches(width, height)
     figure.text(0.5, 0.5, message, ha="center", va="center", color="0.4", wrap=True)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _MOST_CLASSES = 6
 #: Most probabilities of a class with a smaller share are near 0, and need square-root axes.
 _RARE = 0.1
+_THIN: LineStyle = {"linewidth": 1, "markersize": 3}
 _ROOT_TICKS = 0, 0.05, 0.2, 0.5, 1
 
 
@@ -57,7 +58,7 @@ class ReliabilityChart(Chart):
         for plot, curves in zip(panels.plots, self.panels.values(), strict=True):
             plot.plot((0, 1), (0, 1), color="0.7", linewidth=0.7)
             for curve in curves:
-                style = self.styles[curve.name] | {"linewidth": 1, "markersize": 3, "gid": "curve"}
+                style = self.styles[curve.name] | _THIN
                 [handles[curve.name]] = plot.plot(curve.x, curve.y, clip_on=False, **style)
             if any(curve.is_rare for curve in curves):
                 _use_root_scales(plot)
