@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-EVERYWHERE = {"arrays", "errors", "paths", "words"}
+EVERYWHERE = {"arrays", "errors", "paths", "remembered", "words"}
 MAY_IMPORT = {
     "report": {"study", "store", "metrics", "protocol"},
     "engine": {"study", "store", "metrics", "protocol", "methods", "data"},

@@ -1,7 +1,14 @@
-"""Paths that stay valid when a project is moved or copied whole."""
+"""Where the cache lies, and paths that stay valid when a project is moved or copied whole."""
 
 import os
 from pathlib import Path
+
+from platformdirs import user_cache_dir
+
+
+def cache_folder() -> Path:
+    """`$IMBRUN_CACHE`, or else the platform's place for caches."""
+    return Path(os.environ.get("IMBRUN_CACHE") or user_cache_dir("imbrun"))
 
 
 def relative_path(start: Path, end: Path) -> str:

@@ -15,6 +15,7 @@ from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.identity import identify
 from imbrun.errors import InputError
 from imbrun.ownership import check_owner, record_config_path
+from imbrun.remembered import remembering
 from imbrun.report.notes.trials import failure_notes
 from imbrun.report.outputs import Report, write_outputs
 from imbrun.report.writers.destination import planned_destination
@@ -150,6 +151,7 @@ def _check_folder(folder: Path, store: Store, record: Record) -> None:
     OutputFolder(folder, store, planned_destination(folder, record).beside).check(record)
 
 
+@remembering()
 def identified(plan: Plan) -> tuple[list[Identity | None], Record]:
     """The identity of each cell, and the plan's record."""
     identities = [identify(plan, cell) for cell in plan.cells]

@@ -25,13 +25,6 @@ class ServerError(UnavailableError):
     """The server or the way to it failed, perhaps only for now."""
 
 
-def cache_folder() -> Path:
-    """`$IMBRUN_CACHE`, or else the platform's place for caches."""
-    import pooch
-
-    return Path(os.environ.get("IMBRUN_CACHE") or pooch.os_cache("imbrun"))
-
-
 def check_online() -> None:
     """Stop here if the user forbids downloads."""
     if os.environ.get("IMBRUN_OFFLINE", "").lower() not in ("", "0", "false", "no"):

@@ -14,11 +14,12 @@ from typing import Any
 from imbrun.data import downloads
 from imbrun.data.readers import read_sheet
 from imbrun.data.sheet import Sheet
+from imbrun.paths import cache_folder
 
 
 def openml_sheet(openml_id: int) -> tuple[str, Sheet]:
     """The name and the table of a data set, with its default target and ignored columns."""
-    folder = downloads.cache_folder() / "openml" / str(openml_id)
+    folder = cache_folder() / "openml" / str(openml_id)
     described = folder / "description.json"
     if described.exists():
         about = json.loads(described.read_text(encoding="utf-8"))

@@ -16,6 +16,7 @@ from imbrun.data.readers.delimited import split_table
 from imbrun.data.readers.files import read_text
 from imbrun.data.sheet import Sheet, as_text, texts
 from imbrun.errors import InputError
+from imbrun.paths import cache_folder
 
 CLASS, GROUP = "class", "group"
 
@@ -79,7 +80,7 @@ def _download(entry: CatalogueEntry) -> Sheet:
         return openml_sheet(entry.openml)[1]
     if entry.source == "own copy":
         raise UnavailableError("no public copy is known")
-    folder = downloads.cache_folder() / "uci"
+    folder = cache_folder() / "uci"
     paths = [downloads.fetch(downloads.UCI + quote(name), folder / name) for name in entry.files]
     try:
         return _read(entry, paths)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import imbrun
 from imbrun.engine.work import Work
+from imbrun.remembered import remembered
 from imbrun.store import Identity
 from imbrun.study.describe import NUMERIC_LIBRARIES
 from imbrun.study.method import Step
@@ -21,6 +22,7 @@ _NEUTRAL = (
     "imbrun.data.",
     "imbrun.errors",
     "imbrun.methods.registry",
+    "imbrun.remembered",
     "imbrun.store",
     "imbrun.study.document",
     "imbrun.study.user_code.plugins",
@@ -68,10 +70,11 @@ def _plugin_hash(plugin: Plugin) -> str:
     return _hash([plugin.code(), "imbrun" in plugin.libraries() and _all_methods()])
 
 
-def _all_methods() -> list[str]:
+def _all_methods() -> str:
     root = Path(imbrun.__file__).parent
     files = sorted(path.relative_to(root).with_suffix("") for path in root.glob("methods/**/*.py"))
-    return [_read(".".join(["imbrun", *file.parts])).text for file in files]
+    names = [".".join(["imbrun", *file.parts]) for file in files]
+    return remembered(("source", "all methods"), lambda: _hash_modules(names))
 
 
 def _hash(value: object) -> str:
@@ -87,7 +90,11 @@ def _libraries() -> str:
 @cache
 def source_hash(module: str) -> str:
     """A hash of one of our modules and of those it imports. Comments and layout do not count."""
-    return _hash([_read(name).text for name in sorted(modules_behind(module))])
+    return remembered(("source", module), lambda: _hash_modules(sorted(modules_behind(module))))
+
+
+def _hash_modules(names: list[str]) -> str:
+    return _hash([_read(name).text for name in names])
 
 
 def modules_behind(module: str) -> set[str]:

@@ -2,10 +2,13 @@
 
 import re
 from importlib import import_module
+from importlib.util import find_spec
 from inspect import signature
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 from imbrun.methods.optional.extra import import_extra
+from imbrun.remembered import remembered
 
 Role = Literal["imputer", "scaler", "sampler", "semi_supervised", "classifier"]
 #: The steps of a method, in the order in which its name lists them.
@@ -41,14 +44,27 @@ class RegisteredClass(NamedTuple):
         """Import the class."""
         return getattr(import_module(self.module), self.class_name)
 
+    def import_library(self) -> Any:
+        """Its optional library, if it has one, or an error if that cannot be loaded."""
+        return import_extra(self.library) if self.library else None
+
     def library_version(self) -> str | None:
-        """Import its optional library, if it has one, and give the version."""
-        return import_extra(self.library).__version__ if self.library else None
+        """The version of that library."""
+        if self.library is None:
+            return None
+        installed = find_spec(self.library)
+        file = installed and installed.origin
+        changed_at = Path(file).stat().st_mtime_ns if file else 0
+        question = "version", self.library, str(changed_at)
+        return remembered(question, lambda: str(self.import_library().__version__))
 
     def defaults(self) -> dict[str, Any]:
         """The parameters that a config may set, with their defaults."""
-        listed = signature(self.load()).parameters
-        return {name: p.default for name, p in listed.items() if name not in (self.fixed or {})}
+        listed = remembered(("defaults", self.path), self._all_defaults)
+        return {name: value for name, value in listed.items() if name not in (self.fixed or {})}
+
+    def _all_defaults(self) -> dict[str, Any]:
+        return {name: p.default for name, p in signature(self.load()).parameters.items()}
 
     def summary(self) -> str:
         """What the method is, with its citation."""

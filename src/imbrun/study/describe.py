@@ -8,11 +8,10 @@ from llvmlite.binding import get_host_cpu_name
 
 from imbrun import __version__
 from imbrun.data.dataset import Dataset
-from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import NONE, ROLES, Role
 from imbrun.protocol.conditions import SHARES
 from imbrun.study.grid import NamedMethod
-from imbrun.study.method import THRESHOLD, Method
+from imbrun.study.method import THRESHOLD, Method, Step
 from imbrun.study.plan import Plan
 from imbrun.study.reading import reading
 from imbrun.study.record import CellRecord, DataRecord, Record
@@ -98,7 +97,11 @@ def _step(role: Role, label: str, methods: list[Method]) -> str:
 
 def _is_reconstructed(methods: list[Method]) -> bool:
     parts = {str(part): part for m in methods for step in m.steps for part in step.parts()}
-    return any(abilities(part.build(seed=0)).reconstructed for part in parts.values())
+    return any(part.ask(_says_reconstructed) for part in parts.values())
+
+
+def _says_reconstructed(step: Step) -> bool:
+    return bool(getattr(step.build(seed=0), "reconstructed", False))
 
 
 def _hashes(dataset: Dataset) -> tuple[str, str]:

@@ -1,19 +1,21 @@
 """A method is a step for each role, and a step is a name with parameters."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from imbrun.methods.registry import NONE, REGISTRY, ROLES, RegisteredClass, Role
+from imbrun.remembered import remembered
 from imbrun.study.metrics import MetricSpec
 from imbrun.study.user_code.plugins import Plugin
 from imbrun.study.user_code.snapshot import Snapshot
 
 THRESHOLD = "threshold"
+_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,13 @@ class Step:
         if has_n_jobs and _needs_n_jobs(type(estimator), params):
             estimator.n_jobs = 1
         return estimator
+
+    def ask(self, question: Callable[["Step"], _Answer]) -> _Answer:
+        """The answer to a question that needs the step's class. Of our own, it is remembered."""
+        if self.has_plugin:
+            return question(self)
+        about = question.__name__, self.role, self.settings
+        return remembered(about, lambda: question(self))
 
     def parts(self) -> list["Step"]:
         """This step and those that are, or may be, inside it."""

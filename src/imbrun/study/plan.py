@@ -14,6 +14,7 @@ from imbrun.errors import InputError
 from imbrun.methods.features import feature_places
 from imbrun.protocol.conditions import Levels
 from imbrun.protocol.splits import RowInfo, Split
+from imbrun.remembered import remembering
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config, read_config
 from imbrun.study.document import Document, Source
@@ -65,6 +66,7 @@ class Plan:
     path: Path | None
 
 
+@remembering()
 def make_plan(
     source: Source | Document, *, quick: bool = False, skip_unavailable: bool = False
 ) -> Plan:

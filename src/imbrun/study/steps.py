@@ -6,7 +6,6 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from imbrun.errors import InputError, suggest
-from imbrun.methods.parameters import refusal
 from imbrun.methods.registry import NONE, REGISTRY, REGRESSORS, ROLES, Role, names
 from imbrun.protocol.shares import from_percent
 from imbrun.study.document import Document, KeyPath
@@ -118,7 +117,7 @@ def _find_step(document: Document, role: Role, given: Any) -> Step | None:
         return _plugin_step(document, role, given)
     name = NONE if given is None else str(given).lower()
     if name in REGISTRY[role]:
-        # This refuses a library that is missing, and forked workers inherit one that is not.
+        # This refuses a library that is missing.
         REGISTRY[role][name].library_version()
         return Step(role, name)
     if name in names(role):
@@ -169,7 +168,7 @@ def _check(document: Document, key_path: KeyPath, step: Step) -> None:
         return
     for candidate, _ in step.candidates():
         with document.at(*key_path):
-            problem = _refusal(candidate)
+            problem = candidate.ask(_refusal)
         if problem:
             named_keys = [key for key in step.params if repr(key) in problem]
             if named_keys and isinstance(step.params[named_keys[0]], list):
@@ -180,7 +179,13 @@ def _check(document: Document, key_path: KeyPath, step: Step) -> None:
 def _refusal(step: Step) -> str | None:
     if isinstance(step, WeightedStep):
         return _refusal(step.unweighted()) or _weights_refusal(step)
-    return _plugin_refusal(step) if step.plugin else refusal(step.build(seed=0))
+    return _plugin_refusal(step) if step.plugin else _refused_parameter(step.build(seed=0))
+
+
+def _refused_parameter(estimator: Any) -> str | None:
+    from imbrun.methods.parameters import refusal  # This imports scikit-learn.
+
+    return refusal(estimator)
 
 
 def _weights_refusal(step: WeightedStep) -> str | None:
@@ -191,7 +196,7 @@ def _weights_refusal(step: WeightedStep) -> str | None:
             f"{step.name} cannot take {CLASS_WEIGHT!r}, because its `fit` has no `sample_weight`. "
             "Use a sampler, such as random_over, or a threshold."
         )
-    if refusal(step.build(seed=0)):
+    if _refused_parameter(step.build(seed=0)):
         return (
             f"{CLASS_WEIGHT!r} must be balanced, none, or a weight above 0 for some classes, as in "
             f"{{sick: 5}}. Got {step.params[CLASS_WEIGHT]!r} instead."
@@ -213,7 +218,7 @@ def _plugin_refusal(step: Step) -> str | None:
                 return f"{step.name} is no {step.role}: it has no method {call!r}."
         # Only these libraries are known to check their parameters before they touch the data.
         validates = type(estimator).__module__.startswith(("sklearn.", "imblearn.", "imbrun."))
-        return refusal(estimator) if validates and step.params else None
+        return _refused_parameter(estimator) if validates and step.params else None
 
 
 def _options(

@@ -3,9 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from sklearn.utils.validation import has_fit_parameter
-
-from imbrun.methods.class_weights import ClassWeighted
 from imbrun.study.method import Step
 
 CLASS_WEIGHT = "class_weight"
@@ -21,6 +18,8 @@ class WeightedStep(Step):
 
     def build(self, seed: int, **inner: Any) -> Any:
         """The unfitted classifier with its weights. A tuned parameter has its first value."""
+        from imbrun.methods.class_weights import ClassWeighted
+
         first, _ = self.candidates()[0]
         estimator, weights = self.unweighted().build(seed, **inner), first.params.get(CLASS_WEIGHT)
         if weights is None:
@@ -46,4 +45,6 @@ def has_own_class_weight(step: Step) -> bool:
 
 def takes_row_weights(classifier: Any) -> bool:
     """Whether the `fit` of a classifier, or of its class, has `sample_weight`."""
+    from sklearn.utils.validation import has_fit_parameter
+
     return has_fit_parameter(classifier, "sample_weight")

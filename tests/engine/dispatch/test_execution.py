@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import imbrun
-from imbrun.engine.dispatch import execution
+from imbrun.engine.dispatch import local
 from imbrun.engine.dispatch.worker import FRESH
 
 CONFIG = {
@@ -103,13 +103,13 @@ def test_global_generators_give_the_same_numbers_on_any_workers(study, own, monk
     here = study("here", **config)
     assert here["std"].min() > 0.01
     pd.testing.assert_frame_equal(study("forked", jobs=2, **config), here, check_exact=True)
-    monkeypatch.setattr(execution, "START_METHOD", FRESH)
+    monkeypatch.setattr(local, "START_METHOD", FRESH)
     pd.testing.assert_frame_equal(study("fresh", jobs=1, **config), here, check_exact=True)
 
 
 def test_no_fresh_worker_is_started_for_a_short_study(study, monkeypatch):
-    monkeypatch.setattr(execution, "START_METHOD", FRESH)
-    monkeypatch.setattr(execution.Worker, "start_job", None)
+    monkeypatch.setattr(local, "START_METHOD", FRESH)
+    monkeypatch.setattr(local.Worker, "start_job", None)
     assert set(study(dataset="haberman", classifier="lda", jobs=None)["trials"]) == {3}
 
 
@@ -167,8 +167,8 @@ def test_fail_fast_raises_the_first_traceback_and_keeps_what_was_finished(own):
 def test_a_script_without_a_main_guard_runs_once_although_workers_start_afresh():
     Path("script.py").write_text("""
 import imbrun
-from imbrun.engine.dispatch import execution
-execution.START_METHOD = execution.FRESH
+from imbrun.engine.dispatch import local
+local.START_METHOD = local.FRESH
 print("Started.")
 config = {"dataset": "wine", "classifier": "lda", "protocol": {"folds": 3}, "metrics": "mcc"}
 print(imbrun.run(config, jobs=2)["trials"].sum())

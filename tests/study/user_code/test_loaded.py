@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import imbrun
-from imbrun.engine.dispatch import execution
+from imbrun.engine.dispatch import local
 from imbrun.engine.dispatch.execution import Observer
 from imbrun.engine.dispatch.worker import FRESH
 from imbrun.runner import preview
@@ -101,7 +101,7 @@ def test_an_edit_of_a_module_that_a_trial_loaded_runs_it_again(study, times, top
 
 
 def test_fresh_workers_report_what_they_loaded(study, monkeypatch):
-    monkeypatch.setattr(execution, "START_METHOD", FRESH)
+    monkeypatch.setattr(local, "START_METHOD", FRESH)
     edit(1)
     study(sampler=write(), jobs=1, **CONFIG)
     assert due(sampler=write()) == [0]

@@ -1,29 +1,18 @@
-"""Running a schedule here, on workers or on a cluster, and storing its trials as they end."""
+"""Running a schedule here, on workers or on a cluster, and storing its trials as they end.
+
+What runs trials is imported only once there are some, since it takes a second to load.
+"""
 
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, closing
-from itertools import chain
+from contextlib import closing, redirect_stdout
 from time import monotonic
 from typing import NamedTuple
 
-from joblib import cpu_count
-
-from imbrun.engine.dispatch.backend import OnTrials, run_on_workers
 from imbrun.engine.dispatch.schedule import Schedule
-from imbrun.engine.dispatch.warm_up import compile_once
-from imbrun.engine.dispatch.worker import FORK, FRESH, Worker, confined, run_here
-from imbrun.engine.work import Job
 from imbrun.metrics.packing import unpack
 from imbrun.store import Store, Trial
 from imbrun.study.record import Record
-from imbrun.study.user_code.snapshot import OUR_LIBRARIES
 
-START_METHOD = FORK if sys.platform == "linux" else FRESH
-#: About what it takes to start fresh workers, which import the numeric libraries anew.
-_START_SECONDS = 2.0
-#: A job on more values than this may be slow, so no core is kept waiting to time it.
-_SMALL_JOB = 500_000
 #: The longest that a trial waits to share a write to the store.
 _UNSAVED_SECONDS = 0.25
 
@@ -88,7 +77,9 @@ def execute(schedule: Schedule, store: Store, options: Options, observer: Observ
                 for trials in ended_jobs:
                     on_trials(trials)
         else:
-            _on_this_machine(schedule, options.n_jobs, observer, on_trials)
+            from imbrun.engine.dispatch.local import on_this_machine
+
+            on_this_machine(schedule, options.n_jobs, observer.waiting, on_trials)
     finally:
         store.add(unsaved)
 
@@ -100,7 +91,7 @@ def _score_stored(schedule: Schedule, store: Store, observer: Observer) -> None:
     observer.waiting(f"Adding metrics to {len(schedule.unscored):,} stored trials.")
     scored = []
     try:
-        with confined():
+        with redirect_stdout(sys.stderr):
             for trial, scoring in schedule.unscored:
                 packed = store.predictions(trial)
                 if packed:
@@ -108,43 +99,3 @@ def _score_stored(schedule: Schedule, store: Store, observer: Observer) -> None:
                     scored.append(trial)
     finally:
         store.update_outcomes(scored)
-
-
-def _on_this_machine(
-    schedule: Schedule, n_jobs: int | None, observer: Observer, on_trials: OnTrials
-) -> None:
-    work = schedule.work
-    n_workers = cpu_count() if n_jobs is None else n_jobs
-    jobs = schedule.jobs(n_workers or 1)
-    with confined(), ExitStack() as stack:
-        compile_once(work, observer.waiting)
-        if not n_workers:
-            for job in jobs:
-                for trial in run_here(work, job):
-                    on_trials([trial])
-            return
-        plugins = work.plugins()
-        # Threads or a graphics card that another library has taken up do not survive a fork.
-        can_fork = all(plugin.libraries() <= OUR_LIBRARIES for plugin in plugins)
-        start = START_METHOD if can_fork else FRESH
-        if start == FRESH and n_jobs is None and not (work.timeout or plugins):
-            jobs = _run_here_while_short(schedule, jobs, n_workers, on_trials)
-        workers = [stack.enter_context(closing(Worker(work, start))) for _ in range(n_workers)]
-        run_on_workers(jobs, workers, on_trials)
-
-
-def _run_here_while_short(
-    schedule: Schedule, jobs: Iterator[Job], n_workers: int, on_trials: OnTrials
-) -> Iterator[Job]:
-    """Run small jobs here as long as workers would not repay their start; return the others."""
-    start, n_done = monotonic(), 0
-    for job in jobs:
-        seconds_a_trial = (monotonic() - start) / n_done if n_done else 0.0
-        seconds_saved = seconds_a_trial * (schedule.n_trials - n_done) * (1 - 1 / n_workers)
-        n_values = schedule.work.tasks[job[0].cell].dataset.X.size * len(job)
-        if seconds_saved > _START_SECONDS or n_values > _SMALL_JOB:
-            return chain([job], jobs)
-        for trial in run_here(schedule.work, job):
-            on_trials([trial])
-        n_done += len(job)
-    return jobs

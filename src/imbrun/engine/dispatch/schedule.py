@@ -7,7 +7,6 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple, cast
 
 from imbrun.data.dataset import Dataset
-from imbrun.engine.fold import feature_settings
 from imbrun.engine.scoring import Scoring
 from imbrun.engine.work import Job, Task, TrialId, Work
 from imbrun.protocol.conditions import Levels, of_stages
@@ -74,6 +73,8 @@ class Schedule:
             self.n_reused += len(finished)
             self.n_trials += n_trials - len(finished)
             if len(finished) < n_trials:
+                from imbrun.engine.fold import feature_settings  # This imports scikit-learn.
+
                 task = Task(dataset, split, cell.levels, cell.method, cell.leaky, scoring)
                 self.work.tasks[identity.key] = task
                 damage = of_stages(cell.levels, "rows", "values")

@@ -23,7 +23,7 @@ def warm_up(work: Work) -> None:
         with suppress(Exception):  # The step's trials will raise it again, and fail by name.
             step.entry.load()
             if isinstance(step.entry, RegisteredClass):
-                step.entry.library_version()  # This imports an optional library.
+                step.entry.import_library()
             if _has_kernels(step):
                 _run_on_toy_data(step.role, step.name)
 
@@ -31,6 +31,7 @@ def warm_up(work: Work) -> None:
 def compile_once(work: Work, waiting: Callable[[str], None]) -> None:
     """Warm up, and say so if some kernels are not yet on disk."""
     if not any(map(_has_kernels, work.steps())):
+        warm_up(work)
         return
     from numba.core import event
 
