@@ -125,7 +125,7 @@ def test_defaults(plan):
     found = plan("")
     assert found.config.name == "study"
     assert (found.splits["haberman"].n_folds, found.cells[0].repeats) == (10, 1)
-    assert [table.name for table in found.tables] == ["f_value", "g_mean", "mcc"]
+    assert [table.name for table in found.tables] == ["f_value", "g_mean", "mcc", "leaderboard"]
     assert [step.name for step in found.cells[0].method.steps] == ["minmax", "cart"]
 
 
@@ -143,6 +143,21 @@ def test_several_methods_and_data_sets_are_ranked_unasked(plan, more, tables, fi
         f"dataset: [wine, haberman]\nclassifier: [cart, lda]\nmetrics: [mcc, fit_seconds]\n{more}"
     )
     assert [view.name for view in found.tables] == tables
+    assert [view.name for view in found.figures] == figures
+
+
+@pytest.mark.parametrize(
+    ("more", "figures"),
+    [
+        ("", ["pr", "roc"]),
+        ("metrics: [mcc, brier]", ["pr", "roc", "reliability"]),
+        ("predictions: false", []),
+        (f"sampler: {{name: smote, k: {{sweep: {list(range(1, 14))}}}}}", []),
+    ],
+)
+def test_one_data_set_gets_a_leaderboard_and_curves_that_can_be_read(plan, more, figures):
+    found = plan(f"dataset: haberman\nclassifier: cart\n{more}")
+    assert found.tables[-1].kind == "leaderboard"
     assert [view.name for view in found.figures] == figures
 
 

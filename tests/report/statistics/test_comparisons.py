@@ -101,7 +101,7 @@ def test_wins_count_data_sets_within_each_condition(staged, noisy, sets):
 
     report = staged(outcome, "ABC", dataset=sets(3), label_ratio=[0.5, 1], reference="A")
     assert [line.texts for line in report.tables[-1].text_rows()] == [
-        ["B", "3/0/0", "2/0/1"],
-        ["C", "0/0/2 (1 untested)", "0/0/2 (1 untested)"],
+        ["B", "3/0/0 (100%)", "2/0/1 (67%)"],
+        ["C", "0/0/2 (0%, 1 untested)", "0/0/2 (0%, 1 untested)"],
     ]
     assert "B,losses,0,1\n" in Path("out/tables/wins.csv").read_text()

@@ -77,7 +77,7 @@ def test_with_every_trial_failed_each_kind_is_still_written(staged, sets):
     )
     assert report.verdict[-2] == "No test of B against its rival (A) is possible."
     assert "B itself has failed or missing trials in 2 of its 2 cells" in report.verdict[-1]
-    assert len(list(Path("out/figures").iterdir())) == 6
+    assert len(list(Path("out/figures").glob("*.pdf"))) == 3
 
 
 def test_leaky_cells_are_ranked_apart(staged, noisy, sets):

@@ -59,7 +59,7 @@ def test_ranks_and_wins_by_steps_name_the_step_that_they_test_against(staged, se
     report = staged(outcome, **GRID, dataset=sets(6), reference=reference, tables=tables)
     ranks, wins = report.tables
     assert signs(ranks)[:2] == [[0, 0], [1, -1]]
-    assert [line.texts for line in wins.text_rows()] == [["smote", "6/0/0", "0/0/6"]]
+    assert [line.texts for line in wins.text_rows()] == [["smote", "6/0/0 (100%)", "0/0/6 (0%)"]]
     for table in report.tables:
         assert "sampler none, with the same classifier," in notes(table)
 

@@ -30,6 +30,7 @@ def test_methods_are_ranked_and_set_against_the_best(staged):
         "B ranks first by ROC AUC; no difference from it was shown for C. The best of several is "
         "flattered by being chosen"
     )
+    assert "**0.800 [0.668, 0.932]**" in Path("out/tables/leaderboard.md").read_text("utf-8")
     for ending in ("md", "tex"):
         assert "flattered" in Path(f"out/tables/leaderboard.{ending}").read_text(encoding="utf-8")
 

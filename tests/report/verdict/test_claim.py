@@ -16,10 +16,10 @@ def test_the_method_meets_its_rivals_and_the_baseline_on_leak_free_cells(staged,
         verdict={"method": "Ours", "baseline": "Plain", "rivals": "Weak"},
     )
     assert report.verdict == [
-        "Ours mostly beats its rival (Weak): it wins 3, ties 0 and loses 0 of 3 comparisons, and "
-        "has the higher mean in 3.",
-        "Ours mostly loses to the plain baseline (Plain): it wins 0, ties 0 and loses 3 of 3 "
-        "comparisons, and has the higher mean in 0.",
+        "Ours mostly beats its rival (Weak): it wins 3 and loses 0 of 3 comparisons, with no "
+        "difference shown in 0. It has the better mean in 3, and wins 100% of the splits.",
+        "Ours mostly loses to the plain baseline (Plain): it wins 0 and loses 3 of 3 comparisons, "
+        "with no difference shown in 0. It has the better mean in 0, and wins 0% of the splits.",
     ]
     page = Path("out/report.html").read_text(encoding="utf-8")
     assert page.index(report.verdict[0]) < page.index('id="tables"')

@@ -40,7 +40,7 @@ def test_tables_of_an_earlier_config_go_and_the_users_files_stay(study):
     study(dataset="haberman")
     Path("out/tables/mine.md").write_text("mine")
     study(dataset="haberman", metrics="mcc")
-    assert {path.stem for path in Path("out/tables").iterdir()} == {"mcc", "mine"}
+    assert {path.stem for path in Path("out/tables").iterdir()} == {"leaderboard", "mcc", "mine"}
 
 
 def test_a_folder_with_someone_elses_summary_is_refused(study):
@@ -131,7 +131,7 @@ def test_a_run_that_is_stopped_while_it_writes_still_knows_its_files(study, monk
         with pytest.raises(KeyboardInterrupt):
             study(dataset="haberman")
     study(dataset="haberman", metrics="mcc", seed=1)
-    assert {path.stem for path in Path("out/tables").iterdir()} == {"mcc"}
+    assert {path.stem for path in Path("out/tables").iterdir()} == {"leaderboard", "mcc"}
 
 
 @pytest.mark.parametrize("has_store", [True, False])

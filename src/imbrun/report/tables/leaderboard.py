@@ -238,6 +238,10 @@ def _test_notes(comparisons: list[Comparison]) -> list[str]:
             f"{WORSE} worse than the best by {name_of_test(comparisons)}. {UNMARKED} The test "
             "pairs the methods, so it can show a difference where their intervals overlap."
         )
+    if len(comparisons) > 1 and any(comparison.sign for comparison in comparisons):
+        notes.append(
+            "The best was chosen by these same scores, so with many methods some marks are chance."
+        )
     if any(not math.isnan(comparison.won) for comparison in comparisons):
         notes.append(f"Splits won are against the best. {EQUAL_SPLITS}")
     return notes + untested_notes(comparisons)

@@ -12,6 +12,8 @@ from imbrun.report.tables.table import Table, TableEntry
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 # An underscore inside a word has no meaning in Markdown.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
+# Nor have the brackets of an interval, which some readers would take for a formula if escaped.
+_ESCAPED_INTERVAL = re.compile(r"\\\[(-?[\d.]+, -?[\d.]+)\\\](?= |$)")
 
 
 def one_line(text: str) -> str:
@@ -34,7 +36,7 @@ def markdown(table: Table) -> str:
 
 
 def _markdown_text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+    return _ESCAPED_INTERVAL.sub(r"[\1]", _MARKUP.sub(r"\\\g<0>", one_line(text)))
 
 
 def _count(name: str) -> Callable[[TableEntry], float]:
