@@ -73,7 +73,7 @@ def test_intervals_cover_the_truth_and_equal_methods_raise_few_alarms(n_positive
     rng, n, covered, alarms = np.random.default_rng(0), 11 * n_positives, [], []
     for counts in rng.multinomial(n, shares.ravel(), 600):
         again = rng.multinomial(n, counts / n, 500).reshape(-1, 2, 4)
-        counts = counts.reshape(2, 4)  # noqa: PLW2901
+        counts = counts.reshape(2, 4)
         with np.errstate(invalid="ignore"):
             first, second = f_value(again, 1), f_value(again, 2)
         low, high = bootstrap_interval(first, counts[1].sum())

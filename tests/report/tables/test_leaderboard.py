@@ -101,3 +101,19 @@ def test_equal_scores_share_a_rank(staged):
 def test_its_columns_cannot_be_set(staged):
     with pytest.raises(InputError, match="columns are its metrics"):
         staged(by_split, tables={"name": "t", "kind": "leaderboard", "columns": "dataset"})
+
+
+def test_its_uneven_columns_are_cut_into_as_few_parts_as_fit(staged):
+    board = staged(by_split, "ABC").tables[-1]
+    assert board.parts([1, 1, 20, 20, 5], room=30) == [[0, 1, 2], [0, 1, 3, 4]]
+    assert board.parts([1, 1, 20, 20, 5], room=10) == [[0, 1, 2], [0, 1, 3], [0, 1, 4]]
+
+
+def test_each_setting_of_a_sweep_is_ranked_and_named(staged):
+    def outcome(axes, trial):
+        return SCORES["ABC"[axes["max_depth"] - 1]][trial]
+
+    classifier = {"name": "cart", "max_depth": {"sweep": [1, 2, 3]}}
+    board = staged(outcome, None, classifier=classifier).tables[-1]
+    assert board.rows[0][0] == ["1", "cart", "2"]
+    assert board.summary.startswith("cart (max_depth 2) ranks first")

@@ -124,10 +124,13 @@ class _Standings:
         return f"{opening}, and every method tested against it was shown to be worse."
 
     def _name(self, cell: CellResult) -> str:
-        return self._labels.phrase(self._compared, tuple(map(cell.axes.get, self._compared)))
+        """Such as `knn (n_neighbors 5)`, which stays one item in a list."""
+        axes = [axis for axis in self._compared if axis in cell.axes] or ["method"]
+        first, *others = (self._labels.phrase([axis], (cell.axes[axis],)) for axis in axes)
+        return f"{first} ({', '.join(others)})" if others else first
 
     def _list(self, cells: list[CellResult]) -> str:
-        return some(map(self._name, cells), "; " if len(self._compared) > 1 else ", ")
+        return some(map(self._name, cells))
 
 
 def leaderboard_table(

@@ -192,13 +192,19 @@ class Table:
         return rows
 
     def parts(self, widths: Sequence[float], room: float) -> list[list[int]]:
-        """The columns in as few parts of similar size as fit the room, each with the labels."""
+        """The columns in as few parts as fit the room, each with the labels.
+
+        The parts have similar numbers of columns, if that takes no further part.
+        """
         labels, rest = list(range(self.n_labels)), widths[self.n_labels :]
         left = room - sum(widths[: self.n_labels])
-        for n_parts in range(1, len(rest) + 1):
-            cuts = [math.ceil(len(rest) * at / n_parts) for at in range(n_parts + 1)]
-            if n_parts == len(rest) or all(sum(rest[a:b]) <= left for a, b in pairwise(cuts)):
-                return [
-                    labels + [self.n_labels + j for j in range(a, b)] for a, b in pairwise(cuts)
-                ]
-        return [labels]
+        cuts = [0]
+        for at in range(1, len(rest)):
+            if sum(rest[cuts[-1] : at + 1]) > left:
+                cuts.append(at)
+        cuts.append(len(rest))
+        n_parts = len(cuts) - 1
+        even = [math.ceil(len(rest) * at / n_parts) for at in range(n_parts + 1)]
+        if all(sum(rest[a:b]) <= left for a, b in pairwise(even)):
+            cuts = even
+        return [labels + [self.n_labels + j for j in range(a, b)] for a, b in pairwise(cuts)]
