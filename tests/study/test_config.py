@@ -152,7 +152,7 @@ def test_several_methods_and_data_sets_are_ranked_unasked(plan, more, tables, fi
         ("", ["pr", "roc"]),
         ("metrics: [mcc, brier]", ["pr", "roc", "reliability"]),
         ("predictions: false", []),
-        (f"sampler: {{name: smote, k: {{sweep: {list(range(1, 14))}}}}}", []),
+        (f"sampler: {{name: smote, k_neighbors: {{sweep: {list(range(1, 14))}}}}}", []),
     ],
 )
 def test_one_data_set_gets_a_leaderboard_and_curves_that_can_be_read(plan, more, figures):

@@ -52,9 +52,10 @@ def test_on_many_rows_intervals_and_errors_are_those_of_scipy():
     def lead(truth, first, second, axis):
         return f_value(truth, first, axis) - f_value(truth, second, axis)
 
+    # Two draws of resamples give ends that differ by about 0.002.
     options = {"paired": True, "method": "percentile", "n_resamples": 2000, "rng": 1}
     theirs = stats.bootstrap((truth, first), f_value, **options).confidence_interval
-    assert bootstrap_interval(ours(first), truth.sum()) == pytest.approx(tuple(theirs), abs=0.005)
+    assert bootstrap_interval(ours(first), truth.sum()) == pytest.approx(tuple(theirs), abs=0.007)
     theirs = stats.bootstrap((truth, first, second), lead, **options)
     estimate = bootstrap_estimate(lead(truth, first, second, 0), ours(first) - ours(second), 300)
     assert estimate.error == pytest.approx(theirs.standard_error, rel=0.08)
