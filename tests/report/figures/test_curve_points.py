@@ -27,7 +27,7 @@ def ranking(truth, scores):
 def corners(x, y):
     """A curve's points, without those inside a level or an upright run."""
     points = np.column_stack([x, y])
-    is_inside = (points[2:] == points[:-2]).any(axis=1)
+    is_inside = ((points[2:] == points[1:-1]) & (points[1:-1] == points[:-2])).any(axis=1)
     return points[~np.concatenate([[False], is_inside, [False]])]
 
 

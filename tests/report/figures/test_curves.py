@@ -33,7 +33,7 @@ def test_areas_and_operating_points_agree_with_the_summary(study, drawn, dataset
 
 
 def test_one_split_is_drawn_as_scikit_learn_has_it_above_the_share_of_positives(study, drawn):
-    protocol = {"kind": "holdout", "test_size": 0.3}
+    protocol = {"kind": "holdout", "test_size": 0.3, "repeats": 1}
     study(dataset="haberman", classifier="lda", protocol=protocol, figures=CURVES[1])
     rows = predictions(Path("out"))
     column = rows.filter(like="score_").columns[1]

@@ -30,7 +30,7 @@ def test_a_method_without_probabilities_is_left_out_and_named(study, drawn):
 
 
 def test_a_rare_class_is_not_squeezed_into_one_bin_or_corner(study, save, blobs, drawn):
-    study(dataset=save(*blobs(1960, 40), "rare.csv"), classifier="lda", figures=FIGURE)
+    study(dataset=save(*blobs(1920, 80), "rare.csv"), classifier="lda", figures=FIGURE)
     [plot] = drawn[0].axes
     assert len(plot.lines[1].get_xdata()) > 10
     assert plot.get_xscale() == plot.get_yscale() == "function"

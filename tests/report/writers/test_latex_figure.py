@@ -28,7 +28,7 @@ def test_a_figure_compiles_from_any_folder_with_a_users_text_as_text(staged):
             assert "Output written" in log
             assert not re.search(r"^!|Overfull|too large", log, re.M), log
         assert "undefined" not in log
-    assert "Figure 2" not in Path("out/figures/a_b.c_é.tex").read_text("utf-8")
+    assert r"\caption[{a\&b" in Path("out/figures/a_b.c_é.tex").read_text("utf-8")
 
 
 def test_a_caption_is_owned_like_any_other_output(staged):

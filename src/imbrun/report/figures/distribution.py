@@ -52,7 +52,8 @@ class DistributionChart(Chart):
             figure,
             self.size,
             [panel.title for panel in self.panels],
-            panel=(3, height),
+            # Where room is short, names need their height more than boxes need their length.
+            panel=(1.2 if self.size else 3, height),
             least_height=height,
             margin=widest(self.names),
         )

@@ -105,6 +105,8 @@ class LineChart(Chart):
         if not self.is_numeric and labelled != xs:
             plot.tick_params("x", labelrotation=90)
             labelled = xs
+        if margin := 0.05 * (xs[-1] - xs[0]):
+            plot.set_xlim(xs[0] - margin, xs[-1] + margin)
         plot.set_xticks(xs, [self.ticks[x] if x in labelled else "" for x in xs])
 
 

@@ -83,13 +83,13 @@ def default_bins(n_of_class: int, share: float) -> int:
 
     Ten is usual. The rows of a rare class would then all lie in the last, so it gets as many as
     make a bin half as large as the class. But to show a frequency, a bin needs 30 rows, and on
-    average three of the class.
+    average five of the class.
 
-    >>> default_bins(500, 0.5), default_bins(500, 0.05), default_bins(24, 0.05)
+    >>> default_bins(500, 0.5), default_bins(500, 0.05), default_bins(40, 0.05)
     (10, 40, 8)
     """
     wanted = max(10, round(2 / share))
-    possible = min(n_of_class // 3, round(n_of_class / share) // 30)
+    possible = min(n_of_class // 5, round(n_of_class / share) // 30)
     return max(3, min(wanted, possible, 100))
 
 
