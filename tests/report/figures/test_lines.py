@@ -52,3 +52,12 @@ def test_the_clean_point_starts_the_lines_of_each_panel_on_one_range(staged, dra
     np.testing.assert_allclose(mar.lines[0].get_xydata(), [[0, 0.9], [0.2, 0.6]])
     np.testing.assert_allclose(mnar.lines[0].get_xydata(), [[0, 0.9], [0.2, 0.5]])
     assert mar.get_ylim() == mnar.get_ylim()
+
+
+def test_levels_that_would_huddle_are_spread_by_logarithms(staged, drawn):
+    figure = {"name": "f", "x": "label_ratio", "size": [3.5, 2.5]}
+    staged(lambda *_: 0.5, label_ratio=[0.01, 0.02, 0.1, 1], figures=figure)
+    [plot] = drawn[0].axes
+    assert [tick.get_text() for tick in plot.get_xticklabels()] == ["1%", "2%", "10%", "100%"]
+    np.testing.assert_allclose(10 ** plot.lines[0].get_xdata(), [0.01, 0.02, 0.1, 1])
+    assert "logarithmic" in Path("out/figures/f.tex").read_text("utf-8")

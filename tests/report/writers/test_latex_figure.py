@@ -15,7 +15,7 @@ def test_a_figure_compiles_from_any_folder_with_a_users_text_as_text(staged):
     text = "Figure 2. a&b_5% \\input{x} ] $#~^{ 数据\n\n}"
     figures = [
         FIGURE | {"name": "a_b.c é", "title": text, "note": text, "size": [3.5, 2.5]},
-        FIGURE | {"size": [6, 12]},
+        FIGURE | {"size": [6, 12], "note": "A long note. " * 400},
     ]
     staged(lambda *_: 0.5, figures=figures)
     for folder, way in (".", "out/figures/"), ("out/figures", ""):

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+#: Two levels that are nearer than this share of the axis have no room for a label each.
+_HUDDLED = 0.08
 _HOLLOW: LineStyle = {"linestyle": ":", "linewidth": 1, "markerfacecolor": "white", "markersize": 4}
 
 
@@ -119,6 +121,9 @@ def line_chart(
     levels = list(dict.fromkeys(result.axes[along] for result in results))
     numeric = not any(isinstance(level, str) for level in levels)
     xs = {level: float(level) if numeric else at for at, level in enumerate(levels)}
+    is_logarithmic = _needs_logarithms(sorted(xs.values()))
+    if is_logarithmic:
+        xs = {level: math.log10(x) for level, x in xs.items()}
     placed = [along, *spec.lines, *panel_axes]
     if "dataset" in placed or len(names_on("dataset", results)) == 1:
         estimates, notes = cell_estimates(record, spec, results, published)
@@ -152,11 +157,25 @@ def line_chart(
                 y_range=(find("metric"), find("dataset")),
             )
         )
+    if is_logarithmic:
+        notes.append("The horizontal axis is logarithmic.")
     notes += _printed_notes(panels)
     notes += [*pooling_notes(record, results, spec.metric), *figure_notes(record, results)]
     ticks = {x: labels.label(along, level) for level, x in xs.items()}
     title = labels.title(placed, results)
     return LineChart(title, notes, axis_title(along), ticks, numeric, panels)
+
+
+def _needs_logarithms(xs: list[float]) -> bool:
+    """Whether some of these sorted levels would huddle, and logarithms would part them.
+
+    >>> _needs_logarithms([1, 2, 5, 10, 100]), _needs_logarithms([5, 10, 20, 40])
+    (True, False)
+    """
+    if len(xs) < 3 or xs[0] <= 0:
+        return False
+    linear, logarithmic = (np.diff(at).min() / np.ptp(at) for at in (xs, np.log(xs)))
+    return bool(linear < _HUDDLED and logarithmic > 2 * linear)
 
 
 def _printed_notes(panels: list[_Panel]) -> list[str]:
