@@ -54,11 +54,11 @@ def test_on_many_rows_intervals_and_errors_are_those_of_scipy():
 
     options = {"paired": True, "method": "percentile", "n_resamples": 2000, "rng": 1}
     theirs = stats.bootstrap((truth, first), f_value, **options).confidence_interval
-    assert bootstrap_interval(ours(first), truth.sum()) == pytest.approx(theirs, abs=0.005)
+    assert bootstrap_interval(ours(first), truth.sum()) == pytest.approx(tuple(theirs), abs=0.005)
     theirs = stats.bootstrap((truth, first, second), lead, **options)
     estimate = bootstrap_estimate(lead(truth, first, second, 0), ours(first) - ours(second), 300)
     assert estimate.error == pytest.approx(theirs.standard_error, rel=0.08)
-    assert estimate.interval == pytest.approx(theirs.confidence_interval, abs=0.007)
+    assert estimate.interval == pytest.approx(tuple(theirs.confidence_interval), abs=0.007)
 
 
 @pytest.mark.parametrize("n_positives", [10, 100])
@@ -73,7 +73,7 @@ def test_intervals_cover_the_truth_and_equal_methods_raise_few_alarms(n_positive
     rng, n, covered, alarms = np.random.default_rng(0), 11 * n_positives, [], []
     for counts in rng.multinomial(n, shares.ravel(), 600):
         again = rng.multinomial(n, counts / n, 500).reshape(-1, 2, 4)
-        counts = counts.reshape(2, 4)  # noqa: PLW2901
+        counts = counts.reshape(2, 4)
         with np.errstate(invalid="ignore"):
             first, second = f_value(again, 1), f_value(again, 2)
         low, high = bootstrap_interval(first, counts[1].sum())
