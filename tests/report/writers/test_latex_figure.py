@@ -15,7 +15,7 @@ def test_a_figure_compiles_from_any_folder_with_a_users_text_as_text(staged):
     text = "Figure 2. a&b_5% \\input{x} ] $#~^{ 数据\n\n}"
     figures = [
         FIGURE | {"name": "a_b.c é", "title": text, "note": text, "size": [3.5, 2.5]},
-        FIGURE | {"size": [6, 12]},
+        FIGURE | {"size": [6, 12], "note": "A long note. " * 400},
     ]
     staged(lambda *_: 0.5, figures=figures)
     for folder, way in (".", "out/figures/"), ("out/figures", ""):
@@ -28,7 +28,7 @@ def test_a_figure_compiles_from_any_folder_with_a_users_text_as_text(staged):
             assert "Output written" in log
             assert not re.search(r"^!|Overfull|too large", log, re.M), log
         assert "undefined" not in log
-    assert "Figure 2" not in Path("out/figures/a_b.c_é.tex").read_text("utf-8")
+    assert r"\caption[{a\&b" in Path("out/figures/a_b.c_é.tex").read_text("utf-8")
 
 
 def test_a_caption_is_owned_like_any_other_output(staged):
