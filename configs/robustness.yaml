@@ -37,6 +37,7 @@ labels_per_class: [all, 20, 10, 5, 2]
 imputer: median
 methods:
   CART: {classifier: cart}
+  LDA: {classifier: lda}
   SMOTE + k-NN: {sampler: smote, classifier: knn}
   Weighted SVM: {classifier: {name: svm, class_weight: balanced}}
   Balanced forest: {classifier: balanced_random_forest}

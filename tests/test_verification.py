@@ -85,3 +85,19 @@ def test_what_cannot_be_verified_is_an_error():
     assert "data.csv cannot be read" in verify()[1]
     Path("lab/out/summary.csv").write_text("a,b\n1,2")
     assert "not as imbrun wrote it" in verify()[1]
+
+
+def test_conditions_with_options_and_words_as_levels_are_run_again(study):
+    study(
+        dataset="haberman",
+        conditions="one_at_a_time",
+        missing_rate=[0, {"rate": 0.2, "mechanism": ["mar", "mnar"], "rows": "train"}],
+        imbalance=["none", 7.5],
+        labels_per_class=["all", 5],
+        label_noise=[0, 0.1],
+        metrics="mcc",
+        figures=[],
+    )
+    status, said = verify("--cells", "99", folder="out")
+    assert status == 0
+    assert "6 of 6 cells were run again. All 6 scores agree exactly." in said
