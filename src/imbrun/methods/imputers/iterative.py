@@ -83,14 +83,16 @@ class IterativeImputer(Imputer):
         missing, rng = np.isnan(X), generator(self.random_state)
         filled = np.where(missing, self.statistics_, X)
         features = sorted(feature_blocks(X), key=lambda block: missing[:, block].mean())
+        tolerance = self.tol * np.nanmax(np.abs(X))
         while len(features) > 1 and self.n_iter_ < self.max_iter:
             before = filled.copy()
             for block in features:
-                regressor = self._regress(block, filled[~missing[:, block.start]], rng)
+                known = filled.compress(~missing[:, block.start], axis=0)
+                regressor = self._regress(block, known, rng)
                 _refill(filled, missing, block, regressor)
                 self.regressions_.append((block, regressor))
             self.n_iter_ += 1
-            if np.abs(filled - before).sum(axis=1).max() < self.tol * np.nanmax(np.abs(X)):
+            if np.abs(filled - before).sum(axis=1).max() < tolerance:
                 break
 
     def _regress(self, block: slice, rows: Floats, rng: np.random.Generator) -> Any:
@@ -113,8 +115,8 @@ class IterativeImputer(Imputer):
 
 def _refill(filled: Floats, missing: Mask, block: slice, regressor: Any) -> None:
     """Put the regressor's predictions in the places of the block's missing values."""
-    rows = missing[:, block].any(axis=1)
-    if rows.any():
-        predicted = regressor.predict(np.delete(filled[rows], block, axis=1))
+    rows = np.flatnonzero(missing[:, block].any(axis=1))
+    if len(rows):
+        predicted = regressor.predict(np.delete(filled.take(rows, axis=0), block, axis=1))
         known = filled[rows, block]
         filled[rows, block] = np.where(missing[rows, block], predicted.reshape(known.shape), known)
