@@ -5,9 +5,7 @@ import pytest
 def notes(staged):
     def of(where=None, **conditions):
         tables = {"name": "t", "where": where or {}}
-        report = staged(
-            lambda *_: 0.5, tables=tables, **conditions
-        )
+        report = staged(lambda *_: 0.5, tables=tables, **conditions)
         return " ".join(report.tables[0].notes)
 
     return of
