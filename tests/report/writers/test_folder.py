@@ -44,10 +44,11 @@ def test_tables_of_an_earlier_config_go_and_the_users_files_stay(study):
 
 
 def test_a_folder_with_someone_elses_summary_is_refused(study):
-    Path("summary.csv").write_text("mine")
+    Path("out").mkdir()
+    Path("out/summary.csv").write_text("mine")
     with pytest.raises(InputError, match="imbrun did not write"):
-        study(".", dataset="haberman")
-    assert [path.read_text() for path in Path().iterdir()] == ["mine"]
+        study(dataset="haberman")
+    assert [path.read_text() for path in Path("out").iterdir()] == ["mine"]
 
 
 @pytest.mark.parametrize("name", ["tables/g_mean.tex", "figures/line.pdf", "quick/summary.csv"])
