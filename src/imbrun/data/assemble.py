@@ -11,6 +11,7 @@ from imbrun.data.columns import Column, ColumnReader
 from imbrun.data.columns.categories import tidy
 from imbrun.data.dataset import Dataset
 from imbrun.data.giveaways import without_giveaways
+from imbrun.data.layout import Layout
 from imbrun.data.limits import check_table
 from imbrun.data.notes import Note, TableError, left_out
 from imbrun.data.sheet import Sheet
@@ -29,26 +30,43 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) 
     reader = ColumnReader(sheet, spec, finds_ids=own_file)
     group, fold = (sheet.find(c) if c and c != NONE else None for c in (spec.group, spec.fold))
     asked: dict[str | None, str] = dict.fromkeys(map(sheet.find, spec.drop), "is under 'drop'")
-    asked |= {group: "gives the groups", fold: "gives the folds"}
+    time = sheet.find(spec.time) if spec.time else None
+    asked |= {group: "gives the groups", fold: "gives the folds", time: "orders the rows"}
     target, classes, notes = read_target(reader, spec.target, asked)
     if target in (group, fold):
         raise InputError(f"{target!r} is the target, so it cannot give the groups or the folds.")
+    if target == time:
+        raise InputError(f"{target!r} is the target, so it cannot give the time.")
     notes += [Note("note", text) for text in sheet.notes]
     X, columns = _read_features(reader, _candidates(sheet, spec, target, asked, notes), notes)
-    groups = _parts(reader, group)[1] if group else None
+    group_names, groups = read_parts(reader, group) if group else ([], None)
+    time_column, times = _times(reader, time, notes) if time else (None, None)
     folds = _folds(reader, fold, notes) if fold else sheet.folds
     if groups is not None and folds is not None and _splits_a_group(groups, folds):
         raise InputError(f"The fixed folds split a group of {group!r}. Use one of the two.")
 
     dataset = Dataset(
-        name, X, classes.codes, tuple(classes.names), columns, groups, folds, places=sheet.places
+        name,
+        X,
+        classes.codes,
+        tuple(classes.names),
+        columns,
+        groups,
+        folds,
+        places=sheet.places,
+        times=times,
+        layout=Layout.of(sheet, spec, target),
+        group_column=Column(group, "category", tuple(group_names)) if group else None,
+        time_column=time_column,
     )
+    if times is not None and np.isnan(times).any():
+        dataset = dataset.take(np.flatnonzero(~np.isnan(times)))
     unlabelled = np.flatnonzero(dataset.y == UNLABELLED)
-    if len(void := unlabelled[np.isnan(X[unlabelled]).all(axis=1)]):
-        dataset = dataset.take(np.delete(np.arange(len(X)), void))
+    if len(void := unlabelled[np.isnan(dataset.X[unlabelled]).all(axis=1)]):
+        dataset = dataset.take(np.delete(np.arange(len(dataset.y)), void))
     if n_unlabelled := len(unlabelled) - len(void):
         notes.append(Note("note", f"rows without a class, which only train: {n_unlabelled:,}"))
-    dataset = replace(dataset, target=target, notes=tuple(notes))
+    dataset = replace(dataset, notes=tuple(notes))
     dataset = without_giveaways(dataset, sheet, spec) if own_file else dataset
     if not dataset.columns:
         reasons = "".join(f" {note}." for note in dataset.notes)
@@ -128,7 +146,7 @@ def _remarks(column: Column, values: Floats) -> list[Note]:
     return []
 
 
-def _parts(reader: ColumnReader, column: str) -> tuple[list[str], Ints]:
+def read_parts(reader: ColumnReader, column: str) -> tuple[list[str], Ints]:
     """The groups or the folds, and that of each row."""
     parts = reader.categories(column, exact=True)
     if (parts.codes < 0).any():
@@ -137,9 +155,23 @@ def _parts(reader: ColumnReader, column: str) -> tuple[list[str], Ints]:
     return parts.names, parts.codes
 
 
+def _times(reader: ColumnReader, name: str, notes: list[Note]) -> tuple[Column, Floats]:
+    """The column that orders the rows, and each row's time."""
+    column, times, remarks = reader.read(name)
+    if times is None or column.kind == "category" or np.isnan(times).all():
+        raise InputError(
+            f"{reader.sheet.where(name, 0)} is read as neither a date nor a number, so the column "
+            "cannot give the time. Write dates as 2024-12-31, or list it under 'numeric'."
+        )
+    notes += remarks
+    if n_untimed := np.isnan(times).sum():
+        notes.append(Note("left out", f"rows without a time in {name!r}: {n_untimed:,}"))
+    return column, times
+
+
 def _folds(reader: ColumnReader, column: str, notes: list[Note]) -> Ints:
     """The fold that tests each row. It is -1 if the file marks the row as one to train on."""
-    spellings, codes = _parts(reader, column)
+    spellings, codes = read_parts(reader, column)
     values = [tidy(spelling).casefold() for spelling in spellings]
     tested = [v for v in dict.fromkeys(values) if v != "-1" and not _TRAIN.search(v)]
     tested = list(filter(_TEST.search, tested)) or tested  # Rows for validation then train.

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from imbrun.arrays import UNLABELLED
+from imbrun.data.coding import NOT_USED, ClassCoding
 from imbrun.data.columns.categories import tidy
 from imbrun.data.columns.cells import parse_number
 from imbrun.data.dataset import Dataset
@@ -28,7 +29,9 @@ def find_class(label: str, classes: Sequence[str]) -> int:
 def chosen_classes(dataset: Dataset, spec: DataSpec) -> Dataset:
     """The data set as `class_sizes` and `positive` make it."""
     cut = _cut(dataset, spec.class_sizes) if spec.class_sizes else dataset
-    return _choose_positive(cut, spec.positive)
+    chosen, code_of = _choose_positive(cut, spec.positive)
+    codes = tuple(code_of.get(name, NOT_USED) for name in dataset.classes)
+    return replace(chosen, coding=ClassCoding(dataset.classes, codes))
 
 
 def _cut(dataset: Dataset, sizes: dict[str, int]) -> Dataset:
@@ -48,21 +51,23 @@ def _cut(dataset: Dataset, sizes: dict[str, int]) -> Dataset:
     return replace(cut, y=y, classes=tuple(dataset.classes[label] for label in labels))
 
 
-def _choose_positive(dataset: Dataset, positive: list[str]) -> Dataset:
-    """Set `positive` against the rest. Of two classes, the rarer is positive by default."""
+def _choose_positive(dataset: Dataset, positive: list[str]) -> tuple[Dataset, dict[str, int]]:
+    """Set `positive` against the rest, and give each class's new code.
+
+    Of two classes, the rarer is positive by default.
+    """
     classes, counts = dataset.classes, dataset.class_counts
     if len(classes) < 2:
         found = f"only the class {classes[0]!r}" if classes else "no class"
         raise TableError(f"The target column {dataset.target!r} has {found}. Check 'target'.")
     if not positive and len(classes) > 2:
-        return dataset
+        return dataset, {name: at for at, name in enumerate(classes)}
     chosen = sorted({find_class(label, classes) for label in positive})
     chosen = chosen or [int(counts[1] <= counts[0])]
     others = [name for at, name in enumerate(classes) if at not in chosen]
     if not others:
         raise InputError("'positive' lists every class, which leaves no negative one.")
-    return replace(
-        dataset,
-        y=np.array([*(at in chosen for at in range(len(classes))), UNLABELLED])[dataset.y],
-        classes=(others[0] if len(others) == 1 else REST, "+".join(classes[at] for at in chosen)),
-    )
+    code_of = {name: int(at in chosen) for at, name in enumerate(classes)}
+    y = np.array([*code_of.values(), UNLABELLED])[dataset.y]
+    names = others[0] if len(others) == 1 else REST, "+".join(classes[at] for at in chosen)
+    return replace(dataset, y=y, classes=names), code_of

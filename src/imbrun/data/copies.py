@@ -17,7 +17,7 @@ _EXCESS = 5
 
 def with_copies(dataset: Dataset, *, by_row: bool) -> Dataset:
     """The data set with its copies marked or, if it is to be split by row, with a caveat."""
-    copies = _find_copies(dataset.X, dataset.y, dataset.categorical)
+    copies = find_copies(dataset.X, dataset.y, dataset.categorical)
     if copies is None:
         return dataset
     sizes = np.bincount(copies)
@@ -43,7 +43,7 @@ def first_twins(X: Floats) -> Ints:
     return first
 
 
-def _find_copies(X: Floats, y: Ints, categorical: Mask) -> Ints | None:
+def find_copies(X: Floats, y: Ints, categorical: Mask) -> Ints | None:
     """A number for each row, which its copies share; None if chance explains all equal rows."""
     first = first_twins(X)
     if (is_first := first == np.arange(len(X))).all():

@@ -7,10 +7,11 @@ from hashlib import sha256
 import numpy as np
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
-from imbrun.data.columns import Column, ColumnReader
+from imbrun.data.coding import ClassCoding
+from imbrun.data.columns import Column
+from imbrun.data.layout import Layout
 from imbrun.data.notes import Note
 from imbrun.data.sheet import Sheet
-from imbrun.data.spec import DataSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +32,26 @@ class Dataset:
     copies: Ints | None = None
     #: What `row_numbers` gives, unless that is 0, 1, 2, ...
     places: Ints | None = None
-    target: str = "class"
+    #: When each row was observed, if a column says so: a number, or the days since 1970.
+    times: Floats | None = None
+    #: The name of the file whose rows come last and are the fold 0, if the config gives one.
+    test_file: str = ""
+    #: What it takes, beside `columns`, to read a further file of the same table.
+    layout: Layout = Layout()  # noqa: RUF009
+    coding: ClassCoding = ClassCoding()  # noqa: RUF009
+    group_column: Column | None = None
+    time_column: Column | None = None
     source: str = ""
     citation: str = ""
     #: What a user should know about how the file was read.
     notes: tuple[Note, ...] = ()
     #: What a reader must know about its scores. Tables mark the data set and print these.
     caveats: tuple[str, ...] = ()
+
+    @property
+    def target(self) -> str:
+        """The name of the column of the classes."""
+        return self.layout.target
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -82,14 +96,17 @@ class Dataset:
         """A hash of all that can affect a score. No name is part of it."""
         digest = sha256(repr(self.X.shape).encode())
         parts = [self.X, self.y, self.categorical, self.groups, self.folds]
-        for part in parts if self.copies is None else [*parts, self.copies]:
+        if self.times is not None:
+            parts += [self.copies, self.times]
+        elif self.copies is not None:
+            parts.append(self.copies)
+        for part in parts:
             digest.update(b"-" if part is None else np.ascontiguousarray(part, "<f8").data)
         return digest.hexdigest()
 
     def read_rows(self, sheet: Sheet) -> Floats:
         """Further rows, coded as `X` is. Their table may have more columns, in any order."""
-        reader = ColumnReader(sheet, DataSpec(name=self.name))
-        return np.column_stack([reader.read_as(column) for column in self.columns])
+        return self.layout.read(sheet, self.columns)
 
     def take(self, rows: Ints) -> "Dataset":
         """The data set with only these rows."""
@@ -101,17 +118,27 @@ class Dataset:
             folds=None if self.folds is None else self.folds[rows],
             copies=None if self.copies is None else self.copies[rows],
             places=self.row_numbers[rows],
+            times=None if self.times is None else self.times[rows],
         )
+
+    @property
+    def n_own_rows(self) -> int:
+        """The number of rows before those of a test file."""
+        if self.test_file and self.folds is not None:
+            return int(np.count_nonzero(self.folds < 0))
+        return len(self.y)
 
     def thinned(self, n_rows: int, least: int) -> "Dataset":
         """About `n_rows` evenly spread rows, in the class ratio, but `least` of a small class."""
-        if len(self.y) <= n_rows:
+        files = np.split(np.arange(len(self.y)), [self.n_own_rows])  # Each is cut on its own.
+        if max(map(len, files)) <= n_rows:
             return self
         kept = []
-        for label in np.unique(self.y):
-            rows = np.flatnonzero(self.y == label)
-            n = min(len(rows), max(least, len(rows) * n_rows // len(self.y)))
-            kept.append(rows[np.arange(n) * len(rows) // n])
+        for file in files:
+            for label in np.unique(self.y[file]):
+                rows = file[self.y[file] == label]
+                n = min(len(rows), max(least, len(rows) * n_rows // len(file)))
+                kept.append(rows[np.arange(n) * len(rows) // n])
         thin = self.take(np.sort(np.concatenate(kept)))
         note = Note("note", f"cut from {len(self.y):,} rows for a quick run")
         return replace(thin, notes=(*self.notes, note))

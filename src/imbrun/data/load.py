@@ -14,6 +14,7 @@ from imbrun.data.copies import with_copies
 from imbrun.data.dataset import Dataset
 from imbrun.data.downloads import ServerError, UnavailableError
 from imbrun.data.from_openml import openml_sheet
+from imbrun.data.held_out import with_test_file
 from imbrun.data.readers import read_sheet
 from imbrun.data.readers.keel import find_pairs, hints, read_folds
 from imbrun.data.readers.profiles import LABELS, read_proteins
@@ -21,7 +22,7 @@ from imbrun.data.sources import GROUP, address, entry_sheet, own_copy
 from imbrun.data.spec import NONE, DataSpec
 from imbrun.errors import InputError, unreadable
 
-_AFTER_ASSEMBLY = {"positive", "class_sizes", "label", "note", "repeats"}
+_AFTER_ASSEMBLY = {"positive", "class_sizes", "label", "note", "repeats", "test"}
 _BY_ROW = ("split by row, so rows of one subject are on both sides",)
 
 
@@ -50,6 +51,8 @@ def load(spec: DataSpec, folder: Path = Path()) -> Dataset:
             spec = spec.model_copy(update={"positive": catalogue()[dataset.name].positive})
     pa.default_memory_pool().release_unused()  # Else Arrow keeps the room that the text took.
     dataset = with_copies(chosen_classes(dataset, spec), by_row=spec.group == NONE)
+    if spec.test:
+        dataset = with_test_file(dataset, folder / at_home(spec.test), spec)
     caveats = (*dataset.caveats, *([spec.note] if spec.note else []))
     return replace(dataset, name=spec.label or dataset.name, caveats=caveats)
 
@@ -94,6 +97,8 @@ def _from_file(spec: DataSpec, path: Path) -> Dataset:
 
 def _from_profiles(spec: DataSpec, folder: Path) -> Dataset:
     given = spec.model_dump(exclude_defaults=True, exclude={"name", "path", *_AFTER_ASSEMBLY})
+    if spec.test:
+        raise InputError(f"{folder} holds protein profiles, which take no 'test' file.")
     if given not in ({}, {"group": "none"}):
         raise InputError(
             f"{folder} holds protein profiles, which have no column for {next(iter(given))!r}."

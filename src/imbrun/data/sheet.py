@@ -36,6 +36,10 @@ class Sheet:
     unit: str = "line"
     has_header: bool = True
     separator: str = ""
+    #: The columns of a text file, a workbook or a data frame, with those that hold nothing.
+    width: int = 0
+    #: Whether a sparse file numbers its features from 0 or from 1.
+    first_index: int | None = None
     declared: dict[str, Declared] = field(default_factory=dict)
     #: The declared dates that come with a format, in the codes of `strptime`.
     date_formats: dict[str, str] = field(default_factory=dict)

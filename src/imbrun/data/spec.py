@@ -40,6 +40,7 @@ class DataSpec(Section):
     label: Text | None = None
     note: Text | None = None
     path: str | None = None
+    test: str | None = None
     openml: PositiveInt | None = None
     target: Text | None = None
     positive: Several[Text] = []
@@ -51,6 +52,7 @@ class DataSpec(Section):
     class_sizes: dict[Text, PositiveInt] = {}
     fold: Text | None = None
     group: Text | None = None
+    time: Text | None = None
     repeats: PositiveInt | None = None
     header: bool | None = None
     decimal: Literal[".", ","] | None = None
@@ -69,4 +71,11 @@ class DataSpec(Section):
             raise ValueError("give either 'path' or 'openml', not both")
         if not (self.name or self.path or self.openml):
             raise ValueError("a data set needs a catalogue 'name', a 'path' or an 'openml' id")
+        return self
+
+    @model_validator(mode="after")
+    def _has_one_split(self) -> Self:
+        if self.fold not in (None, NONE) and (self.test or self.time):
+            other = "test" if self.test else "time"
+            raise ValueError(f"'fold' and {other!r} both say which rows are tested. Remove one")
         return self

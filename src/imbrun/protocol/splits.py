@@ -1,16 +1,17 @@
-"""The kinds of split, one class each. All keep groups and copies together, and are stratified."""
+"""The kinds of split, one class each. All keep groups and copies together; random ones stratify."""
 
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, model_validator
 
-from imbrun.arrays import Ints
+from imbrun.arrays import Floats, Ints, Mask
 from imbrun.errors import InputError, suggest
 from imbrun.protocol.dealing import deal_groups
 from imbrun.protocol.seeds import Seeds
 from imbrun.protocol.shares import rounded, share
+from imbrun.protocol.spans import span_starts
 
 #: The fold of a row that is never tested.
 ALWAYS_TRAINS = -1
@@ -27,6 +28,7 @@ class RowInfo(NamedTuple):
     copies: Ints | None = None
     #: The folds that come with the data.
     folds: Ints | None = None
+    times: Floats | None = None
 
     @classmethod
     def of(cls, dataset: Any) -> Self:
@@ -53,6 +55,8 @@ class Split(BaseModel):
     is_random: ClassVar[bool] = True
     #: Whether a repeat has test sets to pool, where one of them lacks a class.
     pools_folds: ClassVar[bool] = True
+    #: Whether it has a place for the rows that the leaky protocol makes before the split.
+    may_leak: ClassVar[bool] = True
 
     @property
     def n_folds(self) -> int:
@@ -81,6 +85,11 @@ class Split(BaseModel):
         if info.folds is not None:
             raise InputError(
                 f"{name} brings its own folds. Use the kind kfold, or give it fold: none."
+            )
+        if info.times is not None:
+            raise InputError(
+                f"{name} has a 'time', but the kind {self.kind} would train on later rows than it "
+                "tests. Use protocol: {kind: time}, or list the column under 'drop' instead."
             )
         known, what = info.y >= 0, "labelled rows"
         n_units = int(known.sum())
@@ -222,8 +231,131 @@ class FixedFolds(Split):
         return np.asarray(info.folds)
 
 
-#: The kinds that a config can name. The first that has all its keys is the default.
-SPLITS: dict[str, type[Split]] = {"kfold": KFold, "holdout": HoldOut}
+class _Unseen(Split):
+    """A split whose test rows have no say in which rows train, nor in their order."""
+
+    is_random = may_leak = False
+
+    def sides(self, info: RowInfo, fold: int) -> tuple[Mask, Mask]:
+        """Which rows train in a fold, and which are tested."""
+        raise NotImplementedError
+
+    def rows(self, info: RowInfo, seeds: Seeds) -> tuple[Ints, Ints]:
+        train, test = map(np.flatnonzero, self.sides(info, seeds.fold))
+        return in_training_order(train, seeds), seeds.generator("test order").permutation(test)
+
+
+class HeldOutFile(_Unseen):
+    """A data set's test file, which takes the place of any kind of split."""
+
+    kind: str = "file"
+    #: The share of the rows that are in the training file.
+    untested: float
+
+    pools_folds = False
+
+    @property
+    def test_share(self) -> float:
+        return 1 - self.untested
+
+    def describe(self, repeats: int) -> str:
+        return "one test file" if repeats == 1 else f"{repeats} fits scored on one test file"
+
+    def sides(self, info: RowInfo, fold: int) -> tuple[Mask, Mask]:
+        trains = np.asarray(info.folds) == ALWAYS_TRAINS
+        return trains, ~trains
+
+
+class ByTime(_Unseen):
+    """Spans of time. Each but the first is tested, on a fit to all earlier rows."""
+
+    kind: str = "time"
+    folds: PositiveInt = 5
+    #: The share of the latest rows that the folds test together. By default all spans are equal.
+    test_size: Annotated[float, share(zero=False, one=False)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_fold_for_a_test_size(cls, keys: Any) -> Any:
+        return {"folds": 1} | keys if isinstance(keys, dict) and keys.get("test_size") else keys
+
+    @property
+    def n_folds(self) -> int:
+        return self.folds
+
+    def describe(self, repeats: int) -> str:
+        return _repeated(
+            repeats, f"{self.folds} folds by time" if self.folds > 1 else "one split by time"
+        )
+
+    def for_dataset(self, info: RowInfo, name: str) -> Split:
+        if info.times is None:
+            raise InputError(
+                f"{name} has no 'time', which the kind time needs. Name the column that orders its "
+                "rows, as in {path: visits.csv, time: admitted}."
+            )
+        if info.folds is not None:
+            raise InputError(f"{name} brings its own folds. Give it fold: none.")
+        times = info.times[info.y >= 0]
+        if (n_times := len(np.unique(times))) <= self.folds:
+            remedy = f"Give folds: {n_times - 1}, or a finer" if n_times > 1 else "Give another"
+            raise InputError(
+                f"{name} needs {self.folds + 1} different times among its labelled rows, one for "
+                f"each span, and has {n_times}. {remedy} column as 'time'."
+            )
+        tested = self.test_size or self.folds / (self.folds + 1)
+        spans = TimeSpans(folds=self.folds, starts=span_starts(times, self.folds, tested))
+        sizes = np.array([np.sum(spans.sides(info, fold), axis=1) for fold in range(self.folds)])
+        if not sizes.all():
+            raise InputError(
+                f"{name}: each row of span {sizes[:, 1].argmin() + 2} shares its group with an "
+                "earlier row or is a copy of one, so none can be tested. To score such rows too, "
+                "give group: none, and list the column of the groups under 'drop'."
+            )
+        return spans.model_copy(update={"test_to_train": float(np.mean(sizes[:, 1] / sizes[:, 0]))})
+
+    def quick(self) -> Self:
+        return self.model_copy(update={"folds": min(self.folds, QUICK_SPLITS)})
+
+
+class TimeSpans(ByTime):
+    """The spans of one data set."""
+
+    #: The first time of each span that is tested.
+    starts: list[float]
+    #: The test rows for each training row, as a mean over the folds.
+    test_to_train: float = 1.0
+    #: The first and the last time that is tested, in words.
+    period: str = ""
+
+    @property
+    def test_share(self) -> float:
+        return self.test_to_train / (1 + self.test_to_train)
+
+    def describe(self, repeats: int) -> str:
+        return f"{super().describe(repeats)} (testing {self.period})"
+
+    def span_of(self, info: RowInfo) -> Ints:
+        """Each row's span, from 0."""
+        return np.searchsorted(self.starts, np.asarray(info.times), side="right")
+
+    def sides(self, info: RowInfo, fold: int) -> tuple[Mask, Mask]:
+        """A row is not tested if its group or a copy of it trains."""
+        span = self.span_of(info)
+        trains, tested = span <= fold, (span == fold + 1) & (info.y >= 0)
+        for units in (info.groups, info.copies):
+            if units is not None:
+                tested &= ~np.isin(units, units[trains])
+        return trains, tested
+
+
+def in_training_order(rows: Ints, seeds: Seeds) -> Ints:
+    """The rows shuffled, so that a row's place says nothing of its class."""
+    return seeds.generator("order").permutation(rows)
+
+
+#: The kinds that a config can name.
+SPLITS: dict[str, type[Split]] = {"kfold": KFold, "holdout": HoldOut, "time": ByTime}
 
 
 def read_split(given: Any) -> Split:
@@ -234,7 +366,9 @@ def read_split(given: Any) -> Split:
     keys = {key: value for key, value in keys.items() if value is not None}
     known = {key for kind in SPLITS.values() for key in kind.model_fields}
     fitting = [name for name, kind in SPLITS.items() if known & set(keys) <= set(kind.model_fields)]
-    name = keys.get("kind", next(iter(fitting or SPLITS)))
+    name = keys.get(
+        "kind", "holdout" if "holdout" in fitting and "kfold" not in fitting else "kfold"
+    )
     if not isinstance(name, str) or name not in SPLITS:
         raise ValueError(f"there is no kind {name!r}. {suggest(name, SPLITS)}")
     if name not in fitting:

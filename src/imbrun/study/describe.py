@@ -11,11 +11,13 @@ from imbrun.data.dataset import Dataset
 from imbrun.methods.abilities import abilities
 from imbrun.methods.registry import NONE, ROLES, Role
 from imbrun.protocol.conditions import SHARES
+from imbrun.protocol.splits import FixedFolds, TimeSpans
 from imbrun.study.grid import NamedMethod
 from imbrun.study.method import THRESHOLD, Method
 from imbrun.study.plan import Plan
 from imbrun.study.reading import reading
 from imbrun.study.record import CellRecord, DataRecord, Record
+from imbrun.study.splitting import split_lines
 from imbrun.study.views.resolve import resolve_claim
 from imbrun.study.views.step_names import Steps, pipeline
 
@@ -114,6 +116,8 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
     if isinstance(dataset, str):
         return DataRecord(name=name, unavailable=dataset, repeats=plan.repeats[name])
     values_hash, labels_hash = _hashes(dataset)
+    split = plan.splits[name]
+    lines = reading(dataset) + split_lines(dataset, split)
     return DataRecord(
         name=name,
         sha256=dataset.content_digest,
@@ -128,10 +132,12 @@ def _data_record(plan: Plan, name: str, dataset: Dataset | str) -> DataRecord:
         target=dataset.target,
         classes=list(zip(dataset.classes, dataset.class_counts, strict=True)),
         groups=None if dataset.groups is None else len(np.unique(dataset.groups)),
-        folds=plan.splits[name].n_folds,
+        folds=split.n_folds,
         repeats=plan.repeats[name],
-        fixed_folds=dataset.folds is not None,
+        fixed_folds=isinstance(split, FixedFolds),
         untested=0.0 if dataset.folds is None else float(np.mean(dataset.folds < 0)),
-        notes=[f"{topic}: {text}" for topic, text in reading(dataset)],
+        test_file=dataset.test_file,
+        spans=split if isinstance(split, TimeSpans) else None,
+        notes=[f"{topic}: {text}" for topic, text in lines],
         caveats=list(dataset.caveats),
     )

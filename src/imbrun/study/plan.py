@@ -12,7 +12,7 @@ from imbrun.data.downloads import UnavailableError
 from imbrun.data.load import expand, load
 from imbrun.errors import InputError
 from imbrun.protocol.conditions import Levels
-from imbrun.protocol.splits import RowInfo, Split
+from imbrun.protocol.splits import ByTime, Split
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config, read_config
 from imbrun.study.document import Document, Source
@@ -21,6 +21,7 @@ from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import LEAK, Printed, Value, axes_of
+from imbrun.study.splitting import with_split
 from imbrun.study.views.figures import FigureSpec
 from imbrun.study.views.resolve import resolve_views, shown_by
 from imbrun.study.views.selection import Axes
@@ -70,6 +71,8 @@ def make_plan(
     """Check a config, load its data and expand its grid, or raise `InputError`."""
     document = source if isinstance(source, Document) else Document.read(source)
     config = read_config(document)
+    if "protocol" not in config.model_fields_set and any(spec.time for spec in config.dataset):
+        config = config.model_copy(update={"protocol": ByTime()})
     variants = expand_methods(document, config)
     leaks = list(dict.fromkeys(config.protocol.preprocess_before_split))
     if any(leaks) and any(variant.method.tuning for variant in variants):
@@ -110,7 +113,7 @@ def make_plan(
     with document.at("published"):
         path = config.published and document.folder / config.published
         published = read_published(path, all_axes) if path else []
-    names_files = any(spec.path for spec in config.dataset) or any(
+    names_files = any(spec.path or spec.test for spec in config.dataset) or any(
         variant.method.has_plugin for variant in variants
     )
     views = tables, figures, published
@@ -146,7 +149,7 @@ def _load_datasets(
                     found = load(spec, document.folder)
                     found = found.thinned(QUICK_ROWS, QUICK_CLASS_ROWS) if quick else found
                     name = found.name
-                    split = protocol.for_dataset(RowInfo.of(found), name)
+                    found, split = with_split(found, protocol)
                 except UnavailableError as error:
                     if not skip_unavailable:
                         raise

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from imbrun.methods.registry import ROLES
 from imbrun.protocol.conditions import CONDITIONS
-from imbrun.protocol.splits import FixedFolds, Split, read_split
+from imbrun.protocol.splits import FixedFolds, HeldOutFile, Split, TimeSpans, read_split
 from imbrun.study.values import MetricSpec
 from imbrun.study.views.figures import AnyFigure
 from imbrun.study.views.specs import WITHIN, ClaimSpec
@@ -85,6 +85,9 @@ class DataRecord(BaseModel):
     fixed_folds: bool = False
     #: The share of the rows that are in no fixed fold, and so always train.
     untested: float = 0.0
+    #: The name of its test file, or its spans of time, if it has either.
+    test_file: str = ""
+    spans: TimeSpans | None = None
     #: How it was read. Each line opens with its topic and a colon.
     notes: list[str] = []
     caveats: list[str] = []
@@ -144,6 +147,10 @@ class Record(Manifest):
 
     def split(self, data: DataRecord) -> Split:
         """How a data set was split."""
+        if data.test_file:
+            return HeldOutFile(untested=data.untested)
+        if data.spans:
+            return data.spans
         if data.fixed_folds:
             return FixedFolds(folds=data.folds, untested=data.untested)
         split = read_split(self.config["protocol"])

@@ -160,7 +160,7 @@ def _describe(found: _Attempt) -> tuple[str, list[ReadingLine]]:
 def _dataset(found: _Attempt, path: str) -> list[str]:
     lines, dataset = [f"path: {_text(path)}  # relative to this file"], found.dataset
     if dataset is None or dataset.groups is None:  # Only proteins come with groups, and no columns.
-        lines += _target(found) + _switches(found)
+        lines += _target(found) + _split_switches(dataset) + _switches(found)
     return ["dataset:", *(f"  {line}" for line in lines)]
 
 
@@ -179,6 +179,24 @@ def _target(found: _Attempt) -> list[str]:
     if len(dataset.classes) == 2:
         return [*lines, f"positive: {rarest}  # the class that the scores are about"]
     return [*lines, f"# positive: {rarest}  # one class against the rest"]
+
+
+def _split_switches(dataset: Dataset | None) -> list[str]:
+    """The other ways to split this table, as comments."""
+    if dataset is None or dataset.folds is not None:
+        return []
+    lines = [
+        f"# time: {_text(name)}  # to test on later rows than train, with the protocol below"
+        for name in _dates(dataset)
+    ]
+    return [
+        *lines,
+        "# test: test.csv  # a second file to score on, in place of the protocol's folds",
+    ]
+
+
+def _dates(dataset: Dataset) -> list[str]:
+    return [column.name for column in dataset.columns if column.kind == "date"]
 
 
 def _switches(found: _Attempt) -> list[str]:
@@ -222,7 +240,14 @@ def _protocol(dataset: Dataset | None) -> list[str]:
     folds = max(2, min(_FOLDS, smallest))
     repeats = _REPEATS if len(dataset.y) <= _FEW_ROWS else 1
     why = "  # the smallest class allows no more" if folds < _FOLDS else ""
-    return [f"protocol: {{kind: kfold, folds: {folds}, repeats: {repeats}}}{why}"]
+    lines = [f"protocol: {{kind: kfold, folds: {folds}, repeats: {repeats}}}{why}"]
+    if _dates(dataset):
+        lines += [
+            "# Random folds flatter a method that is to predict later rows. For that, switch on a",
+            "# 'time' above, and put this in place of the protocol:",
+            f"# protocol: {{kind: time, folds: {folds}}}",
+        ]
+    return lines
 
 
 def _methods(dataset: Dataset | None) -> list[str]:

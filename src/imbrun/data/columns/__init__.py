@@ -26,6 +26,8 @@ from imbrun.data.columns.numbers import (
     is_text,
     may_mark_thousands,
     number_readings,
+    unit_of,
+    without_unit,
 )
 from imbrun.data.notes import Note, TableError, left_out
 from imbrun.data.sheet import Cells, Sheet, as_text, distinct, texts
@@ -45,6 +47,7 @@ class Column:
     convention: str = ""
     #: The cells that stand for a missing value, in lower case.
     missing: frozenset[str] = frozenset()
+    unit: str = ""
 
     @property
     def width(self) -> int:
@@ -95,14 +98,14 @@ class ColumnReader:
         declared = self.sheet.declared.get(name)
         cells = self._cells(column)
         if isinstance(cells, np.ndarray) or name in self._numeric:
-            return self._settled(column, number_readings(cells))
+            return self._settled(replace(column, unit=unit_of(cells)), number_readings(cells))
         if declared != "date":
             readings = number_readings(cells)
             values = next(iter(readings.values()))
             if declared == "number" or not is_text(cells, values):
                 # Digits that are declared as text are codes, but many different amounts are not.
                 if declared != "text" or are_amounts(cells, values):
-                    return self._settled(column, readings)
+                    return self._settled(replace(column, unit=unit_of(cells)), readings)
                 found = self._as_categories(name)
                 note = Note(
                     "guess",
@@ -122,18 +125,15 @@ class ColumnReader:
 
     def read_as(self, column: Column) -> Floats:
         """Further rows of a known column. A new category has the code after the last."""
-        if (name := self.sheet.named(column.name)) is None:
-            raise TableError(f"{self.sheet.origin} lacks the column {column.name!r}.")
-        cells = self._cells(column := replace(column, name=name))
+        column = replace(column, name=self.sheet.find(column.name))
+        cells = self._cells(column)
         if column.kind == "category":
-            found, places = distinct(cells)
-            codes = look_up(found, column.categories, ignores_case=column.ignores_case)
-            is_absent = [cell.casefold() in column.missing for cell in found]
-            return np.where(is_absent, np.nan, codes)[places]
+            return _known_categories(cells, column)
         if column.kind == "date":
-            readings = date_readings(texts(as_text(cells)), self.sheet.date_formats.get(name, ""))
+            written = texts(as_text(cells)) if isinstance(cells, np.ndarray) else cells
+            readings = date_readings(written, self.sheet.date_formats.get(column.name, ""))
         else:
-            readings = number_readings(cells)
+            readings = number_readings(without_unit(cells, column.unit))
         return np.asarray(self._settled(column, readings).values)
 
     def _cells(self, column: Column) -> Cells:
@@ -214,6 +214,21 @@ class ColumnReader:
                 "drop",
                 (column.name,),
             )
+
+
+def _known_categories(cells: Cells, column: Column) -> Floats:
+    """The codes of further cells. A word such as NA is missing, unless it is a known category."""
+    found, places = distinct(cells)
+    codes = look_up(
+        found,
+        column.categories,
+        ignores_case=column.ignores_case,
+        are_numbers=isinstance(cells, np.ndarray),
+    )
+    is_new = np.equal(codes, len(column.categories))
+    is_blank = [cell.casefold() in BLANKS or cell.casefold() in MISSING_WORDS for cell in found]
+    is_listed = [cell.casefold() in column.missing for cell in found]
+    return np.where(is_new & is_blank | is_listed, np.nan, codes)[places]
 
 
 def _usual_convention(sheet: Sheet, kind: str) -> str | None:

@@ -12,6 +12,7 @@ from imbrun.data.columns.cells import NARROW, is_number, parse_number
 from imbrun.data.notes import Note
 
 _SHORT_WORDS = {"no", "ja", "si", "sí", "да"}
+_TRUTH_VALUES = {"true", "false"}
 
 
 class Categories(NamedTuple):
@@ -55,12 +56,21 @@ def categorise(
     )
 
 
-def look_up(cells: list[str], names: Sequence[str], *, ignores_case: bool) -> list[int]:
-    """The place of each cell among known categories, or their number if it is none of them."""
+def look_up(
+    cells: list[str], names: Sequence[str], *, ignores_case: bool, are_numbers: bool = False
+) -> list[int]:
+    """The place of each cell among known categories, or their number if it is none of them.
 
-    def key(cell: str) -> str:
+    Cells that `are_numbers` have lost their spelling, so 7 is also the category 007.
+    """
+
+    def key(cell: str) -> str | float:
+        number = parse_number(cell, ".") if are_numbers else None
+        if number is not None:
+            return number
         text = tidy(cell).removesuffix(".")
-        return _without_case(text) if ignores_case else text
+        # Each format has its own way to write a truth value.
+        return _without_case(text) if ignores_case or text.casefold() in _TRUTH_VALUES else text
 
     same = {name: at for at, name in enumerate(names)}
     alike = {key(name): at for at, name in enumerate(names)}

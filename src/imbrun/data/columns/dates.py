@@ -59,6 +59,16 @@ def date_readings(column: Texts, java_format: str = "") -> dict[str, Floats]:
     return with_fewest_strays(readings)
 
 
+def date_text(days: float) -> str:
+    """A moment as a date, with its time of day if it has one.
+
+    >>> date_text(19808), date_text(19808.5)
+    ('2024-03-26', '2024-03-26 12:00:00')
+    """
+    moment = np.datetime64(round(days * 86_400), "s")
+    return str(moment).replace("T", " ").removesuffix(" 00:00:00")
+
+
 def _readings(cells: list[str]) -> dict[str, Floats]:
     parts = pc.extract_regex(texts(cells), _MOMENT)
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbrun.arrays import Floats
-from imbrun.data.columns.cells import ALL_MISSING, is_missing, parse_number
+from imbrun.data.columns.cells import ALL_MISSING, is_missing, is_number, parse_number
 from imbrun.data.sheet import Cells, Texts, distinct
 
 #: More different values than this are measurements or ids, and seldom classes or codes.
@@ -77,6 +77,22 @@ def _spelled_out(column: Texts) -> dict[str, Floats]:
     return with_fewest_strays(readings)
 
 
+def unit_of(cells: Cells) -> str:
+    """The unit, if any, in the first value of a column that has been read as numbers."""
+    if isinstance(cells, np.ndarray):
+        return ""
+    first = next((text for text in map(str, cells) if not is_missing(text)), "0")
+    found = _UNIT.search(first)
+    return found[0].strip() if found and not is_number(first) else ""
+
+
+def without_unit(cells: Cells, unit: str) -> Cells:
+    """The cells without a unit that is known, however few they are."""
+    if isinstance(cells, np.ndarray) or not unit:
+        return cells
+    return pc.replace_substring_regex(cells, rf"^\Q{unit}\E *| *\Q{unit}\E$", "")
+
+
 def with_fewest_strays(readings: dict[str, Floats]) -> dict[str, Floats]:
     """The readings of a column that leave the fewest cells unread, which are infinite."""
     n_strays = {key: np.isinf(values).sum() for key, values in readings.items()}
@@ -85,11 +101,11 @@ def with_fewest_strays(readings: dict[str, Floats]) -> dict[str, Floats]:
 
 def is_text(cells: Texts, values: Floats) -> bool:
     """Whether the cells that are no numbers make the column text, or are strays among numbers."""
-    is_word, is_number = np.isinf(values), np.isfinite(values)
-    n_words, n_numbers = np.count_nonzero(is_word), np.count_nonzero(is_number)
+    is_word, is_value = np.isinf(values), np.isfinite(values)
+    n_words, n_numbers = np.count_nonzero(is_word), np.count_nonzero(is_value)
     if not n_words or not n_numbers:
         return bool(n_words)
-    words, numbers = distinct(cells.filter(is_word))[0], np.unique(values[is_number])
+    words, numbers = distinct(cells.filter(is_word))[0], np.unique(values[is_value])
     is_common = n_words >= max(3, 0.05 * (n_words + n_numbers))
     if len(numbers) <= MANY:  # Such as 0, 1, 2 and 3+.
         return bool(is_common or n_words >= n_numbers)

@@ -32,7 +32,7 @@ class Header(NamedTuple):
         kept = [j for j, cells in enumerate(columns) if self.names[j] or _has_values(cells)]
         names = [" ".join(self.names[j].split()) or f"{prefix}{j + 1}" for j in kept]
         sheet = Sheet.from_columns(origin, names, [columns[j] for j in kept], lines)
-        return replace(sheet, has_header=self.has_header, notes=self.notes)
+        return replace(sheet, has_header=self.has_header, width=len(columns), notes=self.notes)
 
 
 def _has_values(cells: Cells) -> bool:

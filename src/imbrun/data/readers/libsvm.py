@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from typing import Any
 
 from imbrun.data.limits import check_table
@@ -34,15 +35,17 @@ def read_libsvm(origin: str, text: str) -> Sheet:
             "one number for the class, then column:value pairs in rising order. Mend the line."
         )
     X, y = parsed
-    check_table(origin, *X.shape)
-    return Sheet.from_matrix(origin, X.toarray(order="F"), y)
+    first_index = 1 if X.nnz and X.indices.min() > 0 else 0
+    check_table(origin, X.shape[0], X.shape[1] - first_index)
+    sheet = Sheet.from_matrix(origin, X.toarray(order="F")[:, first_index:], y)
+    return replace(sheet, first_index=first_index)
 
 
 def _parse(content: bytes) -> Any:
     from sklearn.datasets import load_svmlight_file
 
     try:
-        return load_svmlight_file(io.BytesIO(content))
+        return load_svmlight_file(io.BytesIO(content), zero_based=True)
     except (ValueError, OverflowError, IndexError):
         return None
 

@@ -36,7 +36,7 @@ def arrow_sheet(origin: str, table: pa.Table) -> Sheet:
     # pandas stores its index last, where it would be taken for the target.
     stored = zip(table.column_names, table.columns, strict=True)
     names, arrays = zip(*sorted(stored, key=lambda column: column[0] not in index), strict=True)
-    columns = list(map(_cells, arrays))
+    columns = list(map(arrow_cells, arrays))
     sheet = Sheet.from_columns(
         origin,
         [name.strip() or f"{UNNAMED}{j}" for j, name in enumerate(names, 1)],
@@ -58,7 +58,8 @@ def arrow_sheet(origin: str, table: pa.Table) -> Sheet:
     return replace(sheet, declared=declared, ignored=ignored)
 
 
-def _cells(values: pa.ChunkedArray) -> Cells | None:
+def arrow_cells(values: pa.ChunkedArray) -> Cells | None:
+    """A column as numbers or text, or None if it is neither."""
     if types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
     if types.is_integer(values.type) or types.is_floating(values.type):
