@@ -1,15 +1,12 @@
 """A study from end to end: config, plan, trials, store, tables."""
 
 import os
-import random
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
+from imbrun.data.dataset import Dataset
 from imbrun.engine.dispatch.execution import Observer, Options, TrialFailedError, execute
 from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.identity import identify
@@ -24,6 +21,7 @@ from imbrun.study.describe import describe
 from imbrun.study.document import Source
 from imbrun.study.plan import Plan, make_plan
 from imbrun.study.record import Record
+from imbrun.study.user_code.generators import generators_restored
 from imbrun.study.user_code.imports import imports_restored
 from imbrun.study.views.specs import file_name
 
@@ -63,12 +61,10 @@ def run(
     """
     if jobs is not None and not (isinstance(jobs, int) and jobs >= -1):
         raise InputError(f"jobs must be a whole number of 0 or more, not {jobs!r}.")
-    with imports_restored(), _generators_restored():
+    with imports_restored(), generators_restored():
         plan = make_plan(config, quick=quick)
         for name, dataset in plan.datasets.items():
-            for note in getattr(dataset, "notes", ()):
-                if note.topic != "as asked":
-                    warnings.warn(f"{name}: {note}", stacklevel=2)
+            warn_of_notes(name, dataset)
         folder = default_folder(plan) if out is None else Path(out)
         options = Options(None if jobs == -1 else jobs, cluster, fail_fast)
         report = run_plan(plan, folder, options, Observer())
@@ -77,16 +73,11 @@ def run(
     return pd.DataFrame(report.summary)
 
 
-@contextmanager
-def _generators_restored() -> Iterator[None]:
-    """Restore the global generators, which trials seed and a user's module may draw from."""
-    python_state = random.getstate()
-    numpy_state = np.random.get_state(legacy=False)  # noqa: NPY002
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
+def warn_of_notes(name: str, dataset: Dataset | str) -> None:
+    """Warn the caller of our caller of whatever was decided unasked in reading a data set."""
+    for note in getattr(dataset, "notes", ()):
+        if note.topic != "as asked":
+            warnings.warn(f"{name}: {note}", stacklevel=3)
 
 
 def default_folder(plan: Plan) -> Path:

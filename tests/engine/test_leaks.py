@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 
@@ -148,3 +149,74 @@ def test_groups_keep_a_subject_from_being_recognised(study, save):
     )
     assert by_row > 0.95
     assert by_group < 0.7
+
+
+WHOLE_METHOD = {
+    "imputer": "knn",
+    "sampler": "smote",
+    "semi_supervised": "self_training",
+    "classifier": {"name": "knn", "n_neighbors": {"tune": [3, 9]}, "threshold": "tune"},
+    "tuning": {"folds": 2},
+    "label_ratio": "60%",
+    "missing_rate": "10%",
+    "pollution": "5%",
+}
+
+
+def first_fit(config, classified):
+    """What the classifier of the first trial learnt from, and the values that were tuned."""
+    plan = make_plan(config | WHOLE_METHOD)
+    [cell] = plan.cells
+    task = Task(plan.datasets["data"], plan.splits["data"], cell.levels, cell.method)
+    [result] = trial.run_job(Work(0, {"cell": task}), [TrialId("cell", 0, 0)])
+    assert result.status == "done", result.outcome.reason
+    sample = classified[-1][0]
+    return sample.X.tolist(), sample.y.tolist(), sample.unlabelled.tolist(), result.outcome.tuned
+
+
+def test_a_test_file_changes_nothing_that_is_fitted(mixed, save, blobs, classified):
+    X, y = blobs(20, 10, seed=1)
+    calm = save(X, y, "calm.csv", colour="red")
+    X, y = blobs(15, 200, apart=50, seed=2)
+    wild = pd.read_csv(save(X, y, "wild.csv", colour="pink"))
+    pd.concat([wild, wild, pd.read_csv(mixed)[1:4]]).to_csv("wild.csv", index=False)
+    fits = [
+        first_fit({"dataset": {"path": mixed, "test": t}}, classified) for t in (calm, "wild.csv")
+    ]
+    assert fits[0] == fits[1]
+
+
+def test_later_rows_change_nothing_that_is_fitted(mixed, classified):
+    frame = pd.read_csv(mixed).assign(day=np.random.default_rng(0).permutation(130) // 5)
+    config = {"dataset": {"path": mixed, "time": "day"}, "protocol": {"kind": "time", "folds": 1}}
+    frame.to_csv(mixed, index=False)
+    honest = first_fit(config, classified)
+    later = frame["day"] >= 13
+    frame.loc[later, ["x0", "x1"]] *= -100
+    frame.loc[later, "colour"] = "amber"
+    frame.loc[later, "class"] = frame.loc[later, "class"].to_numpy()[::-1]
+    unlabelled = frame[later].assign(x2=7.0, **{"class": None})
+    pd.concat([unlabelled, frame]).to_csv(mixed, index=False)
+    assert first_fit(config, classified) == honest
+
+
+@pytest.mark.filterwarnings("ignore:.*rows without a class")
+def test_no_later_row_ever_trains(study, save, classified):
+    """The only feature tells each row's time, and every fourth row has no class."""
+    times = np.random.default_rng(0).permutation(120) // 3
+    y = np.where(np.arange(120) % 4, np.arange(120) % 3 == 0, np.nan)
+    study(
+        dataset={
+            "path": save((times + np.arange(120) / 200)[:, None], y, day=times),
+            "time": "day",
+        },
+        protocol={"kind": "time", "folds": 4},
+        scaler="none",
+        semi_supervised="self_training",
+        classifier="lda",
+    )
+    assert len(classified) == 4
+    for sample, tested, _ in classified:
+        trained = np.concatenate([sample.X, sample.unlabelled]).astype(int).ravel()
+        assert len(sample.unlabelled)
+        assert sorted(trained) == sorted(times[times < int(tested.min())])

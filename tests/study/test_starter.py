@@ -179,3 +179,14 @@ def test_real_files(shared):
     files = [file for file in (shared / "formats").iterdir() if "toolbox" not in file.name]
     assert len(files) > 10
     assert all(start(file)[1].cells for file in files)
+
+
+def test_a_table_with_dates_is_offered_a_split_by_time_that_works(save, blobs):
+    X, y = blobs(30, 10)
+    days = pd.date_range("2024-01-01", periods=40)[np.random.default_rng(0).permutation(40)]
+    text, _, _ = start(save(X, y, opened=days))
+    text = re.sub(r"(?m)^protocol: .*", "", text)
+    Path("study.yaml").write_text(re.sub(r"# (time: opened|protocol: )", r"\1", text))
+    plan = make_plan("study.yaml")
+    assert (plan.splits["data"].kind, len(plan.datasets["data"].features)) == ("time", 4)
+    assert "time" not in start(save(X, y), "plain.yaml")[0]

@@ -211,6 +211,44 @@ def report(
             raise typer.Exit(FAILED)
 
 
+@app.command()
+def predict(
+    config: Annotated[Path, typer.Argument(help="A study's YAML file. Code that it names runs.")],
+    data: Annotated[Path, typer.Argument(help="A data file with the rows to label.")],
+    method: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="A method of the study, as in 'knn(n_neighbors=3)' for one of a sweep.",
+            show_default="the stored best by the first metric",
+        ),
+    ] = None,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The data set, if the study has several.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A new CSV file.", show_default="DATA_predicted.csv, here"
+        ),
+    ] = None,
+    results: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where the study ran.", show_default="results/NAME"),
+    ] = None,
+) -> None:
+    """Fit one method to all the rows of a study, and label the rows of a file with it."""
+    with _plain_errors(interrupted="Interrupted. Nothing was written."):
+        from imbrun.cli.predicting import label_file
+        from imbrun.data.load import name_of
+        from imbrun.predicting.fitting import choose
+        from imbrun.predicting.labelled_file import check_new
+
+        out = out or Path(f"{name_of(str(data))}_predicted.csv")
+        check_new(out)
+        label_file(*choose(config, method, dataset, results), data, out)
+
+
 @app.command("list")
 def list_(
     topic: Annotated[Topic, typer.Argument(help="What to list.")],
@@ -246,7 +284,9 @@ def _run_and_show(plan: "Plan", folder: Path, options: "Options") -> int:
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def _plain_errors(
+    interrupted: str = "Interrupted. Finished trials are stored; the same command resumes.",
+) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -254,5 +294,5 @@ def _plain_errors() -> Iterator[None]:
             typer.echo(typer.style("error: ", fg="red", bold=True) + line, err=True)
         raise typer.Exit(BAD_INPUT) from None
     except KeyboardInterrupt:
-        typer.echo("Interrupted. Finished trials are stored; the same command resumes.", err=True)
+        typer.echo(interrupted, err=True)
         raise typer.Exit(INTERRUPTED) from None

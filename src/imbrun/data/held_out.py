@@ -44,7 +44,8 @@ def with_test_file(train: Dataset, path: Path, spec: DataSpec) -> Dataset:
             )
         caveats += _counted(f"rows of {file} whose group also trains, not scored", is_known)
         is_scored &= ~is_known
-    is_copy = is_scored & _copies_training_row(train, X, y)
+    train_copies, copies = _copies(train, X, y)
+    is_copy = is_scored & np.isin(copies, train_copies)
     if spec.group == NONE:
         caveats += _counted(f"rows of {file} that copy a training row, yet are scored", is_copy)
     elif (is_copy == is_scored).all():
@@ -62,14 +63,17 @@ def with_test_file(train: Dataset, path: Path, spec: DataSpec) -> Dataset:
             return None
         return np.concatenate([first, second[is_scored]])
 
-    # The sets of copies serve the inner folds of tuning, so each test row is a set of its own.
-    own_sets = len(train.y) + np.cumsum(is_scored) - 1
+    # The training file keeps its own sets of copies, since the inner folds of tuning follow them.
+    own_copies = train.copies
+    has_test_copies = len(np.unique(copies[is_scored])) < is_scored.sum() and spec.group != NONE
+    if own_copies is None and has_test_copies:
+        own_copies = np.arange(len(train.y))
     return replace(
         train,
         X=joined(train.X, X),
         y=joined(train.y, y),
         groups=joined(train.groups, groups),
-        copies=joined(train.copies, own_sets),
+        copies=joined(own_copies, len(train.y) + copies),
         times=joined(train.times, times),
         places=joined(train.row_numbers, _row_numbers(sheet)),
         folds=np.repeat([-1, 0], [len(train.y), is_scored.sum()]),
@@ -124,12 +128,11 @@ def _groups(known: Column, reader: ColumnReader) -> Ints:
     return codes[places]
 
 
-def _copies_training_row(train: Dataset, X: Floats, y: Ints) -> Mask:
+def _copies(train: Dataset, X: Floats, y: Ints) -> list[Ints]:
+    """For the rows of each file, a number that its copies in both files share."""
     all_y = np.concatenate([train.y, np.maximum(y, UNLABELLED)])
     copies = find_copies(np.concatenate([train.X, X]), all_y, train.categorical)
-    if copies is None:
-        return np.full(len(y), False)
-    return np.isin(copies[len(train.y) :], copies[: len(train.y)])
+    return np.split(np.arange(len(all_y)) if copies is None else copies, [len(train.y)])
 
 
 def _new_categories(columns: tuple[Column, ...], X: Floats, file: str) -> list[str]:

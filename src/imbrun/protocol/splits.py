@@ -389,7 +389,8 @@ def _repeated(repeats: int, splits: str) -> str:
 def _one_of_each_copy(info: RowInfo) -> tuple[Ints, Ints | slice]:
     """A class for each set of copies, the rarest among its rows, and the set of each row."""
     y, copies = info.y, info.copies
-    if copies is None:
+    # Copies among other rows than these, such as the test rows, must make no difference.
+    if copies is None or np.bincount(copies).max() == 1:
         return y, slice(None)
     classes = np.full(copies.max() + 1, -1)
     for label in np.argsort(-np.bincount(y[y >= 0]), kind="stable"):

@@ -113,8 +113,12 @@ def make_plan(
     with document.at("published"):
         path = config.published and document.folder / config.published
         published = read_published(path, all_axes) if path else []
-    names_files = any(spec.path or spec.test for spec in config.dataset) or any(
-        variant.method.has_plugin for variant in variants
+    scored = [*tables, *figures, *([config.verdict] if config.verdict else [])]
+    metrics = [*config.metrics, config.tuning.metric, *(m for v in scored for m in v.metric or [])]
+    names_files = (
+        any(spec.path or spec.test for spec in config.dataset)
+        or any(variant.method.has_plugin for variant in variants)
+        or any(metric.is_own for metric in metrics)
     )
     views = tables, figures, published
     folder = document.folder if names_files else None

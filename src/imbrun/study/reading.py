@@ -1,12 +1,13 @@
 """How a data set was read, in lines that a user can check at a glance."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import numpy as np
 
+from imbrun.arrays import Floats, Ints
 from imbrun.data.dataset import Dataset
-from imbrun.words import listed
+from imbrun.words import listed, some
 
 #: A topic and its text.
 ReadingLine = tuple[str, str]
@@ -37,9 +38,19 @@ def target_line(target: str, classes: Iterable[tuple[str, int]]) -> str:
     return f"{target!r} ({', '.join(counts)})"
 
 
+def by_class(classes: Sequence[str], y: Ints) -> str:
+    """How many of these rows each class has.
+
+    >>> by_class(["yes", "no"], np.array([0, 0, -1]))
+    'yes: 2, no: 0'
+    """
+    counts = np.bincount(y[y >= 0], minlength=len(classes))
+    return some(f"{name}: {count:,}" for name, count in zip(classes, counts, strict=True))
+
+
 def reading(dataset: Dataset) -> list[ReadingLine]:
     """The kind of each column of a user's own table, and the notes on any data set."""
-    lines = [] if dataset.citation else _kinds(dataset) + _missing(dataset)
+    lines = [] if dataset.citation else _kinds(dataset) + missing_lines(dataset.features, dataset.X)
     notes = sorted(dataset.notes, key=lambda note: _ORDER.index(note.topic))
     for topic, alike in groupby(notes, lambda note: note.topic):
         if topic == "as asked":
@@ -66,13 +77,15 @@ def _kinds(dataset: Dataset) -> list[ReadingLine]:
     return list(lists.items())
 
 
-def _missing(dataset: Dataset) -> list[ReadingLine]:
-    if not dataset.n_missing:
+def missing_lines(features: Iterable[str], X: Floats) -> list[ReadingLine]:
+    """The missing values of each feature, if there are any."""
+    is_missing = np.isnan(X)
+    if not is_missing.any():
         return []
-    counts = zip(dataset.features, np.isnan(dataset.X).sum(axis=0).tolist(), strict=True)
+    counts = zip(features, is_missing.sum(axis=0).tolist(), strict=True)
     parts = [f"{count:,} in {name!r}" for name, count in counts if count]
     if len(text := ", ".join(parts)) > _LONGEST_LIST / 4:
-        text = f"{dataset.n_missing:,} values in {len(parts):,} features"
+        text = f"{is_missing.sum():,} values in {len(parts):,} features"
     return [("missing", text)]
 
 

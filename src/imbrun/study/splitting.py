@@ -10,8 +10,7 @@ from imbrun.data.dataset import Dataset
 from imbrun.data.notes import Note
 from imbrun.errors import InputError
 from imbrun.protocol.splits import HeldOutFile, RowInfo, Split, TimeSpans
-from imbrun.study.reading import ReadingLine
-from imbrun.words import some
+from imbrun.study.reading import ReadingLine, by_class
 
 
 def with_split(dataset: Dataset, protocol: Split) -> tuple[Dataset, Split]:
@@ -92,6 +91,4 @@ def _period(dataset: Dataset, rows: Mask) -> str:
 
 
 def _counts(dataset: Dataset, rows: Mask) -> str:
-    counts = np.bincount(dataset.y[rows & (dataset.y >= 0)], minlength=len(dataset.classes))
-    by_class = some(f"{name}: {n:,}" for name, n in zip(dataset.classes, counts, strict=True))
-    return f"{rows.sum():,} rows ({by_class})"
+    return f"{rows.sum():,} rows ({by_class(dataset.classes, dataset.y[rows])})"

@@ -1,7 +1,7 @@
 """A pandas data frame as a sheet, with the column names that its file would give."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from imbrun.arrays import Floats, Labels
+from imbrun.data.columns import Column
 from imbrun.data.readers.parquet import arrow_cells
 from imbrun.data.sheet import UNNAMED, Cells, Sheet, cell_text, texts
 from imbrun.errors import InputError
 
-ORIGIN = "The data frame"
+_MISSING_TO_PANDAS = frozenset({"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"})
 
 
 def frame_sheet(rows: Any, needed: Collection[str], *, by_position: bool) -> Sheet:
@@ -28,10 +30,10 @@ def frame_sheet(rows: Any, needed: Collection[str], *, by_position: bool) -> She
         names = [str(number) for number in range(1, frame.shape[1] + 1)]
     wanted, unread = {name.casefold() for name in needed}, np.full(len(frame), np.nan)
     columns = [
-        _cells(values) if name.casefold() in wanted or not has_header else unread
+        frame_cells(values) if name.casefold() in wanted or not has_header else unread
         for name, (_, values) in zip(names, frame.items(), strict=True)
     ]
-    sheet = Sheet.from_columns(ORIGIN, names, columns)
+    sheet = Sheet.from_columns("The data frame", names, columns)
     return replace(sheet, has_header=has_header, width=len(names))
 
 
@@ -40,7 +42,11 @@ def _name(label: object) -> str:
     return f"{UNNAMED}{int(unnamed[1]) + 1}" if unnamed else " ".join(str(label).split())
 
 
-def _cells(values: pd.Series) -> Cells:
+def frame_cells(column: Any) -> Cells:
+    """A series, an array or a list as cells."""
+    values = (
+        column if isinstance(column, pd.Series) else pd.Series(np.ravel(np.array(column, object)))
+    )
     if isinstance(values.dtype, pd.CategoricalDtype):
         values = values.astype(object)
     values = values.infer_objects()
@@ -49,3 +55,28 @@ def _cells(values: pd.Series) -> Cells:
     if cells is None:
         return texts(map(cell_text, values.astype(object).where(values.notna(), "")))
     return cells
+
+
+def typed_names(classes: Sequence[str]) -> Labels:
+    """Class names in the type that pandas gives their column, so that the two can be compared.
+
+    >>> [typed_names(names).tolist() for names in (["1", "-1"], ["TRUE", "false"], ["1", "rest"])]
+    [[1, -1], [True, False], ['1', 'rest']]
+    """
+    names = np.array(classes, object)
+    if {name.casefold() for name in classes} == {"true", "false"} and len(classes) == 2:
+        return np.array([name.casefold() == "true" for name in classes])
+    numbers = pd.to_numeric(names, errors="coerce")
+    are_numbers = np.isfinite(numbers).all() and len(np.unique(numbers)) == len(names)
+    return numbers if are_numbers else names
+
+
+def lost_categories(columns: Sequence[Column], X: Floats) -> list[str]:
+    """A remark on each column whose missing values may be a category that pandas has dropped."""
+    return [
+        f"{column.name!r} has missing values, but pandas also reads its category {word!r} as one. "
+        "Read the file with keep_default_na=False."
+        for column, values in zip(columns, X.T, strict=True)
+        for word in _MISSING_TO_PANDAS.intersection(column.categories)
+        if np.isnan(values).any() and column.categories.index(word) not in values
+    ]
