@@ -21,7 +21,10 @@ PLAIN = {
     "mlp",
     "adaboost",
     "random_forest",
+    "extra_trees",
     "gradient_boosting",
+    "lightgbm",
+    "xgboost",
     "label_spreading",
     "s3vm",
 }

@@ -2,8 +2,13 @@
 
 import re
 from importlib import import_module
+from importlib.util import find_spec
 from inspect import signature
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
+
+from imbrun.methods.optional.extra import import_extra
+from imbrun.remembered import remembered
 
 Role = Literal["imputer", "scaler", "sampler", "semi_supervised", "classifier"]
 #: The steps of a method, in the order in which its name lists them.
@@ -21,6 +26,8 @@ class RegisteredClass(NamedTuple):
     fixed: dict[str, Any] | None = None
     #: For a library's class, the labels in `imbrun list methods` that ours have in `traits`.
     traits: tuple[str, ...] = ()
+    #: The library that fitting needs, if only an extra installs it.
+    library: str | None = None
 
     @property
     def module(self) -> str:
@@ -37,10 +44,27 @@ class RegisteredClass(NamedTuple):
         """Import the class."""
         return getattr(import_module(self.module), self.class_name)
 
+    def import_library(self) -> Any:
+        """Its optional library, if it has one, or an error if that cannot be loaded."""
+        return import_extra(self.library) if self.library else None
+
+    def library_version(self) -> str | None:
+        """The version of that library."""
+        if self.library is None:
+            return None
+        installed = find_spec(self.library)
+        file = installed and installed.origin
+        changed_at = Path(file).stat().st_mtime_ns if file else 0
+        question = "version", self.library, str(changed_at)
+        return remembered(question, lambda: str(self.import_library().__version__))
+
     def defaults(self) -> dict[str, Any]:
         """The parameters that a config may set, with their defaults."""
-        listed = signature(self.load()).parameters
-        return {name: p.default for name, p in listed.items() if name not in (self.fixed or {})}
+        listed = remembered(("defaults", self.path), self._all_defaults)
+        return {name: value for name, value in listed.items() if name not in (self.fixed or {})}
+
+    def _all_defaults(self) -> dict[str, Any]:
+        return {name: p.default for name, p in signature(self.load()).parameters.items()}
 
     def summary(self) -> str:
         """What the method is, with its citation."""
@@ -63,6 +87,7 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "knn": RegisteredClass(".imputers.knn:KNNImputer"),
         "em": RegisteredClass(".imputers.em:EMImputer"),
         "nmf": RegisteredClass(".imputers.nmf:NMFImputer"),
+        "iterative": RegisteredClass(".imputers.iterative:IterativeImputer"),
         "fid": RegisteredClass(".imputers.fid:FIDImputer"),
         "ifid": RegisteredClass(".imputers.fid:IFIDImputer"),
         "rifid": RegisteredClass(".imputers.fid:RIFIDImputer"),
@@ -102,6 +127,12 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
             ".semi_supervised.self_training:SelfTraining", fixed={"estimator": None}
         ),
         "cem": RegisteredClass(".semi_supervised.self_training:CEM", fixed={"estimator": None}),
+        "tri_training": RegisteredClass(
+            ".semi_supervised.tri_training:TriTraining", fixed={"estimator": None}
+        ),
+        "co_training": RegisteredClass(
+            ".semi_supervised.co_training:CoTraining", fixed={"estimator": None}
+        ),
     },
     "classifier": {
         "cart": RegisteredClass(".trees.cart:CART"),
@@ -127,7 +158,10 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "mlp": RegisteredClass(".plain.mlp:MLP"),
         "adaboost": RegisteredClass(".boosting.adaboost:AdaBoost"),
         "random_forest": RegisteredClass(".trees.random_forest:RandomForest"),
+        "extra_trees": RegisteredClass(".trees.extra_trees:ExtraTrees"),
         "gradient_boosting": RegisteredClass(".trees.gradient_boosting:GradientBoosting"),
+        "lightgbm": RegisteredClass(".optional.lightgbm:LightGBM", library="lightgbm"),
+        "xgboost": RegisteredClass(".optional.xgboost:XGBoost", library="xgboost"),
         "easy_ensemble": RegisteredClass(".ensembles.easy_ensemble:EasyEnsemble"),
         "balance_cascade": RegisteredClass(".ensembles.balance_cascade:BalanceCascade"),
         "balanced_random_forest": RegisteredClass(
@@ -161,6 +195,16 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "multi_im_oaho": RegisteredClass(".multiclass.multi_im:MultiIMOAHO"),
         "multi_im_ao": RegisteredClass(".multiclass.multi_im:MultiIMAO"),
     },
+}
+
+#: The short names for the `estimator` of the imputer `iterative`.
+REGRESSORS = {
+    "bayesian_ridge": "sklearn.linear_model.BayesianRidge",
+    "ridge": "sklearn.linear_model.Ridge",
+    "knn": "sklearn.neighbors.KNeighborsRegressor",
+    "cart": "sklearn.tree.DecisionTreeRegressor",
+    "random_forest": "sklearn.ensemble.RandomForestRegressor",
+    "extra_trees": "sklearn.ensemble.ExtraTreesRegressor",
 }
 
 
