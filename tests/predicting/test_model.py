@@ -202,6 +202,14 @@ def test_categories_survive_what_pandas_makes_of_them_or_it_warns():
         assert model.predict(pd.read_csv("data.csv")).tolist() == list("aab" * 4)
 
 
+def test_it_warns_where_pandas_took_a_mark_of_thousands_for_a_decimal_point():
+    Path("data.csv").write_text("pay;rate;class\n" + "2.609;0,5;a\n536;0,5;b\n" * 6)
+    model = imbrun.fit({"dataset": {"path": "data.csv", "group": "none"}, "classifier": "knn"})
+    with pytest.warns(UserWarning, match="'pay' has fractions, but in the training file its dots"):
+        model.predict(pd.read_csv("data.csv", sep=";"))
+    assert model.predict(pd.read_csv("data.csv", sep=";", dtype=str)).tolist() == list("ab" * 6)
+
+
 def test_a_pickle_holds_the_users_code_and_leaves_the_caller_as_she_was(loans, mine):
     rows = loans()
     states, finders = (random.getstate(), np.random.get_state()[1].tolist()), [*sys.meta_path]  # noqa: NPY002

@@ -47,6 +47,18 @@ def test_without_a_protocol_a_time_splits_by_time(dated):
     assert plan_of(time="day").splits["data"].describe(1).startswith("5 folds by time")
 
 
+@pytest.mark.parametrize(
+    ("protocol", "repeats"), [("holdout", 1), ("time", 1), ({"kind": "holdout", "repeats": 4}, 4)]
+)
+def test_a_test_file_replaces_any_split_and_is_repeated_only_if_asked(
+    save, blobs, protocol, repeats
+):
+    save(*blobs(30, 10))
+    plan = plan_of(protocol, test=save(*blobs(6, 4, seed=1), "test.csv"))
+    assert (plan.repeats["data"], plan.splits["data"].test_share) == (repeats, pytest.approx(0.2))
+    assert plan.splits["data"].tests_same_rows(repeats)
+
+
 @pytest.mark.parametrize("quick", [[], ["--quick"]])
 def test_both_splits_run_together_and_verify_from_another_folder(dated, save, blobs, quick):
     dated()

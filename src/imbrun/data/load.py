@@ -91,7 +91,8 @@ def _from_file(spec: DataSpec, path: Path) -> Dataset:
     except OSError as error:
         raise unreadable(path, error) from error
     sheet = read_folds(pairs, fixed=spec.fold is None) if pairs else read_sheet(path, spec.header)
-    sheet.notes.extend(hints(path))
+    if not spec.test:
+        sheet.notes.extend(hints(path))
     return assemble(str(spec.name), sheet, spec)
 
 

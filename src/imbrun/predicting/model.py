@@ -17,7 +17,7 @@ from imbrun.data.coding import NOT_USED, UNKNOWN, ClassCoding
 from imbrun.data.columns import Column
 from imbrun.data.dataset import Dataset
 from imbrun.data.layout import Layout
-from imbrun.data.readers.frame import frame_cells, frame_sheet, lost_categories, typed_names
+from imbrun.data.readers.frame import frame_cells, frame_sheet, misread_columns, typed_names
 from imbrun.engine.classifying import Answer
 from imbrun.engine.dispatch.worker import confined
 from imbrun.engine.estimator import MethodEstimator
@@ -161,7 +161,7 @@ class Model(ClassifierMixin, BaseEstimator):
         layout, columns = self.recipe.layout, self.recipe.columns
         sheet = frame_sheet(X, [c.name for c in columns], by_position=layout.width > 0)
         coded = layout.read(sheet, columns)
-        for remark in lost_categories(columns, coded):
+        for remark in misread_columns(columns, coded):
             warnings.warn(remark, stacklevel=3)
         return coded
 

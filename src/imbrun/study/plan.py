@@ -13,7 +13,7 @@ from imbrun.data.load import expand, load
 from imbrun.errors import InputError
 from imbrun.methods.features import feature_places
 from imbrun.protocol.conditions import Levels
-from imbrun.protocol.splits import ByTime, Split
+from imbrun.protocol.splits import Split
 from imbrun.remembered import remembering
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config, read_config
@@ -23,7 +23,7 @@ from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import LEAK, Printed, Value, axes_of
-from imbrun.study.splitting import with_split
+from imbrun.study.splitting import with_split, with_split_defaults
 from imbrun.study.views.figures import FigureSpec
 from imbrun.study.views.resolve import resolve_views, shown_by
 from imbrun.study.views.selection import Axes
@@ -73,9 +73,7 @@ def make_plan(
 ) -> Plan:
     """Check a config, load its data and expand its grid, or raise `InputError`."""
     document = source if isinstance(source, Document) else Document.read(source)
-    config = read_config(document)
-    if "protocol" not in config.model_fields_set and any(spec.time for spec in config.dataset):
-        config = config.model_copy(update={"protocol": ByTime()})
+    config = with_split_defaults(read_config(document))
     variants = expand_methods(document, config)
     leaks = list(dict.fromkeys(config.protocol.preprocess_before_split))
     if any(leaks) and any(variant.method.tuning for variant in variants):

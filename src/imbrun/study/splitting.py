@@ -9,8 +9,23 @@ from imbrun.data.columns.dates import date_text
 from imbrun.data.dataset import Dataset
 from imbrun.data.notes import Note
 from imbrun.errors import InputError
-from imbrun.protocol.splits import HeldOutFile, RowInfo, Split, TimeSpans
+from imbrun.protocol.splits import ByTime, HeldOutFile, RowInfo, Split, TimeSpans
+from imbrun.study.config import Config
 from imbrun.study.reading import ReadingLine, by_class
+
+
+def with_split_defaults(config: Config) -> Config:
+    """The config with the defaults that follow from its data sets, written out for the manifest."""
+    if "protocol" not in config.model_fields_set and any(spec.time for spec in config.dataset):
+        config = config.model_copy(update={"protocol": ByTime()})
+    if "repeats" in config.protocol.model_fields_set:
+        return config
+    # The many repeats that hold-outs have by default would all test the same file.
+    specs = [
+        spec.model_copy(update={"repeats": 1}) if spec.test and not spec.repeats else spec
+        for spec in config.dataset
+    ]
+    return config.model_copy(update={"dataset": specs})
 
 
 def with_split(dataset: Dataset, protocol: Split) -> tuple[Dataset, Split]:

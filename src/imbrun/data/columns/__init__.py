@@ -48,6 +48,8 @@ class Column:
     #: The cells that stand for a missing value, in lower case.
     missing: frozenset[str] = frozenset()
     unit: str = ""
+    #: Whether it has only whole numbers, in which a dot marks thousands.
+    dots_mark_thousands: bool = False
 
     @property
     def width(self) -> int:
@@ -173,7 +175,9 @@ class ColumnReader:
         if not np.isfinite(values).all():
             self._refuse(column, np.isinf(values))
             values[np.isnan(values)] = np.nan  # And one NaN.
-        return ReadColumn(replace(column, convention=convention), values, notes)
+        by_dots = convention == "," and not (values % 1 > 0).any()
+        settled = replace(column, convention=convention, dots_mark_thousands=by_dots)
+        return ReadColumn(settled, values, notes)
 
     def _convention(self, column: Column, readings: dict[str, Floats]) -> tuple[str, list[Note]]:
         """The decimal mark or date order: stated, or clear from this column or from the others."""

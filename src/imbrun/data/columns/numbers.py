@@ -81,7 +81,7 @@ def unit_of(cells: Cells) -> str:
     """The unit, if any, in the first value of a column that has been read as numbers."""
     if isinstance(cells, np.ndarray):
         return ""
-    first = next((text for text in map(str, cells) if not is_missing(text)), "0")
+    first = next((text for text in map(str, cells[:200]) if not is_missing(text)), "0")
     found = _UNIT.search(first)
     return found[0].strip() if found and not is_number(first) else ""
 

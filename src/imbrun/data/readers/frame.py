@@ -1,7 +1,7 @@
 """A pandas data frame as a sheet, with the column names that its file would give."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from imbrun.data.readers.parquet import arrow_cells
 from imbrun.data.sheet import UNNAMED, Cells, Sheet, cell_text, texts
 from imbrun.errors import InputError
 
+_AS_TEXT = "Read the file with dtype=str and keep_default_na=False."
 _MISSING_TO_PANDAS = frozenset({"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"})
 
 
@@ -71,12 +72,17 @@ def typed_names(classes: Sequence[str]) -> Labels:
     return numbers if are_numbers else names
 
 
-def lost_categories(columns: Sequence[Column], X: Floats) -> list[str]:
-    """A remark on each column whose missing values may be a category that pandas has dropped."""
-    return [
-        f"{column.name!r} has missing values, but pandas also reads its category {word!r} as one. "
-        "Read the file with keep_default_na=False."
-        for column, values in zip(columns, X.T, strict=True)
-        for word in _MISSING_TO_PANDAS.intersection(column.categories)
-        if np.isnan(values).any() and column.categories.index(word) not in values
-    ]
+def misread_columns(columns: Sequence[Column], X: Floats) -> Iterator[str]:
+    """A remark on each column that pandas seems to have read otherwise than imbrun would."""
+    for column, values in zip(columns, X.T, strict=True):
+        for word in _MISSING_TO_PANDAS.intersection(column.categories):
+            if np.isnan(values).any() and column.categories.index(word) not in values:
+                yield (
+                    f"{column.name!r} has missing values, but pandas also reads its category "
+                    f"{word!r} as one. {_AS_TEXT}"
+                )
+        if column.dots_mark_thousands and (values % 1 > 0).any():
+            yield (
+                f"{column.name!r} has fractions, but in the training file its dots mark thousands. "
+                f"{_AS_TEXT}"
+            )
