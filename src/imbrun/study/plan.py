@@ -12,7 +12,7 @@ from imbrun.data.load import expand, load
 from imbrun.errors import InputError
 from imbrun.methods.features import feature_places
 from imbrun.protocol.conditions import Levels
-from imbrun.protocol.splits import RowInfo, Split
+from imbrun.protocol.splits import Split
 from imbrun.remembered import remembering
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config, read_config
@@ -22,6 +22,7 @@ from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
 from imbrun.study.published import read_published
 from imbrun.study.record import LEAK, Printed, Value, axes_of
+from imbrun.study.splitting import with_split, with_split_defaults
 from imbrun.study.views.figures import FigureSpec
 from imbrun.study.views.resolve import resolve_views, shown_by
 from imbrun.study.views.selection import Axes
@@ -71,7 +72,7 @@ def make_plan(
 ) -> Plan:
     """Check a config, load its data and expand its grid, or raise `InputError`."""
     document = source if isinstance(source, Document) else Document.read(source)
-    config = read_config(document)
+    config = with_split_defaults(read_config(document))
     variants = expand_methods(document, config)
     leaks = list(dict.fromkeys(config.protocol.preprocess_before_split))
     if any(leaks) and any(variant.method.tuning for variant in variants):
@@ -113,8 +114,12 @@ def make_plan(
     with document.at("published"):
         path = config.published and document.folder / config.published
         published = read_published(path, all_axes) if path else []
-    names_files = any(spec.path for spec in config.dataset) or any(
-        variant.method.has_plugin for variant in variants
+    scored = [*tables, *figures, *([config.verdict] if config.verdict else [])]
+    metrics = [*config.metrics, config.tuning.metric, *(m for v in scored for m in v.metric or [])]
+    names_files = (
+        any(spec.path or spec.test for spec in config.dataset)
+        or any(variant.method.has_plugin for variant in variants)
+        or any(metric.is_own for metric in metrics)
     )
     views = tables, figures, published
     folder = document.folder if names_files else None
@@ -149,7 +154,7 @@ def _load_datasets(
                     found = load(spec, document.folder)
                     found = found.thinned(QUICK_ROWS, QUICK_CLASS_ROWS) if quick else found
                     name = found.name
-                    split = protocol.for_dataset(RowInfo.of(found), name)
+                    found, split = with_split(found, protocol)
                 except UnavailableError as error:
                     if not skip_unavailable:
                         raise
