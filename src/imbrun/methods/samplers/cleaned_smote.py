@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from imbrun.arrays import Floats, Ints, Mask
-from imbrun.methods.neighbours import nearest
+from imbrun.methods.neighbours import border_rows, nearest_others
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.samplers.smote import SMOTE
 
@@ -74,11 +74,14 @@ class SMOTEENN(CleanedSMOTE):
     kind_sel: Literal["all", "mode"] = "all"
 
     def _dropped(self, X: Floats, y: Ints) -> Mask:
-        around = y[nearest(X, self.n_neighbors)[1]]
+        border, dropped = _class_borders(X, y, self.n_neighbors), np.full(len(y), False)
+        around = y[nearest_others(X, border, self.n_neighbors)]
         if self.kind_sel == "all":
-            return (around != y[:, None]).any(axis=1)
-        votes = [(around == label).sum(axis=1) for label in range(y.max() + 1)]
-        return np.argmax(votes, axis=0) != y
+            dropped[border] = (around != y[border, None]).any(axis=1)
+        else:
+            votes = [(around == label).sum(axis=1) for label in range(y.max() + 1)]
+            dropped[border] = np.argmax(votes, axis=0) != y[border]
+        return dropped
 
 
 @parameters
@@ -105,5 +108,14 @@ class SMOTETomek(CleanedSMOTE):
     """
 
     def _dropped(self, X: Floats, y: Ints) -> Mask:
-        closest = nearest(X, 1)[1][:, 0]
+        # A row that is off the border has no link, and can stand as its own nearest.
+        border, closest = _class_borders(X, y, 1), np.arange(len(y))
+        closest[border] = nearest_others(X, border, 1)[:, 0]
         return (y[closest] != y) & (closest[closest] == np.arange(len(y)))
+
+
+def _class_borders(X: Floats, y: Ints, k: int) -> Ints:
+    """Rows that include all those with another class among their `k` nearest."""
+    if y.max() > 1:  # Most pairs of rows are then of two classes, so little would be spared.
+        return np.arange(len(y))
+    return np.concatenate([border_rows(X, y == label, k) for label in (0, 1)])

@@ -4,7 +4,7 @@ import numpy as np
 
 from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.base import rarest
-from imbrun.methods.neighbours import nearest
+from imbrun.methods.neighbours import border_rows, nearest_others
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.samplers.base import UnderSampler
 
@@ -56,7 +56,10 @@ class USDensity(UnderSampler):
 
 def rows_among_minority(X: Floats, minority: Mask, k: int, m: int) -> Mask:
     """The rows outside `minority` that US-density drops."""
-    around = minority[nearest(X, max(k, m))[1]]
+    border = border_rows(X, ~minority, k)
+    around = minority[nearest_others(X, border, max(k, m))]
     inner, outer = around[:, :k], around[:, :m]
     crowded = 2 * outer.sum(axis=1) > outer.shape[1]
-    return ~minority & (inner.all(axis=1) | (inner.any(axis=1) & crowded))
+    dropped = np.full(len(X), False)
+    dropped[border] = inner.all(axis=1) | (inner.any(axis=1) & crowded)
+    return dropped
