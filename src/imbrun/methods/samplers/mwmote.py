@@ -1,16 +1,16 @@
 """MWMOTE: majority-weighted minority oversampling."""
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
 
-from imbrun.arrays import Floats, Ints
+from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.neighbours import nearest, nearest_others
 from imbrun.methods.parameters import Count, Positive, parameters
+from imbrun.methods.samplers.average_linkage import average_linkage
 from imbrun.methods.samplers.clusters import cluster_partners, spacing
 from imbrun.methods.samplers.smote import SMOTE, NoSeedsError, Pairs
 
-_BLOCK_VALUES = 2**18
+_BLOCK_VALUES = 2**15
 
 
 @parameters
@@ -41,8 +41,7 @@ class MWMOTE(SMOTE):
     Reconstructed from two implementations by others, which disagree in their details. A class that
     is all noise gets plain SMOTE, which is recorded in `fallbacks_`.
 
-    Clustering is by average linkage, which holds the distances of all pairs in a class: about 800
-    MB for 10,000 rows.
+    Clustering is by average linkage.
 
     References
     ----------
@@ -76,8 +75,7 @@ class MWMOTE(SMOTE):
         k_reach = self.k_reach or max(1, len(rows) // 2)
         weights = seed_weights(rows, border, k_reach, self.closeness_cap)
         seeds = rng.choice(len(rows), n_new, p=weights / weights.sum())
-        reach = self.cluster_reach * spacing(clean)
-        clusters = fcluster(linkage(rows, "average"), reach, criterion="distance")
+        clusters = average_linkage(rows, self.cluster_reach * spacing(clean))
         return seeds, cluster_partners(clusters, seeds, rng)
 
 
@@ -87,9 +85,19 @@ def seed_weights(rows: Floats, border: Floats, k: int, cap: float) -> Floats:
     for start in range(0, len(border), step):
         # Half the class is too many for the sorted lists of the neighbour search.
         distances = cdist(border[start : start + step], rows)
-        near = distances.argsort(axis=1, kind="stable")[:, :k]
-        per_feature = np.take_along_axis(distances, near, axis=1) / rows.shape[1]
-        closeness = 1 / np.maximum(per_feature, 1 / cap)
-        shares = closeness**2 / closeness.sum(axis=1, keepdims=True)
-        weights += np.bincount(near.ravel(), shares.ravel(), len(rows))
+        closeness = _among_lowest(distances, k) / np.maximum(distances / rows.shape[1], 1 / cap)
+        weights += (1 / closeness.sum(axis=1)) @ closeness**2
     return weights
+
+
+def _among_lowest(values: Floats, k: int) -> Mask:
+    """The `k` lowest values of each row. Of equal ones the first count."""
+    k = min(k, values.shape[1])
+    kth = np.partition(values, k - 1, axis=1)[:, [k - 1]]
+    lowest = values <= kth
+    surplus = lowest.sum(axis=1) - k
+    if surplus.any():
+        tied = values == kth
+        ties_from_here = tied[:, ::-1].cumsum(axis=1)[:, ::-1]
+        lowest[tied & (ties_from_here <= surplus[:, None])] = False
+    return lowest
