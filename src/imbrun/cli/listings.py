@@ -15,7 +15,9 @@ from imbrun.metrics.table import METRICS
 _WIDEST_PROSE = 100
 #: The indent of a docstring's line, with the marker of a list item or a reference.
 _MARGIN = re.compile(r"^ *(- |\d\. |\.\. )?")
-_FOR_ALL = "In a config, every classifier also takes `threshold` and, if it weighs rows, `class_weight`."
+_FOR_ALL = (
+    "In a config, every classifier also takes `threshold` and, if it weighs rows, `class_weight`."
+)
 _ABILITIES = {
     "missing_values": "takes missing values",
     "unlabelled": "uses unlabelled rows",

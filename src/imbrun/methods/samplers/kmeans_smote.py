@@ -2,11 +2,12 @@
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.cluster import KMeans, MiniBatchKMeans
+from sklearn.cluster import MiniBatchKMeans
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.distances import mean_distance
 from imbrun.methods.parameters import Count, draw_seed, generator, parameters
+from imbrun.methods.samplers.kmeans import k_means
 from imbrun.methods.samplers.smote import SMOTE, NoSeedsError, Pairs, apportion
 
 _MANY_VALUES = 1_000_000
@@ -56,8 +57,10 @@ class KMeansSMOTE(SMOTE):
         if len(np.unique(X[: 4 * n_clusters], axis=0)) < n_clusters:
             n_clusters = min(n_clusters, len(np.unique(X, axis=0)))
         seed = draw_seed(generator(self.random_state))
-        clustering = MiniBatchKMeans if X.size > _MANY_VALUES else KMeans
-        self.clusters_ = clustering(n_clusters, random_state=seed).fit_predict(X)
+        if X.size > _MANY_VALUES:
+            self.clusters_ = MiniBatchKMeans(n_clusters, random_state=seed).fit_predict(X)
+        else:
+            self.clusters_ = k_means(X, n_clusters, seed)
         return super()._resample(X, y)
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:

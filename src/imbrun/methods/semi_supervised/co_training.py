@@ -139,4 +139,3 @@ class CoTraining(Wrapper):
             return (first + second) / 2
         product = np.maximum(first, _LEAST) * np.maximum(second, _LEAST)
         return product / product.sum(axis=1, keepdims=True)
-
