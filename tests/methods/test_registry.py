@@ -85,6 +85,7 @@ EXCEPTIONS = {
         _weights_differ("a balanced sample counts rows, and a weight of 2 is not two rows"),
     ),
     "lightgbm": _weights_differ("a leaf's limit counts rows, and a weight of 2 is not two rows"),
+    "svm": _weights_differ("both solutions are only within `tol` of the optimum, as SVC's are"),
     "mlp": _weights_differ("without weights it trains in single precision, and differs by 1e-7"),
     "adaboost": _weights_differ("rounding picks among equal cuts, as in scikit-learn's booster"),
     **dict.fromkeys(

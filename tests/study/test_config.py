@@ -47,7 +47,7 @@ from imbrun.study.plan import make_plan
         ("classifier: [cart, cart]", 1, "listed twice"),
         ("classifier:\n  name: cart\n  depth: 3", 3, "Did you mean 'max_depth'?"),
         ("classifier:\n  name: cart\n  max_depth: 0", 3, "greater than or equal to 1"),
-        ("classifier:\n  name: svm\n  C: -1", 3, "The 'C' parameter of SVC must be"),
+        ("classifier:\n  name: svm\n  C: -1", 3, "The 'C' parameter of SVM must be"),
         ("classifier: {name: mlp, activation: rely}", 1, "'activation' parameter"),
         ("classifier: {name: svm, C: [1, 2]}", 1, "{sweep: [1, 2]}"),
         ("classifier: {name: svm, C: {sweep: 3}}", 1, "write a sweep as"),

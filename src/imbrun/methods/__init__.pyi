@@ -35,6 +35,7 @@ from .optional.lightgbm import LightGBM as LightGBM
 from .optional.xgboost import XGBoost as XGBoost
 from .plain.knn import KNN as KNN
 from .plain.mlp import MLP as MLP
+from .plain.svm import SVM as SVM
 from .samplers.adasyn import ADASYN as ADASYN
 from .samplers.borderline_smote import BorderlineSMOTE as BorderlineSMOTE
 from .samplers.cbso import CBSO as CBSO

@@ -42,9 +42,6 @@ def has_own_decision_rule(classifier: Any) -> bool:
     One of ours says so by `own_decision_rule = True`. If its rule needs only the scores, it can
     also offer `predict_from_scores(scores)`, which spares computing them again.
     """
-    if hasattr(classifier, "support_vectors_"):
-        # libsvm lets pairs of classes vote, and fits its probabilities afterwards.
-        return len(classifier.classes_) > 2 or hasattr(classifier, "predict_proba")
     return getattr(classifier, "own_decision_rule", False)
 
 

@@ -29,9 +29,3 @@ def mean_distance(rows: Floats) -> float:
     """The mean distance between two different rows."""
     total = sum(np.sqrt(block).sum() for block in squared_distances(rows, rows))
     return float(total) / (len(rows) * (len(rows) - 1))
-
-
-def rbf_sums(rows: Floats, reference: Floats, gamma: float, weights: Floats) -> Floats:
-    """For each row x, the sum over j of weights[j] × exp(-gamma |x - reference[j]|²)."""
-    blocks = squared_distances(rows, reference)
-    return np.concatenate([np.exp(-gamma * block) @ weights for block in blocks])

@@ -123,11 +123,7 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "c45": RegisteredClass(".trees.c45:C45Classifier"),
         "hddt": RegisteredClass(".trees.hellinger:HDDT"),
         "knn": RegisteredClass(".plain.knn:KNN"),
-        "svm": RegisteredClass(
-            "sklearn.svm:SVC",
-            "A support vector machine (Cortes & Vapnik 1995)",
-            {"decision_function_shape": "ovr"},
-        ),
+        "svm": RegisteredClass(".plain.svm:SVM"),
         "lda": RegisteredClass(
             "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
             "Linear discriminant analysis (Fisher 1936)",

@@ -8,12 +8,12 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
-from sklearn.svm import SVC
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.members import USUAL_SPLIT
 from imbrun.methods.neighbours import nearest
+from imbrun.methods.plain.svm import SVM
 from imbrun.methods.trees.c45 import C45Classifier
 from imbrun.methods.trees.cart import CART
 from imbrun.methods.trees.random_forest import RandomForest
@@ -41,7 +41,7 @@ def fit_candidate(name: Name, X: Floats, y: Ints, seed: int) -> Any:
     """A model, which has `predict`, of the labels 0 and 1."""
     match name:
         case "svm":
-            return _fit_rescaled(SVC(random_state=seed), _standard(X), X, y)
+            return _fit_rescaled(SVM(), _standard(X), X, y)
         case "logistic_regression":
             # Heavy rows weaken the penalty, whose parameter scikit-learn 1.10 renames and inverts.
             model = LogisticRegression(solver="lbfgs", max_iter=1000)

@@ -1,18 +1,16 @@
 """Self-labelling by biased SVMs whose outputs are fused by evidence theory."""
 
 import math
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 from scipy.special import expit
-from sklearn import config_context
-from sklearn.svm import SVC
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Mask
 from imbrun.methods.base import MarginClassifier, class_counts, rarest
-from imbrun.methods.distances import rbf_sums
 from imbrun.methods.parameters import Count, Seed, Share, generator, parameters
+from imbrun.methods.plain.svm import SVM
 
 
 @parameters
@@ -45,8 +43,8 @@ class EvidenceSVM(MarginClassifier):
         Whether each training row had a label in the end.
     positive_ : int
         The position of the positive class in `classes_`.
-    svm_ : tuple
-        The last SVM's support vectors, coefficients, intercept and kernel coefficient.
+    svm_ : SVM
+        The last SVM, whose classes are False and True for the positive one.
 
     Notes
     -----
@@ -95,7 +93,10 @@ class EvidenceSVM(MarginClassifier):
             pool = np.flatnonzero(~labelled)
             if not len(pool):
                 break
-            margins = [_biased_svm(v[labelled], positive[labelled]).margin(v[pool]) for v in views]
+            margins = [
+                _biased_svm(v[labelled], positive[labelled]).decision_function(v[pool])
+                for v in views
+            ]
             # Platt scaling would need inner folds, which two or three positives cannot fill.
             support, doubt = fuse(expit(2 * np.array(margins)), self.reliability)
             positive[pool[self._most_confident(support, n_positive)]] = True
@@ -112,7 +113,7 @@ class EvidenceSVM(MarginClassifier):
 
     def _scores(self, X: Floats) -> Floats:
         scores = np.zeros((len(X), 2))
-        scores[:, self.positive_] = self.svm_.margin(X)
+        scores[:, self.positive_] = self.svm_.decision_function(X)
         return scores
 
 
@@ -124,22 +125,7 @@ def fuse(probabilities: Floats, reliability: float) -> tuple[Floats, Floats]:
     return yes / (yes + no + either), no / (yes + no + either)
 
 
-class _SVM(NamedTuple):
-    """A fitted RBF SVM. Matrix products give its margins several times as fast as libsvm does."""
-
-    support: Floats
-    coefficients: Floats
-    intercept: float
-    gamma: float
-
-    def margin(self, X: Floats) -> Floats:
-        return rbf_sums(X, self.support, self.gamma, self.coefficients) + self.intercept
-
-
-def _biased_svm(X: Floats, positive: Mask) -> _SVM:
+def _biased_svm(X: Floats, positive: Mask) -> SVM:
     """An RBF SVM for which all positives together cost as much as all negatives."""
-    gamma = 1 / (X.shape[1] * float(X.var()) or 1)
     costs = np.where(positive, np.count_nonzero(~positive) / np.count_nonzero(positive), 1.0)
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        svm = SVC(gamma=gamma, random_state=0).fit(X, positive, sample_weight=costs)
-    return _SVM(svm.support_vectors_, svm.dual_coef_[0], svm.intercept_[0], gamma)
+    return SVM().fit(X, positive, sample_weight=costs)

@@ -26,16 +26,19 @@ class BinnedRows(NamedTuple):
 def bin_rows(X: Floats, weights: Floats | None = None) -> BinnedRows:
     """Give each distinct value a bin or, if a column has too many, make bins of equal weight."""
     codes = np.empty(X.shape, np.uint8)
-    lowest, highest = [], []
+    lowest: list[Floats] = []
+    highest: list[Floats] = []
+    no_value = np.array([np.nan])
     for f, column in enumerate(X.T):
         values, ranks = np.unique(column, return_inverse=True)
         known = values[:-1] if np.isnan(values[-1]) else values
         opens_bin = np.ones(len(known) + 1, dtype=bool)
         if len(known) > MOST_BINS:
-            opens_bin[1:-1] = np.diff(_quantiles(np.bincount(ranks, weights)[: len(known)])) > 0
+            parts = _quantiles(np.bincount(ranks, weights)[: len(known)].astype(np.float64))
+            opens_bin[1:-1] = parts[1:] > parts[:-1]
         codes[:, f] = (opens_bin.cumsum() - 1)[ranks]
-        lowest += [known[opens_bin[:-1]], [np.nan]]
-        highest += [known[opens_bin[1:]], [np.nan]]
+        lowest += [known[opens_bin[:-1]], no_value]
+        highest += [known[opens_bin[1:]], no_value]
     starts = np.cumsum([0, *map(len, lowest)])[::2].copy()
     return BinnedRows(X, codes, starts, np.concatenate(lowest), np.concatenate(highest))
 
