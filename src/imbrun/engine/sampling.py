@@ -32,7 +32,9 @@ class Sample(NamedTuple):
 def sample(rows: PreparedRows, visible: Ints, step: Step | None, seeds: Seeds) -> Sample:
     """Sample the labelled rows. The sampler never meets an unlabelled one."""
     labelled = rows.used & (visible != UNLABELLED)
-    X, y, unlabelled = rows.X[labelled], visible[labelled], rows.X[rows.used & ~labelled]
+    # Later stages copy what they hand to an estimator, so only a sampler needs its own rows.
+    X = rows.X if step is None and labelled.all() else rows.X[labelled]
+    y, unlabelled = visible[labelled], rows.X[rows.used & ~labelled]
     log = replace(rows.log, fallbacks=list(rows.log.fallbacks))
     if not len(y):
         row = "training row" if rows.used.all() else "complete training row"

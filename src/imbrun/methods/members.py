@@ -44,7 +44,8 @@ class Members:
         if rows is not None:
             weights, n_rows = weights * rows, int(np.count_nonzero(rows))
         seed = draw_seed(rng)
-        return self._estimator.grow_tree(self._ranked, y, self._n_classes, n_rows, weights, seed)
+        tree = self._estimator.grow_tree(self._ranked, y, self._n_classes, n_rows, weights, seed)
+        return tree.compact()
 
 
 def as_row_counts(weights: Floats) -> Floats:

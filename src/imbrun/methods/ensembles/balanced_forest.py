@@ -64,4 +64,5 @@ class BalancedRandomForest(Undersampling, RandomForest):
             if self.bootstrap:
                 rows = rng.choice(rows, n_redrawn)
             drawn = weights * np.bincount(rows, minlength=len(y))
-            self.trees_.append(grow_tree(self._weigh_classes(y, drawn, balance), draw_seed(rng)))
+            tree = grow_tree(self._weigh_classes(y, drawn, balance), draw_seed(rng))
+            self.trees_.append(tree.compact())

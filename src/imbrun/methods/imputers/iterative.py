@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import AfterValidator
@@ -22,6 +22,16 @@ def _check_regressor(value: Any) -> Any:
     if value is not None and not (isinstance(value, BaseEstimator) and is_regressor(value)):
         raise ValueError("a scikit-learn regressor")
     return value
+
+
+class _PointRidge(BayesianRidge):
+    """It forgets the covariance of its weights: one for each step would fill the memory."""
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        """Fit, for predictions without their standard deviations."""
+        super().fit(X, y)
+        del self.sigma_
+        return self
 
 
 @parameters
@@ -97,7 +107,7 @@ class IterativeImputer(Imputer):
 
     def _regress(self, block: slice, rows: Floats, rng: np.random.Generator) -> Any:
         """A regressor that is fitted to predict these columns from the others."""
-        regressor = BayesianRidge() if self.estimator is None else seeded_copy(self.estimator, rng)
+        regressor = _PointRidge() if self.estimator is None else seeded_copy(self.estimator, rng)
         targets = rows[:, block]
         if targets.shape[1] == 1:
             targets = targets.ravel()

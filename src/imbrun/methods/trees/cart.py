@@ -118,7 +118,7 @@ class TreeModel(WeightedClassifier, ProbabilityClassifier):
 
     def _importances(self, trees: list[Tree]) -> Floats:
         total = np.zeros(self.n_features_in_)
-        for tree in trees:
+        for tree in map(Tree.expanded, trees):
             gain, splits = gains(tree, self._rule), tree.feature != LEAF
             np.add.at(total, tree.feature[splits], gain[splits] / (gain.sum() or 1))
         return total / (total.sum() or 1)

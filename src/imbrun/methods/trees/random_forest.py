@@ -75,7 +75,7 @@ class RandomForest(TreeModel):
                 else:
                     drawn = rng.choice(n_rows, n_draws, p=chances)
                 weights = np.bincount(drawn, minlength=n_rows).astype(np.float64)
-            self.trees_.append(grow_tree(self._weigh_classes(y, weights, balance), seed))
+            self.trees_.append(grow_tree(self._weigh_classes(y, weights, balance), seed).compact())
 
     def _draws(self, weights: Floats) -> int:
         if self.max_samples is None:

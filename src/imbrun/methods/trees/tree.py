@@ -1,12 +1,17 @@
 """A grown tree, and training rows in the form that the grower reads."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.compiled import kernel
 from imbrun.methods.trees.grower import LEAF
+
+_BLOCK_VALUES = 2**18
+#: Beyond so many classes, and so many counts in all, sparse counts save much and cost little.
+_FEW_CLASSES, _FEW_COUNTS = 16, 2**17
 
 
 class RankedRows(NamedTuple):
@@ -20,17 +25,21 @@ class RankedRows(NamedTuple):
 
 
 def rank_rows(X: Floats) -> RankedRows:
-    """Sort each column once."""
-    columns = np.ascontiguousarray(X.T)
-    return RankedRows(*_dense_ranks(columns, columns.argsort(axis=1)))
+    """Sort each column once, a few at a time, so that the table is never copied."""
+    n_rows, n_features = X.shape
+    # The part of `values` that is never written takes no memory.
+    ranks, values = np.empty((n_features, n_rows), np.uint32), np.empty(X.size)
+    starts, step = np.zeros(n_features + 1, np.int64), max(8, _BLOCK_VALUES // max(n_rows, 1))
+    for first in range(0, n_features, step):
+        columns = np.ascontiguousarray(X[:, first : first + step].T)
+        _dense_ranks(columns, columns.argsort(axis=1), ranks[first:], values, starts[first:])
+    return RankedRows(ranks, values[: starts[-1]], starts)
 
 
 @kernel
-def _dense_ranks(columns: Floats, order: Ints) -> tuple[Ints, Floats, Ints]:
-    ranks = np.empty(columns.shape, np.uint32)
-    values = np.empty(columns.size)
-    starts = np.empty(len(columns) + 1, np.int64)
-    n_values = starts[0] = 0
+def _dense_ranks(columns: Floats, order: Ints, ranks: Ints, values: Floats, starts: Ints) -> None:
+    """Fill `ranks` and `starts` for these columns, and `values` from `starts[0]` on."""
+    n_values = starts[0]
     for f in range(len(columns)):
         for row in order[f]:
             if n_values == starts[f] or not (
@@ -40,7 +49,6 @@ def _dense_ranks(columns: Floats, order: Ints) -> tuple[Ints, Floats, Ints]:
                 n_values += 1
             ranks[f, row] = n_values - 1 - starts[f]
         starts[f + 1] = n_values
-    return ranks, values[:n_values], starts
 
 
 def rows_to_outvote(y: Ints) -> int:
@@ -58,8 +66,25 @@ class Tree(NamedTuple):
     threshold: Floats
     #: The left child; the right one follows it.
     left: Ints
-    #: The training weight of each class.
-    counts: Floats
+    #: The training weight of each class, by node. A large tree of many classes that is one of an
+    #: ensemble holds them as a sparse array.
+    counts: Any
+
+    def compact(self) -> "Tree":
+        """The tree as an ensemble keeps it. Of many classes, most nodes hold only a few."""
+        n_nodes, n_classes = self.counts.shape
+        if n_classes <= _FEW_CLASSES or self.counts.size <= _FEW_COUNTS:
+            return self
+        places = np.flatnonzero(self.counts != 0)
+        starts = places.searchsorted(np.arange(n_nodes + 1) * n_classes).astype(np.int32)
+        entries = self.counts.take(places), (places % n_classes).astype(np.int32), starts
+        return self._replace(counts=csr_array(entries, self.counts.shape))
+
+    def expanded(self) -> "Tree":
+        """The tree with its counts as a plain array."""
+        if isinstance(self.counts, csr_array):
+            return self._replace(counts=self.counts.toarray())
+        return self
 
     def leaves(self, X: Floats) -> Ints:
         """The leaf that each row reaches."""
@@ -73,11 +98,11 @@ class Tree(NamedTuple):
 
     def add_shares(self, X: Floats, total: Floats) -> None:
         """Add the class shares in each row's leaf to that row of `total`."""
-        _add_shares(self.counts, self.leaves(X), total)
+        _add_shares(self.expanded().counts, self.leaves(X), total)
 
     def predict(self, X: Floats) -> Ints:
         """The heaviest class in each row's leaf."""
-        return self.counts.argmax(axis=1)[self.leaves(X)]
+        return self.expanded().counts.argmax(axis=1)[self.leaves(X)]
 
 
 @kernel
