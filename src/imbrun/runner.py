@@ -12,6 +12,7 @@ import pandas as pd
 
 from imbrun.engine.dispatch.execution import Observer, Options, TrialFailedError, execute
 from imbrun.engine.dispatch.schedule import Schedule
+from imbrun.engine.dispatch.slow import slow_notices
 from imbrun.engine.identity import identify
 from imbrun.errors import InputError
 from imbrun.ownership import check_owner, record_config_path
@@ -59,8 +60,8 @@ def run(
     Raises
     ------
     InputError
-        If the config or the data cannot be used. Failed trials, and notes on how the data were
-        read, are warnings.
+        If the config or the data cannot be used. Failed trials, notes on how the data were
+        read, and methods that will be slow are warnings.
     """
     if jobs is not None and not (isinstance(jobs, int) and jobs >= -1):
         raise InputError(f"jobs must be a whole number of 0 or more, not {jobs!r}.")
@@ -72,7 +73,7 @@ def run(
                     warnings.warn(f"{name}: {note}", stacklevel=2)
         folder = default_folder(plan) if out is None else Path(out)
         options = Options(None if jobs == -1 else jobs, cluster, fail_fast)
-        report = run_plan(plan, folder, options, Observer())
+        report = run_plan(plan, folder, options, _WarnOfSlowSteps())
     for remark in (*failure_notes(report.results), *report.remarks):
         warnings.warn(remark, stacklevel=2)
     return pd.DataFrame(report.summary)
@@ -88,6 +89,12 @@ def _generators_restored() -> Iterator[None]:
     finally:
         random.setstate(python_state)
         np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+class _WarnOfSlowSteps(Observer):
+    def begin(self, record: Record, schedule: Schedule) -> None:
+        for notice in slow_notices(schedule):
+            warnings.warn(notice, stacklevel=4)  # The line that called `run`.
 
 
 def default_folder(plan: Plan) -> Path:

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from imbrun.methods.neighbours import nearest, nearest_others
+from imbrun.methods import neighbours
+from imbrun.methods.neighbours import border_rows, nearest, nearest_others
 
 
 def brute_force(reference, k, queries=None):
@@ -56,3 +57,28 @@ def test_values_beyond_the_range_of_single_precision(scale, outlier):
     usual = np.arange(600) != 7
     np.testing.assert_array_equal(nearest(X, 4)[1][usual], brute_force(X, 4)[1][usual])
     np.testing.assert_array_equal(nearest(X, 4, X[8:] / 2)[1], brute_force(X, 4, X[8:] / 2)[1])
+
+
+def correlated(n_rows, seed):
+    """Whole numbers, so with many ties, in 12 features that follow two causes."""
+    rng = np.random.default_rng(seed)
+    causes = rng.normal(size=(n_rows, 2))
+    return np.round(causes @ rng.choice([-1.0, 1.0], size=(2, 12)) + rng.random((n_rows, 12)) / 2)
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(0, 1), (1e9, 1), (0, 2.0**-400), (0, 2.0**400)])
+def test_boxes_along_principal_axes_lose_no_neighbour(offset, unit):
+    X = offset + unit * correlated(1500, seed=0)
+    assert neighbours._principal_axes(X) is not None
+    np.testing.assert_array_equal(nearest(X, 6)[1], brute_force(X, 6)[1])
+
+
+@pytest.mark.parametrize("k", [1, 5])
+@pytest.mark.parametrize("noise", [0, 1])
+def test_the_border_has_every_row_with_a_neighbour_of_the_other_side(k, noise):
+    X = correlated(5000, seed=k) + noise * np.random.default_rng(0).random((5000, 12))
+    side = X[:, 0] + np.random.default_rng(1).normal(size=len(X)) / 2 < 2
+    beside_others = np.flatnonzero(side & ~side[nearest(X, k)[1]].all(axis=1))
+    border = border_rows(X, side, k)
+    assert set(beside_others) <= set(border) < set(np.flatnonzero(side))
+    assert len(beside_others) > 50

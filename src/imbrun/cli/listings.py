@@ -9,6 +9,7 @@ from imbrun.cli.terminal import console, grid
 from imbrun.data.catalogue import catalogue
 from imbrun.errors import InputError, suggest
 from imbrun.methods.docstrings import INTRODUCTION, entries, sections
+from imbrun.methods.growth import quadratic_in
 from imbrun.methods.registry import NONE, REGISTRY, RegisteredClass, Role, names
 from imbrun.metrics.table import METRICS
 
@@ -99,6 +100,9 @@ def _title(text: str, role: Role, registered: RegisteredClass) -> Text:
     if role == "classifier" and not traits:
         traits = ["many classes" if able.multi_class else "two classes only", "nonlinear"]
     traits += [label for ability, label in _ABILITIES.items() if getattr(able, ability)]
+    sizes = quadratic_in(registered.load())
+    if sizes:
+        traits.append(f"quadratic in {' and '.join(sizes)}")
     if registered.library:
         traits.append("needs the extra `boosting`")
     return Text(text, "bold").append(f"  {'; '.join(traits)}".rstrip(), "not bold cyan")

@@ -17,6 +17,7 @@ from imbrun.cli.reading import show_reading
 from imbrun.cli.terminal import console
 from imbrun.engine.dispatch.execution import Observer
 from imbrun.engine.dispatch.schedule import Schedule
+from imbrun.engine.dispatch.slow import slow_notices
 from imbrun.report.notes.protocol import LEAKY
 from imbrun.report.writers.formats import one_line
 from imbrun.study.reading import headline, target_line
@@ -77,6 +78,8 @@ class _Screen(Observer):
         self._print(f"Trials to run: {schedule.n_trials:,}. Already stored: {schedule.n_reused:,}.")
         for reason, n_trials in schedule.reasons.items():
             self._print(f"Running {n_trials:,} again, because {reason}.")
+        for notice in slow_notices(schedule):
+            self._print(notice, "yellow")
         self._task = self._bar.add_task("", total=schedule.n_trials)
         self._bar.start()
 

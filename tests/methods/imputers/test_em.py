@@ -35,3 +35,16 @@ def test_equals_the_textbook_steps(n, d):
         )
     assert model.n_iter_ == len(history)
     np.testing.assert_allclose(model.transform(X), expect(Z, mean, covariance)[0] * scale + centre)
+
+
+def test_a_very_wide_table_gets_nearly_the_same_values_and_a_record_of_it(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(20, 3)) @ rng.normal(size=(3, 200)) + rng.normal(size=(20, 200))
+    X[rng.random(X.shape) < 0.1] = np.nan
+    full = EMImputer().fit(X)
+    monkeypatch.setattr("imbrun.methods.imputers.em._MANY_FEATURES", 199)
+    wide = EMImputer().fit(X)
+    np.testing.assert_allclose(wide.transform(X), full.transform(X), atol=0.1)
+    assert not full.fallbacks_
+    assert "very wide" in wide.fallbacks_[0]
+    assert not hasattr(wide, "precision_")

@@ -51,3 +51,13 @@ def test_a_class_that_cleaning_would_erase_is_kept_and_recorded(cleaned):
     assert counts[0] < 200
     assert counts[1] == 6
     assert sampler.fallbacks_ == ["a class that would have vanished was kept"]
+
+
+@pytest.mark.parametrize("gap", [2, 50])
+def test_large_classes_are_cleaned_as_by_imbalanced_learn(gap):
+    y = np.arange(8400) % 2
+    X = np.random.default_rng(0).normal(size=(len(y), 10)) + gap * y[:, None]
+    for ours, cleaner in (SMOTEENN, EditedNearestNeighbours), (SMOTETomek, TomekLinks):
+        theirs = cleaner(sampling_strategy="all")
+        theirs.fit_resample(X, y)
+        assert ours().fit(X, y).sample_indices_.tolist() == sorted(theirs.sample_indices_)

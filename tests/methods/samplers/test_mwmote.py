@@ -3,6 +3,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering
 
 from imbrun.methods import MWMOTE
+from imbrun.methods.samplers.mwmote import seed_weights
 
 
 def test_follows_its_six_steps(blobs, pairs):
@@ -33,3 +34,8 @@ def test_follows_its_six_steps(blobs, pairs):
 def test_a_class_of_noise_gets_plain_smote():
     X, y = np.arange(40.0)[:, None], (np.arange(40) % 10 == 0).astype(int)
     assert "a class was all noise, so plain SMOTE was used" in MWMOTE().fit(X, y).fallbacks_
+
+
+def test_of_equally_near_rows_the_first_get_a_border_rows_weight():
+    rows, border = np.array([[1.0], [-2.0], [2.0], [2.0]]), np.array([[0.0]])
+    np.testing.assert_allclose(seed_weights(rows, border, 3, cap=5), [0.5, 0.125, 0.125, 0])

@@ -3,7 +3,9 @@ import pytest
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
+from imbrun.methods import CART
 from imbrun.methods.registry import REGISTRY
+from imbrun.methods.trees.tree import rank_rows
 
 TREES = ["c45", "cart", "hddt", "mc_hddt", "random_forest", "adaboost", "gradient_boosting"]
 SCALERS = {
@@ -34,3 +36,22 @@ def test_predictions_do_not_depend_on_the_scaler(name, scaler, huge):
     assert np.mean(unscaled == truth) > 0.8
     scaled = make_pipeline(SCALERS[scaler], tree).fit(X, y).predict(rows)
     np.testing.assert_array_equal(scaled, unscaled)
+
+
+def test_ranks_of_a_table_of_several_blocks_are_those_of_each_column():
+    X = np.random.default_rng(0).integers(50, size=(300, 2000)).astype(float)
+    ranked = rank_rows(X)
+    for f in range(0, 2000, 3):
+        values, ranks = np.unique(X[:, f], return_inverse=True)
+        assert ranked.values[ranked.starts[f] : ranked.starts[f + 1]].tolist() == values.tolist()
+        assert ranked.ranks[f].tolist() == ranks.tolist()
+
+
+def test_a_compact_tree_of_many_classes_is_smaller_and_answers_the_same():
+    rng = np.random.default_rng(0)
+    X, y = rng.random((2000, 3)), rng.integers(100, size=2000)
+    tree = CART(min_samples_split=3).fit(X, y, rng.random(2000)).tree_
+    compact = tree.compact()
+    assert compact.counts.data.nbytes < tree.counts.nbytes / 10
+    np.testing.assert_array_equal(compact.shares(X), tree.shares(X))
+    np.testing.assert_array_equal(compact.predict(X), tree.predict(X))

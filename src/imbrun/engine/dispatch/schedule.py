@@ -44,6 +44,8 @@ class Schedule:
     ) -> None:
         self.work = Work(plan.config.seed, {}, plan.config.timeout)
         self.n_reused = self.n_trials = 0
+        #: The number of trials that each cell of the work lacks.
+        self.n_pending: dict[str, int] = {}
         #: Why trials that were run before are run again, with their number.
         self.reasons: Counter[str] = Counter()
         #: Stored trials that loaded a user's file which has changed since.
@@ -77,6 +79,7 @@ class Schedule:
 
                 task = Task(dataset, split, cell.levels, cell.method, cell.leaky, scoring)
                 self.work.tasks[identity.key] = task
+                self.n_pending[identity.key] = n_trials - len(finished)
                 damage = of_stages(cell.levels, "rows", "values")
                 shared = dataset.digest, damage, cell.leaky, feature_settings(cell.method)
                 groups[shared].append(_PendingCell(identity.key, cell.repeats, finished))

@@ -7,7 +7,7 @@ from sklearn.cluster import MiniBatchKMeans
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.distances import mean_distance
 from imbrun.methods.parameters import Count, draw_seed, generator, parameters
-from imbrun.methods.samplers.kmeans import k_means
+from imbrun.methods.clustering.kmeans import k_means
 from imbrun.methods.samplers.smote import SMOTE, NoSeedsError, Pairs, apportion
 
 _MANY_VALUES = 1_000_000

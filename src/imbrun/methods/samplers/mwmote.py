@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.neighbours import nearest, nearest_others
 from imbrun.methods.parameters import Count, Positive, parameters
-from imbrun.methods.samplers.average_linkage import average_linkage
+from imbrun.methods.clustering.average_linkage import average_linkage
 from imbrun.methods.samplers.clusters import cluster_partners, spacing
 from imbrun.methods.samplers.smote import SMOTE, NoSeedsError, Pairs
 

@@ -1,0 +1,1 @@
+"""The clusterings that samplers use."""
