@@ -77,7 +77,7 @@ def test_boxes_along_principal_axes_lose_no_neighbour(offset, unit):
 @pytest.mark.parametrize("noise", [0, 1])
 def test_the_border_has_every_row_with_a_neighbour_of_the_other_side(k, noise):
     X = correlated(5000, seed=k) + noise * np.random.default_rng(0).random((5000, 12))
-    side = X[:, 0] + np.random.default_rng(1).normal(size=len(X)) / 2 < 2
+    side = X[:, 0] + np.random.default_rng(1).normal(size=len(X)) / 2 < 3
     beside_others = np.flatnonzero(side & ~side[nearest(X, k)[1]].all(axis=1))
     border = border_rows(X, side, k)
     assert set(beside_others) <= set(border) < set(np.flatnonzero(side))

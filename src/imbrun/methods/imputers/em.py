@@ -1,5 +1,8 @@
 """Imputation by one multivariate Gaussian, fitted by expectation-maximisation."""
 
+from collections.abc import Mapping
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Mask
@@ -60,8 +63,18 @@ class EMImputer(Imputer):
     [[10.0, 21.0]]
     """
 
+    quadratic_in: ClassVar[dict[str, int]] = {"features": 2000}
+
     max_iter: Count = 50
     tol: NonNegative = 1e-3
+
+    @staticmethod
+    def fit_seconds(sizes: Mapping[str, int]) -> float:
+        """The rough time of a fit with a fifth of the values missing."""
+        n, p = sizes["rows"], sizes["features"]
+        if _is_very_wide(n, p):
+            return 1e-9 * n**2 * p * min(n, p / 5)
+        return 1e-9 * (n * p**2 + (1.5 + n / 400) * p**3)
 
     def _fit(self, X: Floats) -> None:
         n_rows, n_features = X.shape
@@ -72,7 +85,7 @@ class EMImputer(Imputer):
         # With the identity as covariance, the first E step needs no solving.
         filled, spread = np.where(missing, 0.0, rows), missing.sum(axis=0, dtype=np.float64)
         form: type[FullCovariance | LowRankCovariance]
-        if n_features > max(_MANY_FEATURES, 2 * n_rows):
+        if _is_very_wide(n_rows, n_features):
             form = LowRankCovariance
             self.fallbacks_.append(
                 "the table was very wide, so covariances among a row's missing values were left out"
@@ -107,3 +120,7 @@ class EMImputer(Imputer):
         residuals = np.where(missing, 0.0, rows - self.mean_)
         spread = self._covariance.complete(residuals, missing)
         return residuals + self.mean_, spread
+
+
+def _is_very_wide(n_rows: int, n_features: int) -> bool:
+    return n_features > max(_MANY_FEATURES, 2 * n_rows)

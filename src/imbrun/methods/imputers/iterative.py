@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import AfterValidator
@@ -81,6 +81,8 @@ class IterativeImputer(Imputer):
     >>> IterativeImputer().fit_transform(X)[-1].round(2).tolist()
     [4.0, 8.0]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"features": 350}
 
     estimator: Annotated[Any, AfterValidator(_check_regressor)] = None
     max_iter: Count = 10

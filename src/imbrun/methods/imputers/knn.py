@@ -1,5 +1,7 @@
 """Imputation from the nearest rows."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
@@ -47,6 +49,8 @@ class KNNImputer(Imputer):
     >>> KNNImputer(n_neighbors=2).fit(X).transform([[0.2, np.nan]]).tolist()
     [[0.2, 15.0]]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 130_000}
 
     n_neighbors: Count = 5
 

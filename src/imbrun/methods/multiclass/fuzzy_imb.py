@@ -1,7 +1,7 @@
 """FuzzyImb+ECOC: fuzzy-rough nearest neighbours on a sparse code."""
 
 import math
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -58,6 +58,8 @@ class FuzzyImbECOC(CodeMatrixClassifier):
     >>> FuzzyImbECOC(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
     ['b', 'c']
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 230_000}
 
     strategy: Literal["balanced", "W1", "W2", "W3", "W4", "W5", "W6"] = "balanced"
     gamma: Annotated[float, Field(ge=0, le=1)] = 0.1

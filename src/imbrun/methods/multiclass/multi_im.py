@@ -1,7 +1,7 @@
 """Multi-IM: the two-class ensemble PRMs-IM on four codes."""
 
 import math
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -116,6 +116,8 @@ class MultiIMOVO(MultiIM):
     ['b', 'c']
     """
 
+    quadratic_in: ClassVar[dict[str, int]] = {"classes": 600}
+
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
         return codes.one_against_one(len(sizes))
 
@@ -224,6 +226,8 @@ class MultiIMAO(MultiIMOVA):
     >>> MultiIMAO(random_state=0).fit(X, y).predict([[1], [2]]).tolist()
     ['b', 'c']
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"classes": 400}
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
         return np.hstack([super()._code(sizes, rng), codes.one_against_one(len(sizes))])

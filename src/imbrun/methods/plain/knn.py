@@ -1,6 +1,6 @@
 """k nearest neighbours."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import AfterValidator
@@ -58,6 +58,8 @@ class KNN(ProbabilityClassifier):
     >>> KNN(weights="distance").fit([[0], [1], [9]], ["a", "a", "b"]).predict([[8]]).tolist()
     ['b']
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 450_000}
 
     n_neighbors: Count = 5
     weights: Literal["uniform", "distance"] = "uniform"

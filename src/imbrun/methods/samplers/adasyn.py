@@ -1,5 +1,7 @@
 """ADASYN."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
@@ -38,6 +40,8 @@ class ADASYN(SMOTE):
     >>> y_new
     [0, 0, 0, 1, 1, 1]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 80_000}
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
         shares = apportion(hardness(X, y, label, self.k_neighbors), n_new)

@@ -1,5 +1,7 @@
 """Borderline-SMOTE."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
@@ -37,6 +39,8 @@ class BorderlineSMOTE(SMOTE):
     >>> y_new
     [0, 0, 0, 1, 1, 1]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 80_000}
 
     m_neighbors: Count = 10
 

@@ -1,5 +1,7 @@
 """CBSO: cluster-based synthetic oversampling."""
 
+from typing import ClassVar
+
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
@@ -47,6 +49,7 @@ class CBSO(SMOTE):
     """
 
     reconstructed = True
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 60_000}
 
     cluster_reach: Positive = 1.3
 

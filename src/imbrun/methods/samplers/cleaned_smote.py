@@ -1,6 +1,6 @@
 """SMOTE, and then a rule that drops rows of any class where the classes overlap."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -19,6 +19,8 @@ class CleanedSMOTE(SMOTE):
     sample_indices_ : ndarray of shape (n_kept,)
         The positions of the given rows that were kept. In the result, the new rows follow them.
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 180_000}
 
     def _resample(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
         rows, labels = super()._resample(X, y)

@@ -1,13 +1,15 @@
 """k-means SMOTE."""
 
+from typing import ClassVar
+
 import numpy as np
 from scipy.special import softmax
 from sklearn.cluster import MiniBatchKMeans
 
 from imbrun.arrays import Floats, Ints
+from imbrun.methods.clustering.kmeans import k_means
 from imbrun.methods.distances import mean_distance
 from imbrun.methods.parameters import Count, draw_seed, generator, parameters
-from imbrun.methods.clustering.kmeans import k_means
 from imbrun.methods.samplers.smote import SMOTE, NoSeedsError, Pairs, apportion
 
 _MANY_VALUES = 1_000_000
@@ -48,6 +50,8 @@ class KMeansSMOTE(SMOTE):
     >>> KMeansSMOTE(n_clusters=2).fit_resample(X, [0, 0, 0, 1, 1])[1]
     [0, 0, 0, 1, 1, 1]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 100_000}
 
     n_clusters: Count = 8
 

@@ -1,6 +1,6 @@
 """Pseudo-negative sampling: MMPCC, and its two halves MAXR and MINR."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -91,6 +91,8 @@ class MMPCC(Relabeller):
     [1, 1, 1, 0, 0, 0]
     """
 
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 65_000}
+
     redundancy: Literal["selected", "negatives"] = "selected"
 
     def _choose(self, negatives: Floats, target: Floats, n: int) -> Ints:
@@ -158,6 +160,8 @@ class MINR(Relabeller):
     >>> y_new
     [1, 1, 1, 0, 0, 0]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 65_000}
 
     def _choose(self, negatives: Floats, target: Floats, n: int) -> Ints:
         first = best_along(negatives, target, 1)[0]

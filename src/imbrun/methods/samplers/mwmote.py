@@ -1,12 +1,14 @@
 """MWMOTE: majority-weighted minority oversampling."""
 
+from typing import ClassVar
+
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from imbrun.arrays import Floats, Ints, Mask
+from imbrun.methods.clustering.average_linkage import average_linkage
 from imbrun.methods.neighbours import nearest, nearest_others
 from imbrun.methods.parameters import Count, Positive, parameters
-from imbrun.methods.clustering.average_linkage import average_linkage
 from imbrun.methods.samplers.clusters import cluster_partners, spacing
 from imbrun.methods.samplers.smote import SMOTE, NoSeedsError, Pairs
 
@@ -59,6 +61,7 @@ class MWMOTE(SMOTE):
     """
 
     reconstructed = True
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 30_000}
 
     k_border: Count = 3
     k_reach: Count | None = None

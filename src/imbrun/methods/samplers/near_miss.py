@@ -1,6 +1,6 @@
 """NearMiss."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -52,6 +52,8 @@ class NearMiss(Undersampling, UnderSampler):
     >>> NearMiss(n_neighbors=1).fit_resample([[1], [2], [3], [9]], [0, 0, 0, 1])
     ([[3.0], [9.0]], [0, 1])
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 90_000}
 
     version: Literal[1, 2, 3] = 1
     n_neighbors: Count = 3

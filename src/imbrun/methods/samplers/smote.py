@@ -1,5 +1,7 @@
 """SMOTE, and the interpolation between rows that its variants share."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
@@ -49,6 +51,8 @@ class SMOTE(OverSampler):
     >>> all(8 <= value <= 9 for [value] in X_new[6:])
     True
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 230_000}
 
     k_neighbors: Count = 5
 

@@ -1,5 +1,7 @@
 """SMOTE-density, the third stage of S2MAID."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
@@ -36,6 +38,8 @@ class SMOTEDensity(SMOTE):
     >>> y_new
     [0, 0, 0, 1, 1, 1]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 100_000}
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
         rows = X[y == label]

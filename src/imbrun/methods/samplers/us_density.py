@@ -1,5 +1,7 @@
 """US-density, the first stage of S2MAID."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints, Mask
@@ -41,6 +43,8 @@ class USDensity(UnderSampler):
     >>> USDensity(k_neighbors=2).fit(X, [0, 0, 0, 0, 0, 0, 1, 1, 1]).sample_indices_.tolist()
     [0, 1, 2, 3, 4, 6, 7, 8]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 300_000}
 
     k_neighbors: Count = 5
     m_neighbors: Count = 10

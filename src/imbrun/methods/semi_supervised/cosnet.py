@@ -1,7 +1,7 @@
 """COSNet: a cost-sensitive Hopfield network."""
 
 import math
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -76,6 +76,7 @@ class COSNet(MarginClassifier):
     """
 
     takes_unlabelled = True
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 200_000}
     multi_class = False
     reconstructed = True
 

@@ -1,7 +1,7 @@
 """INNO: iterative nearest neighbourhood oversampling."""
 
 import heapq
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -62,6 +62,7 @@ class INNO(ProbabilityClassifier):
     """
 
     takes_unlabelled = True
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 180_000}
     reconstructed = True
 
     n_neighbors: Count = 10

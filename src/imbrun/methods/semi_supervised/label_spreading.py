@@ -1,6 +1,6 @@
 """Label spreading."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -64,6 +64,7 @@ class LabelSpreading(ProbabilityClassifier):
     """
 
     takes_unlabelled = True
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 200_000}
 
     n_neighbors: Count = 7
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.2

@@ -1,6 +1,6 @@
 """S2MAID: semi-supervised classification with mixed sampling for imbalanced data."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -77,6 +77,7 @@ class S2MAID(SafeLabellingBase, ProbabilityClassifier):
     """
 
     reconstructed = True
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 85_000}
 
     k_neighbors: Count = 5
     m_neighbors: Count = 10

@@ -1,6 +1,6 @@
 """Safe labelling, the second stage of S2MAID."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -95,6 +95,8 @@ class SafeLabelling(SafeLabellingBase, MarginClassifier):
     >>> model.transduction_.tolist()
     [0, 0, 0, 1, 1, 1]
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 90_000}
 
     def _fit(self, X: Floats, y: Ints) -> None:
         rng = generator(self.random_state)
