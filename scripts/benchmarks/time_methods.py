@@ -1,12 +1,15 @@
 """Time every registered method on one thread, beside the library's version where there is one.
 
 A cell has our processor time, and how many times as fast as the library's version that is.
+The second is left out where the library's passes the time limit.
 """
 
 import multiprocessing
+import signal
 import time
 import warnings
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -70,8 +73,11 @@ LIBRARY = {
 #: These, and the methods of the folder `multiclass`, would have little to do with two classes.
 MULTI_CLASS = ("adaboost_m1", "samme", "adac2_m1", "adaboost_nc", "piboost", "mc_hddt")
 MANY_CLASSES = 5
-LIMIT_SECONDS = 10
+LIMIT_SECONDS = 5
+MANY_ROWS = 5000
 TOY = Shape(200, 4)
+#: The number of classes, and whether values and labels are missing.
+Kind = tuple[int, bool, bool]
 
 
 @cache
@@ -95,17 +101,47 @@ def use(estimator: Any, X: Any, y: Any) -> None:
         estimator.fit_transform(X)
 
 
-def limited_seconds(estimator: Any, X: Any, y: Any) -> float | None:
-    """The time of one use, or None if that passes the limit or raises an error."""
+def in_child(measure: Callable[[], Any], limit: float) -> Any:
+    """What `measure` gives in a process of its own, or None after an error or `limit` seconds."""
+
+    def run() -> None:
+        signal.setitimer(signal.ITIMER_PROF, limit)  # It counts processor time, and then kills.
+        answers.put(measure())
+
     fork = multiprocessing.get_context("fork")
     answers = fork.SimpleQueue()
-    child = fork.Process(
-        target=lambda: answers.put(best_seconds(lambda: use(estimator, X, y), time.process_time))
-    )
+    child = fork.Process(target=run)
     child.start()
-    child.join(LIMIT_SECONDS)
-    child.kill()
+    child.join()
     return None if answers.empty() else answers.get()
+
+
+def seconds_by_shape(estimator: Any, shapes: list[Shape], kind: Kind) -> list[float | None]:
+    """The time of one use at each shape, or None where it would pass the limit or fails."""
+    use(clone(estimator), *problem(TOY, *kind))  # Loads the kernels, which the children inherit.
+    found: dict[Shape, float | None] = {}
+    for shape in shapes:
+        if any(rules_out(shape, *earlier) for earlier in found.items()):
+            found[shape] = None
+            continue
+        task = partial(use, estimator, *problem(shape, *kind))
+        found[shape] = in_child(partial(best_seconds, task, time.process_time, 0.2), LIMIT_SECONDS)
+    return [found[shape] for shape in shapes]
+
+
+def rules_out(shape: Shape, earlier: Shape, seconds: float | None) -> bool:
+    """Whether the time on a smaller table shows that this one would pass the limit."""
+    if earlier.rows > shape.rows or earlier.features > shape.features:
+        return False
+    # On a few rows most of the time is fixed, and tells nothing about many.
+    growth = shape.rows / earlier.rows if earlier.rows >= MANY_ROWS else 1
+    return seconds is None or seconds * growth > 1.5 * LIMIT_SECONDS
+
+
+def kind_of_problem(role: Role, estimator: Any, n_classes: int) -> Kind:
+    """What `problem` needs beside a shape, for data that this method is meant for."""
+    able = abilities(estimator)
+    return n_classes, role == "imputer" or able.repairs, able.unlabelled
 
 
 def time_method(role: Role, name: str, shapes: list[Shape]) -> None:
@@ -114,21 +150,17 @@ def time_method(role: Role, name: str, shapes: list[Shape]) -> None:
     library = LIBRARY.get(role, {}).get(name)
     if getattr(library, "random_state", 0) is None:
         library.random_state = 0
-    able = abilities(ours)
     is_multi_class = name in MULTI_CLASS or ".multiclass." in REGISTRY[role][name].module
     n_classes = MANY_CLASSES if is_multi_class else 2
-    kind = n_classes, role == "imputer" or able.repairs, able.unlabelled
-    use(clone(ours), *problem(TOY, *kind))  # Loads the kernels, which the children then inherit.
-    cells = []
-    for shape in shapes:
-        X, y = problem(shape, *kind)
-        seconds = limited_seconds(ours, X, y)
-        if seconds is None:
-            cells.append("–")
-        elif library is None:
-            cells.append(time_text(seconds))
-        else:
-            cells.append(time_text(seconds, limited_seconds(library, X, y)))
+    kind = kind_of_problem(role, ours, n_classes)
+    our_times = seconds_by_shape(ours, shapes, kind)
+    their_times = [None] * len(shapes)
+    if library is not None:
+        their_times = seconds_by_shape(library, shapes, kind)
+    cells = [
+        "–" if seconds is None else time_text(seconds, theirs)
+        for seconds, theirs in zip(our_times, their_times, strict=True)
+    ]
     print_row(f"`{name}`", role, n_classes, *cells)
 
 

@@ -33,11 +33,13 @@ class Shape(NamedTuple):
 def synthetic(shape: Shape, n_classes: int = 2) -> tuple[Any, Any]:
     """Overlapping classes of three clusters each, in features from 0 to 1 that mix five causes.
 
-    Of two classes the second has 15% of the rows. Of more, each is half the one before.
+    Of two classes the second has 15% of the rows. Of more, each is a fixed share of the one before:
+    a half or, beyond five classes, so much that the last is a sixteenth of the first.
     """
     rng = np.random.default_rng(7)
     centres, mixing = rng.normal(size=(n_classes, 3, 5)), rng.normal(size=(5, shape.features))
-    shares = np.array([0.85, 0.15]) if n_classes == 2 else 0.5 ** np.arange(n_classes)
+    decline = 0.5 ** min(1, 4 / (n_classes - 1))
+    shares = np.array([0.85, 0.15]) if n_classes == 2 else decline ** np.arange(n_classes)
     y = rng.choice(n_classes, shape.rows, p=shares / shares.sum())
     causes = 1.5 * centres[y, rng.integers(3, size=shape.rows)] + rng.normal(size=(shape.rows, 5))
     X = rng.normal(size=shape) + causes @ mixing
@@ -55,11 +57,11 @@ def save_csv(path: Path, X: Any, y: Any) -> None:
 
 
 def best_seconds(
-    task: Callable[[], object], clock: Callable[[], float] = time.perf_counter
+    task: Callable[[], object], clock: Callable[[], float] = time.perf_counter, enough: float = 1
 ) -> float:
-    """The best time of five calls, or of fewer once they have taken a second."""
+    """The best time of five calls, or of fewer once they have taken `enough` seconds."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 1:
+    while len(times) < 5 and sum(times) < enough:
         times.append(timeit(task, timer=clock, number=1))
     return min(times)
 
