@@ -1,4 +1,4 @@
-"""Time `imbrun run` against the script that it replaces, on four workloads.
+"""Time `imbrun run` against the script that it replaces, on seven workloads.
 
 Both run as whole processes on all cores, in turns, each time with an empty results folder.
 With --only, the script is left out and the given `imbrun` programs take turns.
@@ -29,6 +29,10 @@ DATA = {
     "satimage": DataSpec(name="satimage"),
     "satimage4": DataSpec(name="satimage", positive=["4"]),
 }
+#: Two-class sets of 306 to 5,472 rows, with 2 to 28 rows for each of the minority.
+KEEL = ["haberman", "pima", "vehicle1", "yeast4", "segment0", "page-blocks0"]
+DATA |= {name: DataSpec(name=f"keel/{name}") for name in KEEL}
+USUAL_CLASSIFIERS = ["cart", "knn", "svm", "logistic_regression", "random_forest"]
 PLAIN = {"label_ratio": [1], "missing_rate": 0, "imputer": "none", "sampler": ["smote"]}
 WORKLOADS: dict[str, dict[str, Any]] = {
     "1 few labels": {
@@ -55,6 +59,24 @@ WORKLOADS: dict[str, dict[str, Any]] = {
         "dataset": ["synthetic.csv"],
         "protocol": {"kind": "kfold", "folds": 5, "repeats": 1},
         "classifier": ["cart", "adaboost"],
+    },
+    "5 typical paper": {
+        "dataset": [f"{name}.csv" for name in KEEL],
+        "protocol": {"kind": "kfold", "folds": 5, "repeats": 2},
+        "sampler": ["none", "smote", "borderline_smote", "adasyn", "random_under"],
+        "classifier": USUAL_CLASSIFIERS,
+    },
+    "6 gradient boosting": {
+        "dataset": [f"{name}.csv" for name in KEEL],
+        "protocol": {"kind": "kfold", "folds": 5, "repeats": 4},
+        "sampler": ["none", "smote"],
+        "classifier": ["gradient_boosting"],
+    },
+    "7 short": {
+        "dataset": [f"{name}.csv" for name in KEEL],
+        "protocol": {"kind": "kfold", "folds": 5, "repeats": 1},
+        "sampler": ["none", "smote"],
+        "classifier": USUAL_CLASSIFIERS,
     },
 }
 
@@ -139,7 +161,7 @@ def only_imbrun(configs: dict[str, Path], rounds: int, programs: list[Path]) -> 
 def main() -> None:
     """Print a Markdown table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("numbers", nargs="*", default=list("1234"), help="the workloads")
+    parser.add_argument("numbers", nargs="*", default=list("1234567"), help="the workloads")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each side")
     parser.add_argument("--only", nargs="+", type=Path, metavar="IMBRUN", help="paths of programs")
     options = parser.parse_args()

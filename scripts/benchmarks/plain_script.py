@@ -12,19 +12,34 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from imblearn.metrics import geometric_mean_score
-from imblearn.over_sampling import SMOTE
+from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE
+from imblearn.under_sampling import RandomUnderSampler
 from joblib import Parallel, delayed
-from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier, RandomForestClassifier
 from sklearn.impute import KNNImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, matthews_corrcoef
 from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 CLASSIFIERS = {
     "cart": DecisionTreeClassifier,
     "adaboost": AdaBoostClassifier,
     "random_forest": RandomForestClassifier,
+    "gradient_boosting": GradientBoostingClassifier,
+    "knn": lambda random_state: KNeighborsClassifier(),
+    "svm": SVC,
+    "logistic_regression": LogisticRegression,
+}
+#: Each takes the number of neighbours and a seed.
+SAMPLERS = {
+    "smote": lambda k, seed: SMOTE(k_neighbors=k, random_state=seed),
+    "borderline_smote": lambda k, seed: BorderlineSMOTE(k_neighbors=k, random_state=seed),
+    "adasyn": lambda k, seed: ADASYN(n_neighbors=k, random_state=seed),
+    "random_under": lambda k, seed: RandomUnderSampler(random_state=seed),
 }
 
 
@@ -45,9 +60,9 @@ def run_fold(config: dict[str, Any], X: Any, y: Any, train: Any, test: Any, seed
         labelled = np.concatenate(shown)
         for sampler in config["sampler"]:
             rows = X_train[labelled], y[train][labelled]
-            if sampler == "smote":
+            if sampler != "none":
                 k = min(5, min(map(len, shown)) - 1)
-                rows = SMOTE(k_neighbors=k, random_state=seed).fit_resample(*rows)
+                rows = SAMPLERS[sampler](k, seed).fit_resample(*rows)
             for name in config["classifier"]:
                 predicted = CLASSIFIERS[name](random_state=seed).fit(*rows).predict(X_test)
                 scores = {

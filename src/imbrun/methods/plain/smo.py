@@ -440,9 +440,9 @@ def _multiply(
 
 
 @inlined
-def _power_of_two(exponent: float) -> float:
+def _power_of_two(exponent: Any) -> float:
     """2^x for x <= 0, in single precision like libsvm's values. Unlike `exp`, it is vectorised."""
-    x = min(max(exponent, _LEAST_EXPONENT), _ZERO)
+    x = _Single(min(max(exponent, _LEAST_EXPONENT), _ZERO))
     rounded = _Single(x + _ROUNDER)
     rest = x - (rounded - _ROUNDER)
     power = _SERIES[0] * rest + _SERIES[1]
