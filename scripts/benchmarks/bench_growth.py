@@ -30,9 +30,9 @@ def megabytes(field: str) -> float:
 
 def cell(estimator: Any, X: Any, y: Any) -> str:
     """The cost of one use. A new process's peak starts at its size."""
-    size, start = megabytes("VmRSS"), time.process_time()
+    size, start = megabytes("VmRSS"), time.thread_time()
     use(estimator, X, y)
-    return f"{time_text(time.process_time() - start)}, {megabytes('VmHWM') - size:,.0f} MB"
+    return f"{time_text(time.thread_time() - start)}, {megabytes('VmHWM') - size:,.0f} MB"
 
 
 def main() -> None:

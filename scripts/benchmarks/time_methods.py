@@ -23,6 +23,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 from timing import Shape, best_seconds, print_header, print_row, read_options, synthetic, time_text
@@ -53,6 +54,7 @@ LIBRARY = {
     "classifier": {
         "cart": DecisionTreeClassifier(),
         "knn": neighbors.KNeighborsClassifier(),
+        "svm": SVC(),
         "mlp": make_pipeline(StandardScaler(), MLPClassifier(random_state=0)),
         "adaboost": ensemble.AdaBoostClassifier(),
         "samme": ensemble.AdaBoostClassifier(
@@ -105,7 +107,9 @@ def in_child(measure: Callable[[], Any], limit: float) -> Any:
     """What `measure` gives in a process of its own, or None after an error or `limit` seconds."""
 
     def run() -> None:
-        signal.setitimer(signal.ITIMER_PROF, limit)  # It counts processor time, and then kills.
+        # This counts processor time, and then kills. It makes the process's clock coarse, but not
+        # the thread's.
+        signal.setitimer(signal.ITIMER_PROF, limit)
         answers.put(measure())
 
     fork = multiprocessing.get_context("fork")
@@ -125,7 +129,7 @@ def seconds_by_shape(estimator: Any, shapes: list[Shape], kind: Kind) -> list[fl
             found[shape] = None
             continue
         task = partial(use, estimator, *problem(shape, *kind))
-        found[shape] = in_child(partial(best_seconds, task, time.process_time, 0.2), LIMIT_SECONDS)
+        found[shape] = in_child(partial(best_seconds, task, time.thread_time, 0.2), LIMIT_SECONDS)
     return [found[shape] for shape in shapes]
 
 

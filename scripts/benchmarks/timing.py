@@ -27,7 +27,7 @@ class Shape(NamedTuple):
     features: int
 
     def __str__(self) -> str:
-        return f"{self.rows:,} × {self.features}"
+        return f"{self.rows:,} × {self.features:,}"
 
 
 def synthetic(shape: Shape, n_classes: int = 2) -> tuple[Any, Any]:

@@ -1,5 +1,6 @@
 import numpy as np
 
+from imbrun.methods import MultiIMOVO
 from imbrun.methods.multiclass.codes import one_against_one
 from imbrun.methods.multiclass.layer import distances, sides
 
@@ -17,3 +18,11 @@ def test_rounding_breaks_no_tie():
 def test_of_equal_sides_the_minus_side_is_the_smaller():
     label, few, many = sides(np.array([1, 0, -1]))
     assert (label, few.tolist(), many.tolist()) == (0, [2], [0])
+
+
+def test_scores_are_the_same_when_rows_are_taken_in_blocks(blobs, monkeypatch):
+    X, y = blobs(30, 20, 15, 12)
+    model = MultiIMOVO(random_state=0).fit(X, y)
+    at_once = model.decision_function(X)
+    monkeypatch.setattr("imbrun.methods.multiclass.layer._BLOCK_OUTPUTS", 100)
+    np.testing.assert_array_equal(model.decision_function(X), at_once)

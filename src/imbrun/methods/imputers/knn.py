@@ -10,6 +10,8 @@ from imbrun.methods.imputers.base import Imputer
 from imbrun.methods.parameters import Count, parameters
 
 _ROWS, _DONORS = 128, 4096
+#: Fewer rows are filled at once if their lists of donors would be longer than this in all.
+_LISTED = 2**21
 #: Donors are divided into groups, so that finding the next nearest one means searching only one.
 _GROUPS = 64
 _NEVER = np.float32(np.inf)
@@ -66,8 +68,9 @@ class KNNImputer(Imputer):
         centred, has = self._centred(donors, unit)
         right = np.hstack([has, -2 * centred, keep * centred**2])
         estimates = np.tile(self.statistics_, (len(X), 1))
-        for start in range(0, len(X), _ROWS):
-            rows = X[start : start + _ROWS]
+        step = min(_ROWS, _LISTED // (X.shape[1] * k) + 1)
+        for start in range(0, len(X), step):
+            rows = X[start : start + step]
             centred, present = self._centred(rows, unit)
             left = np.hstack([keep * centred**2, centred, present])
             distances, found = np.full((*rows.shape, k), np.inf), np.zeros((*rows.shape, k), int)

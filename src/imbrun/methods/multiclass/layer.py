@@ -12,6 +12,7 @@ from imbrun.methods.parameters import generator
 
 #: From a column's sign for each training row to a model that predicts 1 for +1 and 0 for −1.
 Learner = Callable[[Ints], Any]
+_BLOCK_OUTPUTS = 2**24
 
 
 class CodeMatrixClassifier(MarginClassifier):
@@ -59,7 +60,12 @@ class CodeMatrixClassifier(MarginClassifier):
         return 2.0 * np.column_stack([model.predict(X) for model in self.estimators_]) - 1
 
     def _scores(self, X: Floats) -> Floats:
-        return -distances(self._outputs(X), self.code_, self.column_weights_)
+        # With a task for each pair of many classes, all rows' outputs would not fit in memory.
+        blocks = np.array_split(X, len(X) * len(self.estimators_) // _BLOCK_OUTPUTS + 1)
+        apart = [
+            distances(self._outputs(rows), self.code_, self.column_weights_) for rows in blocks
+        ]
+        return -np.concatenate(apart)
 
 
 def distances(outputs: Floats, code: Ints, column_weights: Floats) -> Floats:
