@@ -8,9 +8,9 @@ from scipy.spatial.distance import pdist
 from sklearn.base import clone
 
 from imbrun.errors import InputError
-from imbrun.methods import SMOTE
+from imbrun.methods import MWMOTE, SMOTE
 from imbrun.methods.abilities import abilities
-from imbrun.methods.growth import cost_of_fit, quadratic_in
+from imbrun.methods.growth import cost_of_fit, quadratic_in, speed_up
 from imbrun.methods.registry import REGISTRY
 from imbrun.study.method import Step
 
@@ -90,3 +90,13 @@ def test_the_cost_is_the_highest_that_the_declaration_gives():
 def test_a_wrong_declaration_is_refused_with_an_example(declared):
     with pytest.raises(InputError, match=r"Slow\.quadratic_in is .* such as \{'rows': 50000\}"):
         quadratic_in(type("Slow", (), {"quadratic_in": declared}))
+
+
+def test_only_a_neighbour_search_gains_from_correlated_features():
+    rng = np.random.default_rng(0)
+    independent = rng.normal(size=(2000, 30))
+    correlated = independent[:, :4] @ rng.normal(size=(4, 30))
+    for X in (independent, correlated):
+        X[:, 0], X[:, 1], X[::3, 2], X[:, 3] = 7, np.nan, np.nan, 1e6 * X[:, 3]
+    assert speed_up(SMOTE, correlated) > 1
+    assert speed_up(SMOTE, independent) == speed_up(MWMOTE, correlated) == 1

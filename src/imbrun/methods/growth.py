@@ -1,12 +1,16 @@
 """How a method's time grows, as its class declares by `quadratic_in`.
 
 `quadratic_in = {"rows": 50_000}` says that the time grows with the square of the rows, or faster,
-and that a fit on 50,000 of them takes up to about a minute.
+and that a fit on 50,000 of them takes up to about a minute. A class whose time goes into the
+neighbour search also sets `quick_in_few_dimensions = True`.
 """
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from imbrun.arrays import Floats
 from imbrun.errors import InputError
 
 #: For each size that may be declared: another one, in which the time is taken to be linear, and
@@ -17,6 +21,8 @@ _MEASURED_AT = {
     "features": ("rows", 1000),
     "classes": ("rows", 5000),
 }
+#: In so few dimensions, the neighbour search of a large table is about so many times as fast.
+_FEW_DIMENSIONS, _SPEED_UP = 12, 20
 
 
 class Cost(NamedTuple):
@@ -55,3 +61,17 @@ def cost_of_fit(estimator_class: Any, sizes: Mapping[str, int]) -> Cost | None:
             seconds = 60 * (sizes[size] / limit) ** 2 * sizes[other] / usual
         costs.append(Cost(seconds, size))
     return max(costs, default=None)
+
+
+def speed_up(estimator_class: type, X: Floats) -> float:
+    """How many times as fast as it declares a class will be on these rows."""
+    is_quick = getattr(estimator_class, "quick_in_few_dimensions", False)
+    return _SPEED_UP if is_quick and _dimensions(X) <= _FEW_DIMENSIONS else 1
+
+
+def _dimensions(X: Floats) -> int:
+    """The number of principal components that hold 90% of the variance of the scaled rows."""
+    sample = np.ma.masked_invalid(X[:: len(X) // 500 + 1])
+    scaled = ((sample - sample.mean(axis=0)) / np.ma.ptp(sample, axis=0)).filled(0)
+    variances = np.linalg.svd(scaled, compute_uv=False) ** 2
+    return int(variances.cumsum().searchsorted(0.9 * variances.sum())) + 1

@@ -7,7 +7,7 @@ import numpy as np
 from imbrun.arrays import Floats
 from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.work import Task
-from imbrun.methods.growth import cost_of_fit
+from imbrun.methods.growth import cost_of_fit, speed_up
 from imbrun.study.method import Step
 
 #: A step is slow if one fit takes the first time, and the fits of one cell together the second.
@@ -18,10 +18,15 @@ def slow_notices(schedule: Schedule) -> list[str]:
     """A sentence for each step and data set whose trials will take minutes, the slowest first."""
     found = []
     for key, task in schedule.work.tasks.items():
+        least = max(_SLOW_FIT_SECONDS, _SLOW_CELL_SECONDS / schedule.n_pending[key])
         for step, sizes in _sizes_by_step(task):
-            cost = cost_of_fit(step.entry.load(), sizes)
-            least = max(_SLOW_FIT_SECONDS, _SLOW_CELL_SECONDS / schedule.n_pending[key])
-            if cost and cost.seconds >= least:
+            estimator_class = step.entry.load()
+            cost = cost_of_fit(estimator_class, sizes)
+            if cost is None or cost.seconds < least:
+                continue
+            # Only now is it worth a look at the rows.
+            cost = cost._replace(seconds=cost.seconds / speed_up(estimator_class, task.dataset.X))
+            if cost.seconds >= least:
                 found.append((cost, sizes[cost.size], step.role, step.name, task.dataset.name))
     notices: dict[tuple[str, ...], str] = {}
     for cost, count, role, name, dataset in sorted(found, reverse=True):

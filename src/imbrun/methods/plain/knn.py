@@ -60,6 +60,7 @@ class KNN(ProbabilityClassifier):
     """
 
     quadratic_in: ClassVar[dict[str, int]] = {"rows": 450_000}
+    quick_in_few_dimensions = True
 
     n_neighbors: Count = 5
     weights: Literal["uniform", "distance"] = "uniform"

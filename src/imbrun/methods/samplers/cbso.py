@@ -50,6 +50,7 @@ class CBSO(SMOTE):
 
     reconstructed = True
     quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 60_000}
+    quick_in_few_dimensions = False
 
     cluster_reach: Positive = 1.3
 

@@ -52,6 +52,7 @@ class KMeansSMOTE(SMOTE):
     """
 
     quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 100_000}
+    quick_in_few_dimensions = False
 
     n_clusters: Count = 8
 

@@ -62,6 +62,7 @@ class MWMOTE(SMOTE):
 
     reconstructed = True
     quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 30_000}
+    quick_in_few_dimensions = False
 
     k_border: Count = 3
     k_reach: Count | None = None

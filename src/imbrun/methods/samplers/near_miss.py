@@ -54,6 +54,7 @@ class NearMiss(Undersampling, UnderSampler):
     """
 
     quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 90_000}
+    quick_in_few_dimensions = True
 
     version: Literal[1, 2, 3] = 1
     n_neighbors: Count = 3

@@ -53,6 +53,7 @@ class SMOTE(OverSampler):
     """
 
     quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 230_000}
+    quick_in_few_dimensions = True
 
     k_neighbors: Count = 5
 

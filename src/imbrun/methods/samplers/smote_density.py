@@ -40,6 +40,7 @@ class SMOTEDensity(SMOTE):
     """
 
     quadratic_in: ClassVar[dict[str, int]] = {"minority rows": 100_000}
+    quick_in_few_dimensions = False
 
     def _pairs(self, X: Floats, y: Ints, label: int, n_new: int, rng: np.random.Generator) -> Pairs:
         rows = X[y == label]

@@ -45,6 +45,7 @@ class USDensity(UnderSampler):
     """
 
     quadratic_in: ClassVar[dict[str, int]] = {"rows": 300_000}
+    quick_in_few_dimensions = True
 
     k_neighbors: Count = 5
     m_neighbors: Count = 10

@@ -77,6 +77,7 @@ class COSNet(MarginClassifier):
 
     takes_unlabelled = True
     quadratic_in: ClassVar[dict[str, int]] = {"rows": 200_000}
+    quick_in_few_dimensions = True
     multi_class = False
     reconstructed = True
 

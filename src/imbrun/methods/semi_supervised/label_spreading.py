@@ -65,6 +65,7 @@ class LabelSpreading(ProbabilityClassifier):
 
     takes_unlabelled = True
     quadratic_in: ClassVar[dict[str, int]] = {"rows": 200_000}
+    quick_in_few_dimensions = True
 
     n_neighbors: Count = 7
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.2
