@@ -118,8 +118,9 @@ def _grow(
     slot_of, slots = np.empty(n_classes, np.uint32), np.empty(n_rows, np.uint32)
     total, known, passed = np.empty(n_classes + 1), np.empty(n_classes + 1), np.empty(n_classes + 1)
     bins, levels = np.zeros(n_bins * (n_classes + 1)), np.empty(n_bins + 1, np.uint32)
-    fine, coarse = np.zeros(n_bins // 64 + 1, np.int64), np.zeros(n_bins // 4096 + 1, np.int64)
+    bits = np.zeros(n_bins // 64 + 1, np.int64), np.zeros(n_bins // 4096 + 1, np.int64)
     cuts, promise = np.empty((n_features, 7)), np.empty(n_features)
+    tally = bins, levels, total, known, passed
     # A floor under the best purity must come from a cut that the node may take.
     screens = rule == GINI and limits.min_leaf_rows == 1 and limits.min_leaf_weight == 0
     screens &= not limits.random_cuts
@@ -133,11 +134,7 @@ def _grow(
         node, start = stack[n_waiting, 0], stack[n_waiting, 1]
         size, depth = stack[n_waiting, 2], stack[n_waiting, 3]
         feature[node], threshold[node], left[node] = LEAF, 0.0, LEAF
-        for c in range(n_classes):
-            counts[node, c] = 0.0
-        for i in range(_Index(size)):
-            slots[i] = y[rows[_Index(start) + i]]
-            counts[_Index(node), slots[i]] += weights[_Index(start) + i]
+        _count_classes(y, rows, weights, start, size, slots, counts, node)
         width, total[0], weight, heaviest = _Int(1), size, 0.0, 0.0
         for c in range(n_classes):
             if counts[node, c] > 0:
@@ -147,15 +144,17 @@ def _grow(
         pure = width <= 2 or (rule == GAIN_RATIO and weight - heaviest < TOLERANCE)
         if pure or depth >= limits.max_depth or size < limits.min_split_rows:
             continue
-        for i in range(_Index(size)):
-            slots[i] = slot_of[slots[i]]
+        if width <= n_classes:
+            for i in range(_Index(size)):
+                slots[i] = slot_of[slots[i] - 1]
 
         for tried in range(0 if rule >= GAIN_RATIO else n_first):
             state = _draw_column(state, columns, tried)
         screened = screens and width == 3 and size >= _SCREENED_ROWS
+        to_beat = -np.inf
         if screened:
             scratch = slots, total, bins, promise
-            _screen(ranks, starts, columns, n_first, rows, weights, start, size, scratch)
+            to_beat = _screen(ranks, starts, columns, n_first, rows, weights, start, size, scratch)
 
         best, varied = LEAF, False
         for tried in range(n_features):
@@ -172,39 +171,43 @@ def _grow(
                 if lowest == highest:
                     continue
                 varied, state = True, _next_state(state)
-                low, drawn = _draw_cut(state, values, starts[f], lowest, highest)
-                _fill_sides(spare_rows, low, weights, start, size, slots, width, bins)
-                levels[0], levels[1] = 0, 1
-                score, _ = _best_purity(rule, limits, bins, width, levels, _Int(2), total, passed)
-                if score > (-np.inf if best == LEAF else cuts[best, _SCORE]):
-                    best = f
-                    cuts[f, _SCORE], cuts[f, _THRESHOLD] = score, drawn
-                    cuts[f, _LOW], cuts[f, _HIGH] = low, highest
+                drawn = _draw_between(
+                    state, values[starts[f] + lowest], values[starts[f] + highest]
+                )
+                column_cut = values, starts[f], spare_rows, drawn
+                low = _fill_left(column_cut, weights, start, size, slots, width, bins)
+                levels[0] = 0
+                score, _ = _best_purity(
+                    rule, limits, bins, width, levels, _Int(1), total, passed, to_beat
+                )
+                if score > to_beat:
+                    best, to_beat = f, score
+                    cuts[f, _LOW], cuts[f, _HIGH], cuts[f, _THRESHOLD] = low, highest, drawn
                 continue
             _fill_bins(ranks, f, rows, weights, start, size, slots, width, bins)
             n_values = starts[f + 1] - starts[f]
             if n_values <= 2 * size:
                 n_levels = _levels_by_scan(bins, width, n_values, levels)
             else:
-                n_levels = _levels_by_bits(ranks, f, rows, start, size, fine, coarse, levels)
+                n_levels = _levels_by_bits(ranks, f, rows, start, size, n_values, bits, levels)
             varied |= n_levels > 1
             if rule == GAIN_RATIO:
                 column = values[starts[f] : starts[f + 1]]
                 least = limits.min_leaf_weight
-                tally = bins, levels, total, known, passed
                 _gain_ratio(tally, width, n_levels, n_classes, column, weight, least, cuts[f])
                 continue
             if rule >= HELLINGER:
                 column = values[starts[f] : starts[f + 1]]
-                tally = bins, levels, total, known, passed
                 _hellinger(rule, tally, width, n_levels, column, limits.n_steps, cuts[f])
                 if best == LEAF or _separates_better(cuts, f, best):
                     best = f
                 continue
-            score, cut = _best_purity(rule, limits, bins, width, levels, n_levels, total, passed)
-            if score > (-np.inf if best == LEAF else cuts[best, _SCORE]):
-                best = f
-                cuts[f, _SCORE], cuts[f, _LOW], cuts[f, _HIGH] = score, levels[cut], levels[cut + 1]
+            score, cut = _best_purity(
+                rule, limits, bins, width, levels, n_levels, total, passed, to_beat
+            )
+            if score > to_beat:
+                best, to_beat = f, score
+                cuts[f, _LOW], cuts[f, _HIGH] = levels[cut], levels[cut + 1]
         if rule == GAIN_RATIO:
             best = _best_ratio(cuts)
         if best == LEAF or cuts[best, _HIGH] == LEAF:
@@ -243,6 +246,34 @@ def _push(stack: Ints, at: int, node: int, start: int, size: int, depth: int) ->
 
 
 @inlined
+def _count_classes(
+    y: Ints,
+    rows: Ints,
+    weights: Floats,
+    start: int,
+    size: int,
+    slots: Ints,
+    counts: Floats,
+    node: int,
+) -> None:
+    """Sum the weight of each class in a node, and note each row's class from 1 on."""
+    if counts.shape[1] == 2:  # A sum in memory would wait for the row before.
+        a = b = 0.0
+        for i in range(_Index(size)):
+            label, weight = y[rows[_Index(start) + i]], weights[_Index(start) + i]
+            slots[i] = label + 1
+            a, b = a + weight * (1 - label), b + weight * label
+        counts[node, 0], counts[node, 1] = a, b
+    else:
+        for c in range(counts.shape[1]):
+            counts[node, c] = 0.0
+        for i in range(_Index(size)):
+            label = y[rows[_Index(start) + i]]
+            slots[i] = label + 1
+            counts[_Index(node), _Index(label)] += weights[_Index(start) + i]
+
+
+@inlined
 def _next_state(state: np.uint64) -> np.uint64:
     """A step of Knuth's generator, whose high bits are the random ones."""
     return state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
@@ -270,40 +301,36 @@ def _gather_ranks(
 
 
 @inlined
-def _draw_cut(
-    state: np.uint64, values: Floats, first: int, lowest: int, highest: int
-) -> tuple[int, float]:
-    """The last rank at or below a random threshold between two ranks, and that threshold."""
+def _draw_between(state: np.uint64, below: float, above: float) -> float:
+    """A uniform threshold that is at least `below` and less than `above`."""
     share = (state >> np.uint64(11)) * 2.0**-53
-    below, above = values[first + lowest], values[first + highest]
     drawn = below * (1 - share) + above * share
-    if not below <= drawn < above:
-        drawn = below
-    while highest - lowest > 1:
-        middle = (lowest + highest) >> 1
-        is_left = values[_Index(first + middle)] <= drawn
-        lowest, highest = middle if is_left else lowest, highest if is_left else middle
-    return lowest, drawn
+    return drawn if below <= drawn < above else below
 
 
 @inlined
-def _fill_sides(
-    gathered: Ints,
-    low: int,
+def _fill_left(
+    cut: tuple[Floats, int, Ints, float],
     weights: Floats,
     start: int,
     size: int,
     slots: Ints,
     width: int,
     bins: Floats,
-) -> None:
-    """Add each of the node's rows to bin 0 if its rank is at most `low`, and else to bin 1."""
-    n_right = 0
+) -> int:
+    """Add the node's rows at or below a threshold to bin 0, and return their highest rank."""
+    values, first, gathered, threshold = cut
+    n_left, low, a, b = 0, _Int(0), 0.0, 0.0
     for i in range(_Index(size)):
-        is_right = gathered[i] > low
-        n_right += is_right
-        bins[_Index(is_right * width) + slots[i]] += weights[_Index(start) + i]
-    bins[0], bins[width] = size - n_right, n_right
+        is_left = _Int(values[_Index(first) + gathered[i]] <= threshold)
+        n_left, low = n_left + is_left, max(low, is_left * _Int(gathered[i]))
+        weight = is_left * weights[_Index(start) + i]
+        if width == 3:
+            a, b = a + weight * (2 - _Int(slots[i])), b + weight * (_Int(slots[i]) - 1)
+        else:
+            bins[slots[i]] += weight
+    bins[0], bins[1], bins[2] = n_left, bins[1] + a, bins[2] + b
+    return low
 
 
 @inlined
@@ -348,16 +375,31 @@ def _trailing_zeros(typing_context: Any, bits: Any) -> Any:
 
 @inlined
 def _levels_by_bits(
-    ranks: Ints, f: int, rows: Ints, start: int, size: int, fine: Ints, coarse: Ints, levels: Ints
+    ranks: Ints,
+    f: int,
+    rows: Ints,
+    start: int,
+    size: int,
+    n_values: int,
+    marks: tuple[Ints, Ints],
+    levels: Ints,
 ) -> int:
     """List the occupied bins from a bit for each bin and a coarse bit for each 64 of them."""
+    fine, coarse = marks
+    n_words = (n_values + 63) >> 6
+    # Rows that set coarse bits wait for each other, so few words are better read afterwards.
+    has_few_words = n_words <= 16 * size
     for i in range(size):
         level = np.int64(ranks[f, rows[_Index(start + i)]])
         fine[_Index(level >> 6)] |= 1 << (level & 63)
-        coarse[_Index(level >> 12)] |= 1 << (level >> 6 & 63)
+        if not has_few_words:
+            coarse[_Index(level >> 12)] |= 1 << (level >> 6 & 63)
     n_levels = _Int(0)
-    for block in range(len(coarse)):
+    for block in range((n_words + 63) >> 6):
         words, coarse[block] = coarse[block], 0
+        if has_few_words:
+            for at in range(min(64, n_words - (block << 6))):
+                words |= _Int(fine[_Index((block << 6) + at)] != 0) << at
         while words:
             word = block << 6 | _trailing_zeros(words)
             words &= words - 1
@@ -402,31 +444,46 @@ def _best_purity(
     n_levels: int,
     total: Floats,
     passed: Floats,
+    to_beat: float,
 ) -> tuple[float, int]:
-    """The best purity, which is minus the weighted impurity up to a constant, and its cut."""
-    best, best_cut = -np.inf, 0
-    n_left = a = b = 0.0
+    """The best purity and its cut, or else `to_beat`.
+
+    Purity is minus the weighted impurity, up to a constant.
+    """
+    best, best_cut = to_beat, 0
+    if rule == GINI and width == 3:  # The usual case stays in registers.
+        n_rows, all_a, all_b = total[0], total[1], total[2]
+        n_left = a = b = 0.0
+        for cut in range(n_levels):
+            at = _Index(3) * levels[_Index(cut)]
+            n_left, a, b = n_left + bins[at], a + bins[at + _Index(1)], b + bins[at + _Index(2)]
+            bins[at] = bins[at + _Index(1)] = bins[at + _Index(2)] = 0.0
+            c, d = all_a - a, all_b - b
+            left, right, on_left, on_right = a + b, c + d, a * a + b * b, c * c + d * d
+            # Few cuts are worth two divisions.
+            if on_left * right + on_right * left >= best * (1 - 1e-9) * left * right:
+                purity = on_left / left + on_right / right
+                if purity > best and _is_allowed(limits, n_left, n_rows - n_left, left, right):
+                    best, best_cut = purity, cut
+        return best, best_cut
+
+    n_left = 0.0
     for slot in range(width):
         passed[slot] = 0.0
     for cut in range(n_levels):
-        at = int(levels[_Index(cut)]) * width
-        n_left += _take(bins, at)
-        if rule == GINI and width == 3:  # The usual case stays in registers.
-            a += _take(bins, at + 1)
-            b += _take(bins, at + 2)
-            c, d = total[1] - a, total[2] - b
-            left, right = a + b, c + d
-            purity = (a * a + b * b) / left + (c * c + d * d) / right
-        else:
-            left, right, purity = _pass_bin(rule, bins, at, width, total, passed)
-        if (
-            purity > best
-            and min(n_left, total[0] - n_left) >= limits.min_leaf_rows
-            and min(left, right) >= limits.min_leaf_weight
-            and right > 0
-        ):
+        first = int(levels[_Index(cut)]) * width
+        n_left += _take(bins, first)
+        left, right, purity = _pass_bin(rule, bins, first, width, total, passed)
+        if purity > best and _is_allowed(limits, n_left, total[0] - n_left, left, right):
             best, best_cut = purity, cut
     return best, best_cut
+
+
+@inlined
+def _is_allowed(limits: Limits, n_left: float, n_right: float, left: float, right: float) -> bool:
+    """Whether both sides of a cut have enough rows and weight."""
+    has_rows = min(n_left, n_right) >= limits.min_leaf_rows
+    return has_rows & (min(left, right) >= limits.min_leaf_weight) & (right > 0)
 
 
 @kernel
@@ -440,12 +497,13 @@ def _screen(
     start: int,
     size: int,
     tally: tuple[Ints, Floats, Floats, Floats],
-) -> None:
+) -> float:
     """Give a negative `promise` to columns that cannot have the best Gini cut of two classes.
 
     Coarse bins stay in the cache and are few to read. A cut between two of them is a real cut, so
     it sets a floor. Purity is convex in the classes' weights on the left, so no cut inside a bin
-    beats one that would send all or none of each class's part of the bin left.
+    beats one that would send all or none of each class's part of the bin left. The
+    floor is returned.
     """
     slots, total, bins, promise = tally
     floor = 0.0
@@ -466,8 +524,10 @@ def _screen(
             purity = _gini(a, b, total)
             floor, ceiling = max(floor, purity), max(ceiling, purity)
         promise[tried] = ceiling
+    floor *= 1 - 1e-8  # Rounding must not rule out a column that ties.
     for tried in range(n_columns):
-        promise[tried] -= floor * (1 - 1e-8)  # Rounding must not rule out a column that ties.
+        promise[tried] -= floor
+    return floor
 
 
 @inlined
