@@ -7,11 +7,11 @@ import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.members import USUAL_SPLIT
+from imbrun.methods.multiclass.perceptron import fit_perceptron
 from imbrun.methods.neighbours import nearest
 from imbrun.methods.plain.svm import SVM
 from imbrun.methods.trees.c45 import C45Classifier
@@ -47,11 +47,9 @@ def fit_candidate(name: Name, X: Floats, y: Ints, seed: int) -> Any:
             model = LogisticRegression(solver="lbfgs", max_iter=1000)
             return _fit_rescaled(model, _standard(X), X, y, sample_weight=np.full(len(y), 1e4))
         case "mlp":
-            network = MLPClassifier(
-                (X.shape[1] + 2) // 2, "logistic", solver="lbfgs", max_iter=500, random_state=seed
-            )
             half = _or_one(np.ptp(X, axis=0), X) / 2
-            return _fit_rescaled(network, Scale(X.min(axis=0) + half, half), X, y)
+            scale = Scale(X.min(axis=0) + half, half)
+            return Rescaled(scale, fit_perceptron(scale.apply(X), y, (X.shape[1] + 2) // 2, seed))
         case "c45":
             return C45Classifier().fit(X, y)
         case "adaboost":
@@ -95,7 +93,7 @@ class Rescaled(NamedTuple):
 
 
 def _fit_rescaled(model: Any, scale: Scale, X: Floats, y: Ints, **options: Any) -> Rescaled:
-    # The limits on iterations are part of the candidates, so reaching one needs no warning.
+    # A limit on iterations is part of its candidate, so reaching it needs no warning.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         config_context(skip_parameter_validation=True),
