@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import AfterValidator
@@ -22,6 +22,16 @@ def _check_regressor(value: Any) -> Any:
     if value is not None and not (isinstance(value, BaseEstimator) and is_regressor(value)):
         raise ValueError("a scikit-learn regressor")
     return value
+
+
+class _PointRidge(BayesianRidge):
+    """It forgets the covariance of its weights: one for each step would fill the memory."""
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        """Fit, for predictions without their standard deviations."""
+        super().fit(X, y)
+        del self.sigma_
+        return self
 
 
 @parameters
@@ -72,6 +82,8 @@ class IterativeImputer(Imputer):
     [4.0, 8.0]
     """
 
+    quadratic_in: ClassVar[dict[str, int]] = {"features": 350}
+
     estimator: Annotated[Any, AfterValidator(_check_regressor)] = None
     max_iter: Count = 10
     tol: NonNegative = 0.001
@@ -97,7 +109,7 @@ class IterativeImputer(Imputer):
 
     def _regress(self, block: slice, rows: Floats, rng: np.random.Generator) -> Any:
         """A regressor that is fitted to predict these columns from the others."""
-        regressor = BayesianRidge() if self.estimator is None else seeded_copy(self.estimator, rng)
+        regressor = _PointRidge() if self.estimator is None else seeded_copy(self.estimator, rng)
         targets = rows[:, block]
         if targets.shape[1] == 1:
             targets = targets.ravel()

@@ -1,5 +1,7 @@
 """Imputation from the nearest rows."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
@@ -8,6 +10,8 @@ from imbrun.methods.imputers.base import Imputer
 from imbrun.methods.parameters import Count, parameters
 
 _ROWS, _DONORS = 128, 4096
+#: Fewer rows are filled at once if their lists of donors would be longer than this in all.
+_LISTED = 2**21
 #: Donors are divided into groups, so that finding the next nearest one means searching only one.
 _GROUPS = 64
 _NEVER = np.float32(np.inf)
@@ -48,6 +52,8 @@ class KNNImputer(Imputer):
     [[0.2, 15.0]]
     """
 
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 130_000}
+
     n_neighbors: Count = 5
 
     def _fit(self, X: Floats) -> None:
@@ -62,8 +68,9 @@ class KNNImputer(Imputer):
         centred, has = self._centred(donors, unit)
         right = np.hstack([has, -2 * centred, keep * centred**2])
         estimates = np.tile(self.statistics_, (len(X), 1))
-        for start in range(0, len(X), _ROWS):
-            rows = X[start : start + _ROWS]
+        step = min(_ROWS, _LISTED // (X.shape[1] * k) + 1)
+        for start in range(0, len(X), step):
+            rows = X[start : start + step]
             centred, present = self._centred(rows, unit)
             left = np.hstack([keep * centred**2, centred, present])
             distances, found = np.full((*rows.shape, k), np.inf), np.zeros((*rows.shape, k), int)

@@ -1,7 +1,7 @@
 """COSNet: a cost-sensitive Hopfield network."""
 
 import math
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -76,6 +76,8 @@ class COSNet(MarginClassifier):
     """
 
     takes_unlabelled = True
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 200_000}
+    quick_in_few_dimensions = True
     multi_class = False
     reconstructed = True
 
