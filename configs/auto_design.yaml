@@ -22,7 +22,7 @@ methods:
   SMOTE-ENN: {sampler: smote_enn}
   SMOTE-Tomek: {sampler: smote_tomek}
   Forest: {classifier: random_forest}
-  Tuned forest: {classifier: random_forest, threshold: tune}
+  Tuned forest: {classifier: {name: random_forest, threshold: tune}}
   Balanced forest: {classifier: balanced_random_forest}
   RUSBoost: {classifier: rusboost}
   EasyEnsemble: {classifier: easy_ensemble}
