@@ -5,6 +5,8 @@ from importlib import import_module
 from inspect import signature
 from typing import Any, Literal, NamedTuple, get_args
 
+from imbrun.methods.optional.extra import import_extra
+
 Role = Literal["imputer", "scaler", "sampler", "semi_supervised", "classifier"]
 #: The steps of a method, in the order in which its name lists them.
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -21,6 +23,8 @@ class RegisteredClass(NamedTuple):
     fixed: dict[str, Any] | None = None
     #: For a library's class, the labels in `imbrun list methods` that ours have in `traits`.
     traits: tuple[str, ...] = ()
+    #: The library that fitting needs, if only an extra installs it.
+    library: str | None = None
 
     @property
     def module(self) -> str:
@@ -36,6 +40,10 @@ class RegisteredClass(NamedTuple):
     def load(self) -> Any:
         """Import the class."""
         return getattr(import_module(self.module), self.class_name)
+
+    def library_version(self) -> str | None:
+        """Import its optional library, if it has one, and give the version."""
+        return import_extra(self.library).__version__ if self.library else None
 
     def defaults(self) -> dict[str, Any]:
         """The parameters that a config may set, with their defaults."""
@@ -63,6 +71,7 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "knn": RegisteredClass(".imputers.knn:KNNImputer"),
         "em": RegisteredClass(".imputers.em:EMImputer"),
         "nmf": RegisteredClass(".imputers.nmf:NMFImputer"),
+        "iterative": RegisteredClass(".imputers.iterative:IterativeImputer"),
         "fid": RegisteredClass(".imputers.fid:FIDImputer"),
         "ifid": RegisteredClass(".imputers.fid:IFIDImputer"),
         "rifid": RegisteredClass(".imputers.fid:RIFIDImputer"),
@@ -102,6 +111,12 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
             ".semi_supervised.self_training:SelfTraining", fixed={"estimator": None}
         ),
         "cem": RegisteredClass(".semi_supervised.self_training:CEM", fixed={"estimator": None}),
+        "tri_training": RegisteredClass(
+            ".semi_supervised.tri_training:TriTraining", fixed={"estimator": None}
+        ),
+        "co_training": RegisteredClass(
+            ".semi_supervised.co_training:CoTraining", fixed={"estimator": None}
+        ),
     },
     "classifier": {
         "cart": RegisteredClass(".trees.cart:CART"),
@@ -127,7 +142,10 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "mlp": RegisteredClass(".plain.mlp:MLP"),
         "adaboost": RegisteredClass(".boosting.adaboost:AdaBoost"),
         "random_forest": RegisteredClass(".trees.random_forest:RandomForest"),
+        "extra_trees": RegisteredClass(".trees.extra_trees:ExtraTrees"),
         "gradient_boosting": RegisteredClass(".trees.gradient_boosting:GradientBoosting"),
+        "lightgbm": RegisteredClass(".optional.lightgbm:LightGBM", library="lightgbm"),
+        "xgboost": RegisteredClass(".optional.xgboost:XGBoost", library="xgboost"),
         "easy_ensemble": RegisteredClass(".ensembles.easy_ensemble:EasyEnsemble"),
         "balance_cascade": RegisteredClass(".ensembles.balance_cascade:BalanceCascade"),
         "balanced_random_forest": RegisteredClass(
@@ -161,6 +179,16 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         "multi_im_oaho": RegisteredClass(".multiclass.multi_im:MultiIMOAHO"),
         "multi_im_ao": RegisteredClass(".multiclass.multi_im:MultiIMAO"),
     },
+}
+
+#: The short names for the `estimator` of the imputer `iterative`.
+REGRESSORS = {
+    "bayesian_ridge": "sklearn.linear_model.BayesianRidge",
+    "ridge": "sklearn.linear_model.Ridge",
+    "knn": "sklearn.neighbors.KNeighborsRegressor",
+    "cart": "sklearn.tree.DecisionTreeRegressor",
+    "random_forest": "sklearn.ensemble.RandomForestRegressor",
+    "extra_trees": "sklearn.ensemble.ExtraTreesRegressor",
 }
 
 
