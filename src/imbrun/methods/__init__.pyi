@@ -1,5 +1,6 @@
 # For editors and type checkers: the classes that __init__.py imports on first use.
 
+from .auto.classifier import Auto as Auto
 from .boosting.adaboost import AdaBoost as AdaBoost
 from .boosting.adaboost_nc import AdaBoostNC as AdaBoostNC
 from .boosting.adac2 import AdaC2M1 as AdaC2M1

@@ -119,6 +119,7 @@ REGISTRY: dict[Role, dict[str, RegisteredClass]] = {
         ),
     },
     "classifier": {
+        "auto": RegisteredClass(".auto.classifier:Auto"),
         "cart": RegisteredClass(".trees.cart:CART"),
         "c45": RegisteredClass(".trees.c45:C45Classifier"),
         "hddt": RegisteredClass(".trees.hellinger:HDDT"),
