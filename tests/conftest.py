@@ -28,7 +28,7 @@ def _apart(tmp_path, monkeypatch):
     monkeypatch.setenv("IMBRUN_OFFLINE", "1")
     monkeypatch.delenv("IMBRUN_DATA", raising=False)
     for name in ("IMBRUN_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / name.lower()))
+        monkeypatch.setenv(name, f"{tmp_path}_{name.lower()}")
     with imports_restored():
         yield
 

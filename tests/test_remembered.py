@@ -21,7 +21,7 @@ config = {
     "figures": [],
 }
 imbrun.run(config, jobs=0)
-print(*(name for name in ("sklearn", "numba", "joblib") if name in sys.modules))
+print(*(name for name in ("sklearn", "numba", "joblib", "scipy.stats") if name in sys.modules))
 """
 
 
@@ -35,7 +35,8 @@ def test_a_run_that_fits_nothing_imports_no_library_that_fits():
         command = [sys.executable, "-c", RERUN, *metrics]
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
 
-    assert imported("mcc") == ["sklearn", "numba", "joblib"]
+    assert imported("mcc") == ["sklearn", "numba", "joblib", "scipy.stats"]
+    assert imported("mcc", "brier") in ([], ["scipy.stats"])  # A new ranking needs its test.
     assert imported("mcc", "brier") == []
 
 

@@ -190,3 +190,10 @@ def test_a_bad_metric_is_refused_with_its_cause(study, metrics, message):
     write_metric("return 1")
     with pytest.raises(InputError, match=message):
         study(dataset="haberman", metrics=metrics)
+
+
+def test_a_trial_that_learnt_one_class_counts_with_its_certainty(study, save, blobs):
+    X, y = blobs(30, 10)
+    X[y == 1, 0] = np.nan
+    found = means(study(dataset=save(X, y), imputer="drop", metrics=["brier", "roc_auc"]))
+    assert found.tolist() == pytest.approx([0.25, 0.5], abs=0.01)

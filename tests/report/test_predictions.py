@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics as library
+from typer.testing import CliRunner
 
 from imbrun import InputError
+from imbrun.cli.app import app
+from imbrun.report.outputs import rebuild
 from imbrun.report.predictions import predictions, write_predictions
 from imbrun.report.stored import last_record
 from imbrun.store import existing_store
@@ -93,3 +96,26 @@ def test_predictions_that_were_not_kept_or_are_damaged_come_with_the_next_run(st
         predictions("out")
     study(dataset="haberman")
     pd.testing.assert_frame_equal(predictions("out"), whole)
+
+
+def test_the_file_is_written_on_request_and_never_passes_for_that_of_a_later_run(study):
+    study(dataset="haberman")
+    assert not Path("out/predictions.csv").exists()
+    assert CliRunner().invoke(app, ["report", "out", "--predictions"]).exit_code == 0
+    assert Path("out/predictions.csv").read_bytes() == exported()
+    assert not rebuild(Path("out")).remarks
+
+    with pytest.warns(UserWarning, match="predictions.csv is from an earlier run"):
+        study(dataset="haberman", classifier="lda")
+    assert "earlier run" in rebuild(Path("out")).remarks[0]
+    rebuild(Path("out"), predictions=True)
+    assert set(pd.read_csv("out/predictions.csv")["method"]) == {"lda"}
+    assert not rebuild(Path("out")).remarks
+
+
+def test_a_file_of_the_users_with_that_name_is_kept(study):
+    study(dataset="haberman")
+    Path("out/predictions.csv").write_text("mine")
+    with pytest.raises(InputError, match="did not write"):
+        rebuild(Path("out"), predictions=True)
+    assert Path("out/predictions.csv").read_text() == "mine"

@@ -199,13 +199,16 @@ def verify(
 @app.command()
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    predictions: Annotated[
+        bool, typer.Option("--predictions", help="Also write each test row's prediction as CSV.")
+    ] = False,
 ) -> None:
     """Rebuild the outputs of a results folder from its stored trials."""
     with _plain_errors():
         from imbrun.cli.terminal import show_report
         from imbrun.report.outputs import rebuild
 
-        rebuilt = rebuild(folder)
+        rebuilt = rebuild(folder, predictions=predictions)
         show_report(rebuilt)
         if rebuilt.n_failed:
             raise typer.Exit(FAILED)

@@ -43,6 +43,8 @@ class ScoredFold:
         fold, visible = self._fold, self._visible(task.levels)
         estimator = MethodEstimator(task.method, fold.problem.categorical, fold.problem.seeds)
         answer = estimator.fit_fold(fold, visible).answer_fold(fold)
+        if len(answer.classes) == 1:  # It is sure of the only class that it has seen.
+            answer = answer._replace(scores=np.ones((len(self._y_test), 1)), probabilities=True)
         n_classes = len(task.dataset.classes)
         predictions = self._with_rows(answer.against(self._y_test, n_classes), task.dataset)
         outcome = Outcome(

@@ -259,7 +259,7 @@ class HeldOutFile(_Unseen):
         return 1 - self.untested
 
     def describe(self, repeats: int) -> str:
-        return "one test file" if repeats == 1 else f"{repeats} fits scored on one test file"
+        return "one test file" if repeats == 1 else f"one test file ({repeats} fits)"
 
     def sides(self, info: RowInfo, fold: int) -> tuple[Mask, Mask]:
         trains = np.asarray(info.folds) == ALWAYS_TRAINS

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from imbrun.remembered import remembering
 from imbrun.report.cells import CellResult
 from imbrun.report.figures.cache import drawn_figures
 from imbrun.report.notes.metrics import metric_error_notes
@@ -17,6 +18,7 @@ from imbrun.report.writers.destination import destination
 from imbrun.report.writers.folder import (
     MANIFEST,
     PAGE,
+    PREDICTIONS,
     SUMMARY,
     TRIALS,
     OutputFolder,
@@ -52,10 +54,10 @@ class Report:
         return sum(result.failed.total() + len(result.metric_errors) for result in self.results)
 
 
-def rebuild(folder: Path) -> Report:
+def rebuild(folder: Path, *, predictions: bool = False) -> Report:
     """Write the outputs of the last run in `folder` again, from its store alone."""
     with existing_store(folder) as store:
-        report = write_outputs(folder, store, last_record(folder, store))
+        report = write_outputs(folder, store, last_record(folder, store), predictions=predictions)
         if store.format == 1:
             report.remarks.append(
                 "This store is of format 1, which keeps no predictions. A new metric or a curve "
@@ -69,7 +71,10 @@ def rebuild(folder: Path) -> Report:
         return report
 
 
-def write_outputs(folder: Path, store: Store, record: Record) -> Report:
+@remembering()
+def write_outputs(
+    folder: Path, store: Store, record: Record, *, predictions: bool = False
+) -> Report:
     """Write the trials, the summary, the tables, the figures, the page and the manifest."""
     beside, why_beside = destination(folder, store, record)
     output = OutputFolder(folder, store, beside)
@@ -96,6 +101,7 @@ def write_outputs(folder: Path, store: Store, record: Record) -> Report:
 
     remarks = [why_beside] if why_beside else []
     remarks += output.write(files)
+    remarks += _export(output, store, record, results, is_asked=predictions)
     remarks += metric_error_notes(results)
     remarks += figure_remarks
     if unmatched := published.unmatched():
@@ -104,3 +110,22 @@ def write_outputs(folder: Path, store: Store, record: Record) -> Report:
             f"Published values that match no cell: {len(unmatched)}. The first is {first}."
         )
     return Report(output.path, results, summary, tables, remarks, verdict.sentences)
+
+
+def _export(
+    output: OutputFolder, store: Store, record: Record, results: list[CellResult], *, is_asked: bool
+) -> list[str]:
+    """Write the predictions if that is asked, or else say if their file is out of date."""
+    sources = repr((record.cells, [result.done for result in results])).encode()
+    path = output.path / PREDICTIONS
+    if is_asked:
+        from imbrun.report.predictions import write_predictions  # PyArrow takes long to load.
+
+        output.check_file(PREDICTIONS)
+        with output.streaming(PREDICTIONS) as file:
+            write_predictions(store, record, file.buffer)
+        output.note_sources(PREDICTIONS, sources)
+        return [f"The predictions are in {path}."]
+    if output.is_outdated(PREDICTIONS, sources):
+        return [f"{path} is from an earlier run. `imbrun report --predictions` renews it."]
+    return []

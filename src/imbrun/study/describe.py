@@ -8,7 +8,7 @@ from llvmlite.binding import get_host_cpu_name
 
 from imbrun import __version__
 from imbrun.data.dataset import Dataset
-from imbrun.methods.registry import NONE, ROLES, Role
+from imbrun.methods.registry import NONE, ROLES, RegisteredClass, Role
 from imbrun.protocol.conditions import SHARES
 from imbrun.protocol.splits import FixedFolds, TimeSpans
 from imbrun.study.grid import NamedMethod
@@ -52,7 +52,8 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
             # Numeric code rounds differently on each kind.
             "processor": get_host_cpu_name(),
         }
-        | {library: version(library) for library in NUMERIC_LIBRARIES},
+        | {library: version(library) for library in NUMERIC_LIBRARIES}
+        | _optional_versions(plan),
         datasets=[_data_record(plan, name, found) for name, found in plan.datasets.items()],
         methods={name: pipeline(own) for name, own in steps.items()},
         steps=steps,
@@ -68,6 +69,14 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
         published=plan.published,
         verdict=claim,
     )
+
+
+def _optional_versions(plan: Plan) -> dict[str, str]:
+    """The version of each optional library that the study's methods use."""
+    steps = {step for variant in plan.variants for step in variant.method.steps}
+    entries = [part.entry for step in steps for part in step.parts()]
+    used = {e.library: e for e in entries if isinstance(e, RegisteredClass) and e.library}
+    return {library: str(used[library].library_version()) for library in sorted(used)}
 
 
 def _steps(variants: list[NamedMethod], roles: list[Role]) -> Steps:

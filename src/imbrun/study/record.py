@@ -36,6 +36,8 @@ STATISTICS = (
     "leaky",
     "published",
     "difference",
+    "low",
+    "high",
 )
 #: Columns that a swept parameter must not be named like.
 RESERVED = frozenset(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbrun.arrays import Floats, Mask
+from imbrun.remembered import remembered
 
 #: A p-value below this is significant.
 LEVEL = 0.05
@@ -27,9 +28,17 @@ def ranks(scores: Floats) -> Floats:
     >>> ranks(np.array([[0.9, 0.7, 0.9]])).tolist()
     [[1.5, 3.0, 1.5]]
     """
-    from scipy.stats import rankdata
+    return _rising_ranks(-scores.round(DECIMALS))
 
-    return rankdata(-scores.round(DECIMALS), axis=1)
+
+def _rising_ranks(values: Floats) -> Floats:
+    """SciPy's `rankdata` along the last axis, which would take a quarter of a second to import."""
+
+    def of_row(row: Floats) -> Floats:
+        ordered = np.sort(row)
+        return (ordered.searchsorted(row, "left") + ordered.searchsorted(row, "right") + 1) / 2
+
+    return np.apply_along_axis(of_row, -1, values) if values.size else values
 
 
 class Friedman(NamedTuple):
@@ -56,7 +65,8 @@ def friedman(ranked: Floats) -> Friedman:
         return Friedman(chi_squared, math.nan, (orders / math.factorial(k)) ** (n - 1))
     f = (n - 1) * chi_squared / (n * (k - 1) - chi_squared)
     if n < FEW_DATA_SETS or k == 2:
-        return Friedman(chi_squared, f, _by_permutation(centred))
+        question = "friedman", str(centred.tolist())
+        return Friedman(chi_squared, f, remembered(question, lambda: _by_permutation(centred)))
     return Friedman(chi_squared, f, float(fdtrc(k - 1, (k - 1) * (n - 1), f)))
 
 
@@ -87,11 +97,9 @@ def signed_ranks(differences: Floats) -> Floats:
     >>> signed_ranks(np.array([0.3, 0, -0.1])).tolist()
     [2.0, 0.0, -1.0]
     """
-    from scipy.stats import rankdata
-
     differences = differences.round(DECIMALS)
     is_zero = differences == 0
-    sizes = rankdata(np.abs(differences), axis=-1) - is_zero.sum(axis=-1, keepdims=True)
+    sizes = _rising_ranks(np.abs(differences)) - is_zero.sum(axis=-1, keepdims=True)
     return np.where(is_zero, 0, np.sign(differences) * sizes)
 
 

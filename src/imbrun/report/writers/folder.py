@@ -17,6 +17,7 @@ from imbrun.store import Store
 from imbrun.study.record import Manifest, Record
 
 MANIFEST, SUMMARY, TRIALS = "manifest.json", "summary.csv", "trials.csv"
+PREDICTIONS = "predictions.csv"
 TABLES, FIGURES, PAGE = "tables", "figures", "report.html"
 #: No manifest lists the page, so in a folder without a store only this tells it from a user's.
 #: A copy or a checkout gives the outputs times that lie at most so far apart.
@@ -109,11 +110,25 @@ class OutputFolder:
         """Refuse a study whose outputs would replace a file that is not ours."""
         views = view_files(record, [figure.file_stem for figure in record.figures])
         for name in (MANIFEST, SUMMARY, TRIALS, PAGE, *views):
-            if os.path.lexists(self.path / name) and not self._is_ours(name):
-                raise InputError(
-                    f"{self.path} has a {name} that imbrun did not write. "
-                    "Move it, or choose another folder with --out."
-                )
+            self.check_file(name)
+
+    def check_file(self, name: str) -> None:
+        """Refuse to replace this file, if it is not ours."""
+        if os.path.lexists(self.path / name) and not self._is_ours(name):
+            raise InputError(
+                f"{self.path} has a {name} that imbrun did not write. "
+                "Move it, or choose another folder with --out."
+            )
+
+    def note_sources(self, name: str, sources: bytes) -> None:
+        """Note what a file that is only written on request has just been made from."""
+        self._store.forget_outputs([self._stored_name(name)])
+        self._store.add_outputs([self._version(name, sources)])
+
+    def is_outdated(self, name: str, sources: bytes) -> bool:
+        """Whether such a file is here, and was made from other sources than these."""
+        is_here = name in self._ours and (self.path / name).exists()
+        return is_here and self._version(name, sources) not in self._versions
 
     @contextmanager
     def streaming(self, name: str) -> Iterator[TextIO]:

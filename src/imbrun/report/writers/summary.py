@@ -6,6 +6,7 @@ from typing import Any
 
 from imbrun.report.cells import CellResult
 from imbrun.report.published import Published
+from imbrun.report.statistics.intervals import score_interval
 from imbrun.report.writers.formats import csv_field, csv_text
 from imbrun.study.record import LEAK, STATISTICS, Record, Value, is_leaky
 
@@ -31,6 +32,7 @@ def summary_rows(
             is_leaky(result.axes),
             printed_value,
             mean - printed_value,
+            *score_interval(record, result, metric),
         )
         row = axis_columns(record.axes, result.axes) | {"metric": metric.label}
         yield row | dict(zip(STATISTICS, statistics, strict=True))
