@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from imbrun.methods.registry import REGISTRY
@@ -60,9 +61,9 @@ def test_every_method_is_in_the_manual():
     assert not [name for names in REGISTRY.values() for name in names if f"`{name}`" not in manual]
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_the_tutorial_works_as_written():
-    page = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+def follow(tutorial):
+    """Save each file of a page, and run each of its commands."""
+    page = (ROOT / "docs" / tutorial).read_text(encoding="utf-8")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for name, text in re.findall(r'(?s)```\w+(?: title="(.*?)")?\n(.*?)```', page):
         if name:
@@ -70,5 +71,21 @@ def test_the_tutorial_works_as_written():
         else:
             shell = ["bash", "-ec", text]
             subprocess.run(shell, env=os.environ | {"PATH": path}, input=b"", check=True)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_the_tutorial_for_a_paper_works_as_written():
+    follow("tutorial.md")
     assert Path("paper.pdf").stat().st_size > 10_000
     assert "Jitter" in Path("results/jitter/report.html").read_text(encoding="utf-8")
+
+
+def test_the_tutorial_for_new_rows_works_as_written_and_finds_what_it_says():
+    follow("tutorial_predict.md")
+    summary = pd.read_csv("results/choice/summary.csv")
+    cost = summary[summary["metric"].str.startswith("cost")].set_index("method")
+    assert cost.loc["Tuned logistic", "high"] < cost.loc["Logistic", "low"]
+    assert {"pr", "roc", "reliability"} <= {p.stem for p in Path("results/choice").glob("*/*.pdf")}
+    scored = pd.read_csv("new_predicted.csv", sep=None, engine="python")
+    assert len(scored) == 200
+    assert set(scored["predicted"]) == {"default", "repaid"}
