@@ -93,7 +93,7 @@ EXCEPTIONS = {
         _weights_differ("its trees leave small nodes whole, and a weight of 2 is not two rows"),
     ),
     **dict.fromkeys(
-        ("s2maid", "safe_labelling", "inno", "cosnet", "evidence_svm", "s3vm"), MINUS_ONE
+        ("auto", "s2maid", "safe_labelling", "inno", "cosnet", "evidence_svm", "s3vm"), MINUS_ONE
     ),
     **dict.fromkeys(REGISTRY["semi_supervised"], MINUS_ONE),
     "tri_training": MINUS_ONE

@@ -1,25 +1,29 @@
 """Gradient-boosted trees as members, stopped early by cross-validation."""
 
+import math
+
 import numpy as np
 
 from imbrun.arrays import Floats
 from imbrun.methods.auto.scaling import Rows
-from imbrun.methods.auto.training import Training
+from imbrun.methods.auto.training import Training, principal_axes
 from imbrun.methods.boosting.gradient import LogLoss, Round, add_round, boost
 from imbrun.methods.trees.bins import bin_rows
 from imbrun.methods.trees.regression import Growth
 
 _LOSS = LogLoss()
-#: With fewer rounds than this, boosting is left out.
-FEWEST_ROUNDS = 50
 #: The loss is checked after every so many rounds, and may fail to fall so many times in a row.
 _CHECK_ROUNDS, _PATIENCE = 10, 2
 _N_PAIRED, _N_AXES = 6, 10
+#: A fold grows at most this many trees, and fewer from few rows.
+_MOST_TREES = 180
+#: The learning rate times the rounds allowed, so that fewer rounds take longer steps.
+_DISTANCE, _HIGHEST_RATE = 14, 0.3
 
 
 def most_rounds(training: Training) -> int:
     """The rounds that the time allows. With more than two classes, each costs a tree a class."""
-    n_trees = min(5 * np.sqrt(len(training.y)), 400)
+    n_trees = min(2.25 * np.sqrt(len(training.y)), _MOST_TREES)
     return int(2 * n_trees / len(training.counts))
 
 
@@ -28,13 +32,13 @@ class Booster:
 
     def fit(self, training: Training) -> Floats:
         """Boost all folds in step, and keep the rounds up to the least loss on held-out rows."""
-        X, y, n_rounds = self._columns(training.rows), training.y, most_rounds(training)
+        self._steps = self._resolution(len(training.y))
+        X, y, n_rounds = self._rounded(training.rows), training.y, most_rounds(training)
         binned = bin_rows(X, training.row_weights(0.5))
-        growth = self._growth(*X.shape, learning_rate=28 / n_rounds)
-        growth = growth._replace(
-            learning_rate=min(growth.learning_rate, 0.3), second_order=True, min_leaf_weight=1e-3
-        )
-        self._n_folds = 5 if len(y) >= 2000 else 3
+        growth = self._growth(len(X), X.shape[1], _DISTANCE / n_rounds)
+        rate = min(growth.learning_rate, _HIGHEST_RATE)
+        growth = growth._replace(learning_rate=rate, second_order=True, min_leaf_weight=1e-3)
+        self._n_folds = 3 if len(y) < 4000 and len(training.counts) == 2 else 4
         folds, every_row = training.folds(self._n_folds), np.arange(len(y))
         self._start = _LOSS.scores(training.counts[None] / len(y))
         scores = np.tile(self._start, (self._n_folds, 1, len(y)))
@@ -58,11 +62,19 @@ class Booster:
 
     def scores(self, rows: Rows) -> Floats:
         """The mean of the folds' scores."""
-        X = self._columns(rows)
+        X = self._rounded(rows)
         total = np.zeros((len(self._start), len(X)))
         for trees in self._rounds:
             add_round(trees, X, total)
         return _by_class(self._start + total / self._n_folds)
+
+    def _rounded(self, rows: Rows) -> Floats:
+        """Coarser values make fewer bins, and with few rows the bins take most of the time."""
+        return np.round(self._steps * self._columns(rows))
+
+    def _resolution(self, n_rows: int) -> float:
+        """Into how many steps a standard deviation is cut."""
+        raise NotImplementedError
 
     def _columns(self, rows: Rows) -> Floats:
         raise NotImplementedError
@@ -74,11 +86,14 @@ class Booster:
 class ShallowBooster(Booster):
     """Small trees on the plain columns. They find sharp steps, and meaning in a missing value."""
 
+    def _resolution(self, n_rows: int) -> float:
+        return n_rows / 64
+
     def _columns(self, rows: Rows) -> Floats:
         return np.where(rows.missing, np.nan, rows.scaled)
 
     def _growth(self, n_rows: int, n_columns: int, learning_rate: float) -> Growth:
-        n_tried = _columns_tried(n_columns, 0.5)
+        n_tried = _columns_tried(n_columns, 0.4)
         return Growth(2 * learning_rate, max_depth=3, max_features=n_tried, min_leaf_rows=5, l2=0.3)
 
 
@@ -97,8 +112,13 @@ class SlantedBooster(Booster):
         paired = by_relevance[training.is_number[by_relevance]][:_N_PAIRED]
         first, second = np.triu_indices(len(paired), 1)
         self._pairs = paired[first], paired[second]
-        self._axes = training.principal_axes(np.sqrt(self._relevance))[0][:, :_N_AXES]
+        weights = np.sqrt(self._relevance)
+        axes, _ = principal_axes(training.sample.scaled * weights)
+        self._axes = weights[:, None] * axes[:, :_N_AXES]
         return super().fit(training)
+
+    def _resolution(self, n_rows: int) -> float:
+        return max(6, math.sqrt(n_rows) / 5)
 
     def _columns(self, rows: Rows) -> Floats:
         X = rows.scaled
@@ -109,8 +129,8 @@ class SlantedBooster(Booster):
         return Growth(
             learning_rate,
             max_depth=0,
-            max_leaves=int(np.clip(np.sqrt(n_rows) / 6.5, 5, 48)),
-            max_features=_columns_tried(n_columns, 0.2),
+            max_leaves=int(np.clip(np.sqrt(n_rows) / 8, 5, 40)),
+            max_features=_columns_tried(n_columns, 0.15),
             min_leaf_rows=int(np.clip(n_rows / 200, 2, 10)),
             l2=1.0,
         )

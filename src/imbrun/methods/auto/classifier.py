@@ -1,22 +1,23 @@
 """The classifier `auto`."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from imbrun.arrays import UNLABELLED, Floats, Ints, Labels
-from imbrun.methods.auto.boosting import FEWEST_ROUNDS, ShallowBooster, SlantedBooster, most_rounds
 from imbrun.methods.auto.decision import Metric, best_rule
-from imbrun.methods.auto.forest import Forest, column_relevance
-from imbrun.methods.auto.kernels import GraphRidge, RelevanceKernel, WhitenedKernel
-from imbrun.methods.auto.pool import Pool
-from imbrun.methods.auto.ridge import LinearRidge
 from imbrun.methods.auto.scaling import Rows, Scaling
-from imbrun.methods.auto.training import Member, Training
-from imbrun.methods.base import ProbabilityClassifier, class_counts
+from imbrun.methods.auto.stack import Stack
+from imbrun.methods.auto.training import Training
+from imbrun.methods.base import ProbabilityClassifier
 from imbrun.methods.parameters import Seed, generator, parameters
 
 #: At most this many unlabelled rows are used.
 _MOST_UNLABELLED = 20_000
+#: With so many unlabelled rows for each labelled one, it also learns from its own guesses.
+_SELF_TRAINING_RATIO = 2
+_GUESSED_SHARE = 0.9
 
 
 @parameters
@@ -39,10 +40,11 @@ default="mcc"
     ----------
     scaling_ : Scaling
         What scales the rows and fills their missing values.
-    members_ : dict
-        The fitted members by name. The size of the data decides which there are.
-    pool_ : Pool
-        Its `weights` are those of the members, in their order.
+    stacks_ : list of Stack
+        The members and their weights. If most rows are unlabelled, a second stack has also learnt
+        from the first one's guesses.
+    stack_weights_ : ndarray of shape (n_stacks,)
+        The part of each stack in the probabilities.
     rule_ : DecisionRule
         A row goes to the class with the most `probability * per_hit + per_call`.
 
@@ -82,56 +84,54 @@ default="mcc"
         if len(self.classes_) == 1:
             self.rule_ = best_rule("accuracy", np.ones((1, 1)))
             return
-        training = self._training(X, y)
-        self.members_ = _choose_members(training)
-        held_out = np.array([member.fit(training) for member in self.members_.values()])
-
-        # Without its only row a class is unknown, so that row's held-out scores are too bad, as
-        # its fitted scores are too good.
-        alone = np.flatnonzero(training.counts[training.y] == 1)
-        if len(alone):
-            held_out[:, alone] = self._member_scores(training.rows.take(alone))
-        self.pool_ = Pool(held_out, training.y)
-
-        probabilities = self.pool_.probabilities(held_out)
-        if len(training.unlabelled.scaled):
-            unlabelled = self.pool_.probabilities(self._member_scores(training.unlabelled))
-            probabilities = np.vstack([probabilities, unlabelled])
-        self.rule_ = best_rule(self.metric, probabilities)
-
-    def _training(self, X: Floats, y: Ints) -> Training:
         rng = generator(self.random_state)
-        self.scaling_ = Scaling(X, rng)
         is_labelled = y != UNLABELLED
         unlabelled = rng.permutation(np.flatnonzero(~is_labelled))[:_MOST_UNLABELLED]
-        return Training(
-            rows=self.scaling_.transform(X[is_labelled]),
-            y=y[is_labelled],
-            counts=class_counts(y, len(self.classes_)),
-            unlabelled=self.scaling_.transform(X[unlabelled]),
-            sample=self.scaling_.sample,
-            is_number=self.scaling_.is_number,
-            rng=rng,
-        )
+        self.scaling_ = Scaling(X, rng)
+        rows = self.scaling_.transform(X[np.append(np.flatnonzero(is_labelled), unlabelled)])
+        y = np.append(y[is_labelled], y[unlabelled])
+        n_labelled = len(y) - len(unlabelled)
+
+        self.stacks_: list[Stack] = []
+        self.stack_weights_ = np.ones(1)
+        probabilities = self._add_stack(rows, y, rng)
+        if len(unlabelled) >= _SELF_TRAINING_RATIO * n_labelled:
+            guessed = np.append(y[:n_labelled], _surest_classes(probabilities[n_labelled:]))
+            # Where the classes overlap, learning from guesses only makes a model too sure.
+            trust = min(2 * _expected_skill(probabilities) ** 2, 0.5)
+            self.stack_weights_ = np.array([1 - trust, trust])
+            both = [probabilities, self._add_stack(rows, guessed, rng)]
+            probabilities = np.average(both, axis=0, weights=self.stack_weights_)
+        self.rule_ = best_rule(self.metric, probabilities)
+
+    def _add_stack(self, rows: Rows, y: Ints, rng: np.random.Generator) -> Floats:
+        """Fit a stack, and return each row's probabilities as if its label were unknown."""
+        stack, training = Stack(), Training(rows, y, self.scaling_, rng)
+        probabilities = np.empty((len(y), len(self.classes_)))
+        probabilities[y != UNLABELLED] = stack.fit(training)
+        if len(training.unlabelled.scaled):
+            probabilities[y == UNLABELLED] = stack.probabilities(training.unlabelled)
+        self.stacks_.append(stack)
+        return probabilities
 
     def _scores(self, X: Floats) -> Floats:
-        return self.pool_.probabilities(self._member_scores(self.scaling_.transform(X)))
+        rows = self.scaling_.transform(X)
+        each = [stack.probabilities(rows) for stack in self.stacks_]
+        return np.average(each, axis=0, weights=self.stack_weights_)
 
-    def _member_scores(self, rows: Rows) -> Floats:
-        return np.array([member.scores(rows) for member in self.members_.values()])
+
+def _expected_skill(probabilities: Floats) -> float:
+    """The share of the class shares' Brier score that calibrated probabilities should remove."""
+    shares = probabilities.mean(axis=0)
+    return float(probabilities.var(axis=0).sum() / (1 - shares @ shares))
 
 
-def _choose_members(training: Training) -> dict[str, Member]:
-    relevance = column_relevance(training)
-    members: dict[str, Member] = {
-        "forest": Forest(),
-        "linear": LinearRidge(),
-        "relevance kernel": RelevanceKernel(relevance),
-        "whitened kernel": WhitenedKernel(),
-    }
-    if len(training.unlabelled.scaled):
-        members["graph"] = GraphRidge()
-    if most_rounds(training) >= FEWEST_ROUNDS:
-        members["slanted booster"] = SlantedBooster(relevance)
-        members["shallow booster"] = ShallowBooster()
-    return members
+def _surest_classes(probabilities: Floats) -> Ints:
+    """A class for the rows that most surely have it, but for fewer than it is expected to have."""
+    chosen = best_rule("mcc", probabilities).choose(probabilities)
+    guesses = np.full(len(chosen), UNLABELLED)
+    for label, chances in enumerate(probabilities.T):
+        own = np.flatnonzero(chosen == label)
+        n_guessed = int(_GUESSED_SHARE * min(len(own), chances.sum()))
+        guesses[own[np.argsort(-chances[own], kind="stable")[:n_guessed]]] = label
+    return guesses

@@ -1,6 +1,6 @@
 """From probabilities to the classes that serve a metric best.
 
-Each metric depends only on three shares of the rows for each class: those that are of it (`actual`),
+A metric depends only on three shares of the rows for each class: those that are of it (`actual`),
 those given to it (`called`), and those that are both (`hits`). Giving a row of probability p to a
 class adds p to its expected hits and 1 to its calls. So the metric's slopes say which class gains
 most. They depend on the rule in turn, and the Frank-Wolfe method finds where both agree (Narasimhan
@@ -14,7 +14,7 @@ import numpy as np
 from imbrun.arrays import Floats, Ints
 
 Metric = Literal["mcc", "f_value", "g_mean", "g_mean_ovr", "balanced_accuracy", "accuracy"]
-_N_STEPS = 30
+_N_STEPS = 20
 _TINY = 1e-12
 
 

@@ -10,10 +10,12 @@ from imbrun.methods.trees.grower import GINI, LEAF, Limits, grow
 from imbrun.methods.trees.pruning import gains
 from imbrun.methods.trees.tree import Tree, rank_rows
 
-_N_FOLDS, _N_REPEATS, _N_AXES = 5, 20, 20
+_N_FOLDS, _N_AXES = 5, 10
+#: A tree gets at most about this many rows of the largest class for each row of the others.
+_MOST_IMBALANCE = 10
 #: Added to a class's share of the votes, so that no votes is not an infinite score.
-_FLOOR = 0.01
-_RELEVANCE_TREES = 20
+_FLOOR = 0.03
+_RELEVANCE_TREES = 10
 
 
 class Forest:
@@ -24,21 +26,24 @@ class Forest:
 
     def fit(self, training: Training) -> Floats:
         """Grow the trees, and return the scores of the rows that they left out."""
-        self._axes = training.principal_axes()[0][:, :_N_AXES]
+        self._axes = training.axes[:, :_N_AXES]
         X, y, n_classes = self._columns(training.rows), training.y, len(training.counts)
         ranked = rank_rows(X)
-        n_tried = max(1, round(min(X.shape[1] / 3, 2 * np.sqrt(X.shape[1]))))
-        limits = Limits(len(y), 2, 1, 0.0, n_tried, random_cuts=True)
+        limits = Limits(len(y), 2, 1, 0.0, round(np.sqrt(X.shape[1])), random_cuts=True)
+        chances = np.minimum(_MOST_IMBALANCE * (len(y) / training.counts - 1), 1)[y]
+        # Votes are coarsest where they are shared among many classes or come from few rows.
+        n_repeats = 20 if n_classes > 2 or len(y) < 400 else 10
         self._trees: list[Tree] = []
         votes = np.zeros((len(y), n_classes))
-        for _ in range(_N_REPEATS):
+        for _ in range(n_repeats):
             folds = training.folds(_N_FOLDS)
             for fold in range(_N_FOLDS):
                 is_out, seed = folds == fold, draw_seed(training.rng)
-                tree = Tree(*grow(ranked, y, 1.0 - is_out, n_classes, GINI, limits, seed))
+                is_in = ~is_out & (training.rng.random(len(y)) < chances)
+                tree = Tree(*grow(ranked, y, 1.0 * is_in, n_classes, GINI, limits, seed))
                 votes[is_out] += tree.shares(X[is_out])
                 self._trees.append(tree)
-        return np.log(votes / _N_REPEATS + _FLOOR)
+        return np.log(votes / n_repeats + _FLOOR)
 
     def scores(self, rows: Rows) -> Floats:
         """The logarithm of each class's share of the votes."""
@@ -62,4 +67,6 @@ def column_relevance(training: Training) -> Floats:
         tree = Tree(*grow(ranked, y, weights, n_classes, GINI, limits, draw_seed(training.rng)))
         splits = tree.feature != LEAF
         np.add.at(total, tree.feature[splits], gains(tree, GINI)[splits].clip(0))
-    return total / total.mean()
+    # With few rows for the columns the gains are mostly chance, so they count for less.
+    trust = len(y) / (len(y) + X.shape[1])
+    return trust * total / total.mean() + (1 - trust)

@@ -18,17 +18,16 @@ _DAMPING = 0.03
 
 
 class LandmarkRidge(Ridge):
-    """A subclass gives the space in which distances are measured, and features from those."""
+    """A subclass gives the space in which distances are measured, and a basis from those."""
 
     def _prepare(self, training: Training) -> None:
         """Take landmarks from each class in turn, and fill up with unlabelled rows."""
         n_rows = len(training.y) + len(training.unlabelled.scaled)
-        n_landmarks = int(np.clip(5 * np.sqrt(n_rows), 200, 400))
+        fewest = 128 if len(training.counts) == 2 else 256
+        n_landmarks = int(np.clip(2.5 * np.sqrt(n_rows), fewest, 400))
         labelled = training.rows.take(draw_rows(training, n_landmarks))
-        n_more = max(0, n_landmarks - len(labelled.scaled))
-        more = training.rng.permutation(len(training.unlabelled.scaled))[:n_more]
-        points = [self._points(labelled), self._points(training.unlabelled.take(more))]
-        self._landmarks = np.vstack(points)
+        more = training.unlabelled.take(slice(max(0, n_landmarks - len(labelled.scaled))))
+        self._landmarks = np.vstack([self._points(labelled), self._points(more)])
 
     def _squares(self, points: Floats) -> Floats:
         """The squared distances to the landmarks."""
@@ -51,8 +50,8 @@ class KernelRidge(LandmarkRidge):
         root = np.linalg.cholesky(among + 1e-6 * identity)
         self._map = solve_triangular(root, identity, lower=True, check_finite=False).T
 
-    def _features(self, rows: Rows) -> Floats:
-        return self._kernel(self._squares(self._points(rows)) / self._usual_square) @ self._map
+    def _basis(self, rows: Rows) -> Floats:
+        return self._kernel(self._squares(self._points(rows)) / self._usual_square)
 
     def _kernel(self, squares: Floats) -> Floats:
         raise NotImplementedError
@@ -80,8 +79,8 @@ class WhitenedKernel(KernelRidge):
     """Mahalanobis distances, which show the small differences between correlated columns."""
 
     def _prepare(self, training: Training) -> None:
-        axes, variances = training.principal_axes()
-        self._axes = axes / np.sqrt(variances + (0.05 * variances.mean() or 1.0))
+        floor = 0.05 * training.variances.mean() + 1e-12
+        self._axes = training.axes / np.sqrt(training.variances + floor)
         super()._prepare(training)
 
     def _points(self, rows: Rows) -> Floats:
@@ -100,21 +99,16 @@ class GraphRidge(LandmarkRidge):
 
     def _prepare(self, training: Training) -> None:
         super()._prepare(training)
-        links = self._links(training.sample)
+        links = self._basis(training.sample)
         roots = np.sqrt(links.sum(axis=0).clip(0.5))
         smoothness, modes = np.linalg.eigh((links / roots).T @ (links / roots))
         self._map = modes / roots[:, None] / np.sqrt(1 + _DAMPING - smoothness)
-        features = links @ self._map
-        self._centre = features.mean(axis=0)
-        self._spread = np.sqrt(features.var(axis=0).sum()) + 1e-6
-
-    def _features(self, rows: Rows) -> Floats:
-        return (self._links(rows) @ self._map - self._centre) / self._spread
+        self._map /= np.sqrt((links @ self._map).var(axis=0).sum() + 1e-4)
 
     def _points(self, rows: Rows) -> Floats:
         return rows.scaled
 
-    def _links(self, rows: Rows) -> Floats:
+    def _basis(self, rows: Rows) -> Floats:
         """Each row's weights on its nearest landmarks, which sum to 1."""
         squares = self._squares(self._points(rows))
         last = min(_N_LINKS, len(self._landmarks)) - 1

@@ -7,7 +7,7 @@ from scipy.special import log_softmax, softmax
 from imbrun.arrays import Floats, Ints
 
 #: Before any row is seen, the members' weights are equal and have this sum.
-_PRIOR_SUM = 1.2
+_PRIOR_SUM = 1.5
 #: The precisions of the Gaussian priors on the weights and on the classes' offsets.
 _WEIGHT_PRECISION, _OFFSET_PRECISION = 10.0, 0.02
 #: In each class, about this many rows are taken to be mislabelled, so that no fit is certain.

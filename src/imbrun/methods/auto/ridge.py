@@ -4,36 +4,41 @@ import numpy as np
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.auto.scaling import Rows
-from imbrun.methods.auto.training import Training
+from imbrun.methods.auto.training import Training, gram_eigenvectors
 
 _PENALTIES = 10.0 ** np.arange(-3, 2.1, 0.5)
 #: A large constant feature is hardly penalised.
 _CONSTANT = 3.0
 #: The slope of the log-odds at a probability of a half, which brings scores to their scale.
 _LOGIT_SLOPE = 4.0
-#: With more labelled rows than this, the larger classes are sampled.
-_MOST_ROWS = 20_000
-_BLOCK_ROWS = 2048
+_MOST_ROWS, _BLOCK_ROWS = 20_000, 512
 
 
 class Ridge:
-    """Ridge regression on the classes' indicators. A subclass gives the features."""
+    """Ridge regression on the classes' indicators.
+
+    Its features are `_basis(rows) @ _map`, which a subclass gives. Their variances sum to about 1.
+    """
 
     #: How far the classes are balanced, as in `Training.row_weights`.
     balance = 1.0
+    _map: Floats
 
     def fit(self, training: Training) -> Floats:
         """Fit with the best penalty, and return the leave-one-out scores."""
         self._prepare(training)
         weights = training.row_weights(self.balance)
-        used = draw_rows(training, _MOST_ROWS)
+        # Beyond 2,500 rows the larger classes are sampled, and weigh more to make up for it.
+        used = draw_rows(training, min(int(50 * np.sqrt(len(weights))), _MOST_ROWS))
         y, n_classes = training.y[used], len(training.counts)
         weights = weights[used] * (training.counts / np.bincount(y))[y]
-        self._coefficients, left_out = solve_ridge(
-            self._with_constant(training.rows.take(used)),
+        features = self._basis(training.rows.take(used)) @ self._map
+        coefficients, left_out = solve_ridge(
+            np.column_stack([features, np.full(len(y), _CONSTANT)]),
             np.eye(n_classes)[y] - 1 / n_classes,
             weights / weights.mean(),
         )
+        self._slopes, self._intercepts = self._map @ coefficients[:-1], _CONSTANT * coefficients[-1]
         scores = np.empty((len(training.y), n_classes))
         scores[used] = _LOGIT_SLOPE * left_out
         unused = np.setdiff1d(np.arange(len(scores)), used, assume_unique=True)
@@ -41,21 +46,17 @@ class Ridge:
         return scores
 
     def scores(self, rows: Rows) -> Floats:
-        """The fitted indicators. Features are made a block of rows at a time, to save memory."""
-        fitted = np.empty((len(rows.scaled), self._coefficients.shape[1]))
+        """The fitted indicators. The basis is made a block of rows at a time, to save memory."""
+        fitted = np.empty((len(rows.scaled), len(self._intercepts)))
         for start in range(0, len(fitted), _BLOCK_ROWS):
             block = slice(start, start + _BLOCK_ROWS)
-            fitted[block] = self._with_constant(rows.take(block)) @ self._coefficients
+            fitted[block] = self._basis(rows.take(block)) @ self._slopes + self._intercepts
         return _LOGIT_SLOPE * fitted
-
-    def _with_constant(self, rows: Rows) -> Floats:
-        return np.column_stack([self._features(rows), np.full(len(rows.scaled), _CONSTANT)])
 
     def _prepare(self, training: Training) -> None:
         raise NotImplementedError
 
-    def _features(self, rows: Rows) -> Floats:
-        """Features whose variances sum to about 1."""
+    def _basis(self, rows: Rows) -> Floats:
         raise NotImplementedError
 
 
@@ -63,11 +64,10 @@ class LinearRidge(Ridge):
     """A linear model, which is hard to beat with few labels or very many columns."""
 
     def _prepare(self, training: Training) -> None:
-        axes, variances = training.principal_axes()
-        self._axes = axes / (np.sqrt(variances.sum()) or 1.0)
+        self._map = training.axes / np.sqrt(training.variances.sum() + 1e-12)
 
-    def _features(self, rows: Rows) -> Floats:
-        return rows.scaled @ self._axes
+    def _basis(self, rows: Rows) -> Floats:
+        return rows.scaled
 
 
 def draw_rows(training: Training, n_rows: int) -> Ints:
@@ -88,14 +88,10 @@ def solve_ridge(features: Floats, targets: Floats, weights: Floats) -> tuple[Flo
     """
     roots = np.sqrt(weights)[:, None]
     weighted = features * roots
-    if len(features) < features.shape[1]:
-        _, lengths, axes = np.linalg.svd(weighted, full_matrices=False)
-        strengths, axes = lengths**2, axes.T
-    else:
-        strengths, axes = np.linalg.eigh(weighted.T @ weighted)
+    strengths, axes = gram_eigenvectors(weighted)
     rotated = weighted @ axes
     pulls = rotated.T @ (roots * targets)
-    inverses = 1 / (strengths.clip(0) + _PENALTIES[:, None])
+    inverses = 1 / (strengths + _PENALTIES[:, None])
     leverages = (inverses @ (rotated**2).T).clip(max=1 - 1e-9)
 
     # These have the axes row, penalty and class.

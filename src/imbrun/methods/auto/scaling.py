@@ -30,7 +30,7 @@ class Rows(NamedTuple):
     #: Which values were missing.
     missing: Mask
 
-    def take(self, rows: Ints | slice) -> "Rows":
+    def take(self, rows: Ints | Mask | slice) -> "Rows":
         """Only these rows."""
         return Rows(self.scaled[rows], self.ranked[rows], self.missing[rows])
 
@@ -66,7 +66,9 @@ class Scaling:
         scaled = self._standardise(sample)
         self._imputer = None
         if X.shape[1] <= _MOST_IMPUTED:
-            self._imputer = EMImputer(max_iter=10, tol=0.01).fit(scaled)
+            self._imputer = EMImputer(max_iter=10 if np.isnan(scaled).any() else 1, tol=0.01).fit(
+                scaled
+            )
         self._ranks = {
             column: _normal_scores(values)
             for column, values in enumerate(self._fill(scaled).T)

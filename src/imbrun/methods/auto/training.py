@@ -1,28 +1,40 @@
 """What every member learns from, and what it gives back."""
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from imbrun.arrays import Floats, Ints, Mask
-from imbrun.methods.auto.scaling import Rows
+from imbrun.arrays import UNLABELLED, Floats, Ints
+from imbrun.methods.auto.scaling import Rows, Scaling
 
 #: Principal axes come from at most this many rows.
 _AXIS_ROWS = 1000
 
 
-class Training(NamedTuple):
-    """The labelled rows, and what is known of all rows."""
+class Training:
+    """The rows of a fit.
 
-    rows: Rows
-    y: Ints
-    #: The labelled rows of each class.
-    counts: Ints
-    unlabelled: Rows
-    #: Labelled or not, in random order and without outliers.
-    sample: Rows
-    is_number: Mask
-    rng: np.random.Generator
+    Attributes
+    ----------
+    rows, y, counts
+        The labelled rows, their classes, and how many each class has.
+    unlabelled : Rows
+        The others, in random order.
+    sample : Rows
+        Some rows of both kinds, in random order and without outliers.
+    axes, variances
+        The principal axes of the sample, and the variance along each.
+    """
+
+    def __init__(self, rows: Rows, y: Ints, scaling: Scaling, rng: np.random.Generator) -> None:
+        is_labelled = y != UNLABELLED
+        self.rows = rows if is_labelled.all() else rows.take(is_labelled)
+        self.y = y[is_labelled]
+        self.counts = np.bincount(self.y)
+        self.unlabelled = rows.take(~is_labelled)
+        self.sample, self.is_number = scaling.sample, scaling.is_number
+        self.axes, self.variances = principal_axes(self.sample.scaled)
+        self.rng = rng
 
     def row_weights(self, power: float) -> Floats:
         """Weights with the mean 1. The power 0 makes rows equal, and 1 makes classes equal."""
@@ -35,12 +47,21 @@ class Training(NamedTuple):
         folds[np.argsort(self.y + self.rng.random(len(folds)))] = np.arange(len(folds)) % n_folds
         return folds
 
-    def principal_axes(self, column_weights: Floats | float = 1.0) -> tuple[Floats, Floats]:
-        """The principal axes of the weighted columns, widest first, and their variances."""
-        rows = self.sample.scaled[:_AXIS_ROWS] * column_weights
-        _, lengths, axes = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
-        n_axes = max(1, np.count_nonzero(lengths > 1e-7 * lengths[0]))
-        return (axes[:n_axes] * column_weights).T, lengths[:n_axes] ** 2 / len(rows)
+
+def principal_axes(rows: Floats) -> tuple[Floats, Floats]:
+    """The principal axes of the first rows, widest first, and the variance along each."""
+    rows = rows[:_AXIS_ROWS]
+    squares, axes = gram_eigenvectors(rows - rows.mean(axis=0))
+    return axes, squares / len(rows)
+
+
+def gram_eigenvectors(X: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues of XᵀX that are not 0, largest first, and a column for each one's vector."""
+    is_wide = len(X) < X.shape[1]
+    values, vectors = np.linalg.eigh(X @ X.T if is_wide else X.T @ X)
+    n_kept = max(1, np.count_nonzero(values > 1e-12 * values[-1]))
+    values, vectors = values[::-1][:n_kept].clip(1e-30), vectors[:, ::-1][:, :n_kept].copy()
+    return values, X.T @ vectors / np.sqrt(values) if is_wide else vectors
 
 
 class Member(Protocol):
