@@ -98,7 +98,8 @@ def compare_scores(ours: Path, theirs: Path) -> tuple[float, float, float]:
         ["dataset", "label_ratio", "method", "metric"],
     )
     errors = np.hypot(cells["std_x"], cells["std_y"]) / np.sqrt(cells["trials"])
-    gaps = (cells["mean_x"] - cells["mean_y"]).abs() / errors
+    differences = (cells["mean_x"] - cells["mean_y"]).abs()
+    gaps = (differences / errors).mask(differences == 0, 0)  # Both may score 0 in every trial.
     return cells["mean_x"].mean(), cells["mean_y"].mean(), gaps.max(skipna=False)
 
 

@@ -119,6 +119,8 @@ def test_a_warm_start_goes_on_where_the_last_fit_ended():
     assert model.rounds_[0] is first
     at_once = GradientBoosting(n_estimators=8).fit(X, y)
     np.testing.assert_allclose(model.predict_proba(X), at_once.predict_proba(X))
+    with pytest.raises(ValueError, match="features and the classes of the first fit"):
+        model.fit(X[:, :2], y)
     with pytest.raises(ValueError, match="n_estimators of 8 or more"):
         model.set_params(n_estimators=2).fit(X, y)
 

@@ -1,7 +1,7 @@
 """DOVO and DECOC: each task gets the classifier that does best on it."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -54,6 +54,7 @@ class DOVO(CodeMatrixClassifier):
     """
 
     reconstructed = True
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 50_000, "classes": 60}
 
     pool: Annotated[Sequence[Name], Field(min_length=1)] = POOL
     selection: Literal["accuracy", "balanced_accuracy"] = "accuracy"
@@ -105,6 +106,8 @@ class DECOC(WeightedDecoding, DOVO):
     >>> DECOC(pool=["knn3", "cart"], random_state=0).fit(X, y).predict([[1], [2]]).tolist()
     ['b', 'c']
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 18_000}
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
         return codes.sparse(len(sizes), rng)

@@ -102,7 +102,7 @@ def solve(
     n = len(costs)
     n_cached = 0 if function.kind == LINEAR else int(min(n, cache_bytes / (8 * n)))
     cache = np.empty((n_cached, n))
-    tol = max(tol, _FINEST_TOLERANCE)
+    tol = max(float(tol), _FINEST_TOLERANCE)
     return Solution(*_solve(points, costs, function.kind, function.degree, tol, cache))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -96,6 +96,8 @@ class SVM(WeightedClassifier, MarginClassifier):
     >>> SVM().fit([[0], [1], [2], [7], [8], [9]], list("aaabbb")).predict([[1], [8]]).tolist()
     ['a', 'b']
     """
+
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 170_000}
 
     C: Annotated[float, Field(gt=0)] = 1.0
     kernel: Literal["rbf", "linear", "poly", "sigmoid"] = "rbf"
@@ -241,8 +243,10 @@ class SVM(WeightedClassifier, MarginClassifier):
         only_votes = len(self.classes_) > 2 and not self.break_ties
         return self.classes_[(scores.round() if only_votes else scores).argmax(axis=1)]
 
-    #: The first of the classes with equal votes wins, and probabilities have no say.
-    own_decision_rule = True
+    @property
+    def own_decision_rule(self) -> bool:
+        """The first of the classes with equal votes wins, and probabilities have no say."""
+        return self.probability or len(self.classes_) > 2
 
     @available_if(lambda self: not self.probability)  # type: ignore[untyped-decorator]
     def predict_from_scores(self, scores: Floats) -> Labels:

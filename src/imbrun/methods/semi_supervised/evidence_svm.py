@@ -1,7 +1,7 @@
 """Self-labelling by biased SVMs whose outputs are fused by evidence theory."""
 
 import math
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -66,6 +66,7 @@ class EvidenceSVM(MarginClassifier):
     takes_unlabelled = True
     multi_class = False
     reconstructed = True
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 150_000}
 
     n_views: Count = 5
     reliability: Annotated[float, Field(gt=0, lt=1)] = 0.9

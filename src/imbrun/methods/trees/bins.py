@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from imbrun.arrays import Floats, Ints
+from imbrun.methods.trees.tree import rank_rows
 
 #: With one more for missing values, a bin's number fits a byte.
 MOST_BINS = 255
+_BLOCK_VALUES = 2**18
 
 
 class BinnedRows(NamedTuple):
@@ -25,22 +27,28 @@ class BinnedRows(NamedTuple):
 
 def bin_rows(X: Floats, weights: Floats | None = None) -> BinnedRows:
     """Give each distinct value a bin or, if a column has too many, make bins of equal weight."""
-    codes = np.empty(X.shape, np.uint8)
-    lowest: list[Floats] = []
-    highest: list[Floats] = []
-    no_value = np.array([np.nan])
-    for f, column in enumerate(X.T):
-        values, ranks = np.unique(column, return_inverse=True)
-        known = values[:-1] if np.isnan(values[-1]) else values
-        opens_bin = np.ones(len(known) + 1, dtype=bool)
-        if len(known) > MOST_BINS:
-            parts = _quantiles(np.bincount(ranks, weights)[: len(known)].astype(np.float64))
-            opens_bin[1:-1] = parts[1:] > parts[:-1]
-        codes[:, f] = (opens_bin.cumsum() - 1)[ranks]
-        lowest += [known[opens_bin[:-1]], no_value]
-        highest += [known[opens_bin[1:]], no_value]
-    starts = np.cumsum([0, *map(len, lowest)])[::2].copy()
-    return BinnedRows(X, codes, starts, np.concatenate(lowest), np.concatenate(highest))
+    step = max(8, _BLOCK_VALUES // len(X))
+    blocks = [_bin_columns(X[:, at : at + step], weights) for at in range(0, X.shape[1], step)]
+    codes, n_bins, lowest, highest = (np.hstack(parts) for parts in zip(*blocks, strict=True))
+    return BinnedRows(
+        X, np.ascontiguousarray(codes), np.append(0, n_bins.cumsum()), lowest, highest
+    )
+
+
+def _bin_columns(X: Floats, weights: Floats | None) -> tuple[Ints, Ints, Floats, Floats]:
+    """The codes, each column's number of bins, and the bins' ends."""
+    # One more row gives every column a bin for missing values. NaN would slow the sort down.
+    padded = np.vstack([X, np.full(X.shape[1], np.inf)])
+    padded[np.isnan(padded)] = np.inf
+    ranks, values, starts = rank_rows(padded)
+    ranks, n_known = ranks[:, :-1], np.diff(starts.astype(np.int64)) - 1
+    opens_bin = np.ones(len(values) + 1, dtype=bool)
+    for f in np.flatnonzero(n_known > MOST_BINS):
+        parts = _quantiles(np.bincount(ranks[f], weights)[: n_known[f]].astype(np.float64))
+        opens_bin[starts[f] + 1 : starts[f] + n_known[f]] = parts[1:] > parts[:-1]
+    bin_of = opens_bin.cumsum()
+    codes = (bin_of[starts[:-1, None] + ranks] - bin_of[starts[:-1, None]]).astype(np.uint8)
+    return codes.T, np.diff(bin_of[starts]), values[opens_bin[:-1]], values[opens_bin[1:]]
 
 
 def _quantiles(weights: Floats) -> Ints:

@@ -134,13 +134,13 @@ class GradientBoosting(WeightedClassifier, ProbabilityClassifier):
         rng, loss = generator(self.random_state), self._loss
         held_out = self._hold_out(y, rng)
         teaching = np.where(held_out, 0.0, weights)
-        if not (self.warm_start and hasattr(self, "rounds_")):
+        if self.warm_start and hasattr(self, "rounds_"):
+            self._check_warm_start()
+            rng = rng.spawn(len(self.rounds_))[-1]  # The new rounds must not repeat the old draws.
+        else:
             self.rounds_: list[Round] = []
             self.init_ = self._fit_init(X, y, teaching, rng)
-        if len(self.rounds_) > self.n_estimators:
-            raise ValueError(f"A warm start needs n_estimators of {len(self.rounds_)} or more.")
-        if self.rounds_:  # The new rounds must not repeat the draws of the old.
-            rng = rng.spawn(len(self.rounds_))[-1]
+            self._started_on = self.n_features_in_, self.classes_
 
         scores = self._sums(X)
         binned = bin_rows(X, _bin_weights(y, teaching))
@@ -161,6 +161,14 @@ class GradientBoosting(WeightedClassifier, ProbabilityClassifier):
     @property
     def _loss(self) -> LogLoss:
         return ExponentialLoss() if self.loss == "exponential" else LogLoss()
+
+    def _check_warm_start(self) -> None:
+        n_features, classes = self._started_on
+        if n_features != self.n_features_in_ or not np.array_equal(classes, self.classes_):
+            self.n_features_in_, self.classes_ = n_features, classes
+            raise ValueError("A warm start needs the features and the classes of the first fit.")
+        if len(self.rounds_) > self.n_estimators:
+            raise ValueError(f"A warm start needs n_estimators of {len(self.rounds_)} or more.")
 
     def _hold_out(self, y: Ints, rng: np.random.Generator) -> Mask:
         """The rows that decide when to stop. Every class keeps a row to learn from."""

@@ -96,7 +96,8 @@ class RegressionGrower:
 
         size = 4 * len(binned.lowest)
         n_kept = min(_KEPT_BYTES // (8 * size), _MOST_KEPT)
-        if 3 * growth.max_features < n_features:  # Filling a few columns beats subtracting all.
+        # Filling a few columns, or from a few rows, beats subtracting all bins.
+        if 3 * growth.max_features < n_features or n_rows * n_features < len(binned.lowest):
             n_kept = 0
         memory = np.empty((n_kept + 1) * size + 4)
         aligned = memory[-memory.ctypes.data % 32 // 8 :]  # No bin then spans two cache lines.
@@ -145,14 +146,15 @@ def _grow(
             if is_full or not _may_split(run, nodes[new, _DEPTH], targets[0], growth):
                 continue
             histogram = histograms[nodes[new, _SLOT]]
+            n_drawn = 0
             for tried in range(len(columns)):
                 if tried >= growth.max_features and nodes[new, _FEATURE] != LEAF:
                     break
-                if tried == 0 or tried >= growth.max_features:
-                    end = max(growth.max_features, tried + 1)
-                    _draw_columns(columns, tried, end)
+                if tried == n_drawn:
+                    n_drawn = max(tried + 1, min(tried + _COLUMNS_AT_ONCE, growth.max_features))
+                    _draw_columns(columns, tried, n_drawn)
                     if not is_filled:
-                        _fill(histogram, codes, starts, columns[tried:end], run, targets)
+                        _fill(histogram, codes, starts, columns[tried:n_drawn], run, targets)
                 _try_column(histogram, starts, columns[tried], growth, nodes, sums, new)
             if nodes[new, _FEATURE] != LEAF:
                 _settle_cut(histogram, starts, lowest, highest, growth, nodes, sums, new)
