@@ -1,17 +1,15 @@
 """A study from end to end: config, plan, trials, store, tables."""
 
 import os
-import random
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
+from imbrun.data.dataset import Dataset
 from imbrun.engine.dispatch.execution import Observer, Options, TrialFailedError, execute
 from imbrun.engine.dispatch.schedule import Schedule
+from imbrun.engine.dispatch.slow import slow_notices
 from imbrun.engine.identity import identify
 from imbrun.errors import InputError
 from imbrun.ownership import check_owner, record_config_path
@@ -25,6 +23,7 @@ from imbrun.study.describe import describe
 from imbrun.study.document import Source
 from imbrun.study.plan import Plan, make_plan
 from imbrun.study.record import Record
+from imbrun.study.user_code.generators import generators_restored
 from imbrun.study.user_code.imports import imports_restored
 from imbrun.study.views.specs import file_name
 
@@ -59,35 +58,34 @@ def run(
     Raises
     ------
     InputError
-        If the config or the data cannot be used. Failed trials, and notes on how the data were
-        read, are warnings.
+        If the config or the data cannot be used. Failed trials, notes on how the data were
+        read, and methods that will be slow are warnings.
     """
     if jobs is not None and not (isinstance(jobs, int) and jobs >= -1):
         raise InputError(f"jobs must be a whole number of 0 or more, not {jobs!r}.")
-    with imports_restored(), _generators_restored():
+    with imports_restored(), generators_restored():
         plan = make_plan(config, quick=quick)
         for name, dataset in plan.datasets.items():
-            for note in getattr(dataset, "notes", ()):
-                if note.topic != "as asked":
-                    warnings.warn(f"{name}: {note}", stacklevel=2)
+            warn_of_notes(name, dataset)
         folder = default_folder(plan) if out is None else Path(out)
         options = Options(None if jobs == -1 else jobs, cluster, fail_fast)
-        report = run_plan(plan, folder, options, Observer())
+        report = run_plan(plan, folder, options, _WarnOfSlowSteps())
     for remark in (*failure_notes(report.results), *report.remarks):
         warnings.warn(remark, stacklevel=2)
     return pd.DataFrame(report.summary)
 
 
-@contextmanager
-def _generators_restored() -> Iterator[None]:
-    """Restore the global generators, which trials seed and a user's module may draw from."""
-    python_state = random.getstate()
-    numpy_state = np.random.get_state(legacy=False)  # noqa: NPY002
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
+def warn_of_notes(name: str, dataset: Dataset | str) -> None:
+    """Warn the caller of our caller of whatever was decided unasked in reading a data set."""
+    for note in getattr(dataset, "notes", ()):
+        if note.topic != "as asked":
+            warnings.warn(f"{name}: {note}", stacklevel=3)
+
+
+class _WarnOfSlowSteps(Observer):
+    def begin(self, record: Record, schedule: Schedule) -> None:
+        for notice in slow_notices(schedule):
+            warnings.warn(notice, stacklevel=4)  # The line that called `run`.
 
 
 def default_folder(plan: Plan) -> Path:

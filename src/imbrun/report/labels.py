@@ -5,9 +5,8 @@ from collections.abc import Collection, Sequence
 from imbrun.protocol.conditions import CONDITIONS
 from imbrun.report.cells import CellResult
 from imbrun.report.marks import CAVEAT, RECONSTRUCTED
-from imbrun.study.metrics import MetricSpec
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
-from imbrun.study.views.specs import View
+from imbrun.study.views.specs import BAND, View
 from imbrun.study.views.step_names import STEPS
 
 #: A place in a table or figure: a value on each of some axes, or None where a cell is not on one.
@@ -15,6 +14,7 @@ AxisValues = tuple[Value | None, ...]
 
 _PLAIN = {key: condition.neutral for key, condition in CONDITIONS.items()}
 _PHRASES = {key: c.phrase for key, c in CONDITIONS.items()} | dict.fromkeys(NAMING, "{}")
+_PHRASES[BAND] = "ratio {}"
 
 
 class Labels:
@@ -22,6 +22,8 @@ class Labels:
 
     def __init__(self, record: Record, view: View) -> None:
         self._record, self._view = record, view
+        #: Then all conditions but one are neutral in a cell, and naming them would bury that one.
+        self._one_at_a_time = record.config.get("conditions") == "one_at_a_time"
         self.metrics = {metric.label: metric for metric in view.metric or []}
         self._marks = {("method", name): RECONSTRUCTED for name in record.reconstructed}
         self._marks |= {("dataset", data.name): CAVEAT for data in record.datasets if data.caveats}
@@ -29,7 +31,7 @@ class Labels:
     def label(self, axis: str, value: Value | None) -> str:
         """A value, for a reader who knows its axis."""
         if axis == "metric":
-            return metric_title(self.metrics[str(value)])
+            return self.metrics[str(value)].title
         if axis == LEAK:
             return "leaky" if value == "true" else "leak-free"
         text = show(value, percent=axis in self._record.percent_axes)
@@ -37,11 +39,19 @@ class Labels:
 
     def phrase(self, axes: Sequence[str], place: AxisValues) -> str:
         """Values that speak for themselves, such as `wine, 20% missing`."""
-        return ", ".join(
+        values = {axis: v for axis, v in zip(axes, place, strict=True) if v is not None}
+        conditions = [axis for axis in values if axis in CONDITIONS]
+        neutral = []
+        if self._one_at_a_time and len(conditions) > 1:
+            neutral = [axis for axis in conditions if values[axis] == _PLAIN[axis]]
+        parts = [
             _PHRASES.get(axis, axis + " {}").format(self.label(axis, value))
-            for axis, value in zip(axes, place, strict=True)
-            if value is not None
-        )
+            for axis, value in values.items()
+            if axis not in neutral
+        ]
+        if neutral and neutral == conditions:
+            parts.insert(0, "undamaged")
+        return ", ".join(parts)
 
     def setting(self, axis: str, value: Value) -> str:
         """A value inside a sentence, such as `sampler none`."""
@@ -51,10 +61,11 @@ class Labels:
 
     def title(self, placed: Sequence[str], results: list[CellResult]) -> str:
         """The view's own title, or else its metrics and what all its cells have in common."""
-        parts = list(map(metric_title, self.metrics.values()))
+        parts = [metric.title for metric in self.metrics.values()]
         for axis in self._record.axes:
             values = {result.axes[axis] for result in results if axis in result.axes}
-            plain = values == {_PLAIN.get(axis)} and axis not in self._view.where
+            is_chosen = axis in self._view.where and not self._one_at_a_time
+            plain = values == {_PLAIN.get(axis)} and not is_chosen
             if len(values) == 1 and axis not in (*placed, LEAK) and not plain:
                 [value] = values
                 no_step = axis in STEPS and value == "none"
@@ -75,11 +86,6 @@ def nested(places: Collection[AxisValues]) -> list[AxisValues]:
         for values in zip(*places, strict=True)
     ]
     return sorted(places, key=lambda place: list(map(dict.__getitem__, orders, place)))
-
-
-def metric_title(metric: MetricSpec) -> str:
-    """A metric's name for readers."""
-    return metric.title
 
 
 def axis_title(axis: str) -> str:

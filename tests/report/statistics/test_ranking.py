@@ -36,7 +36,7 @@ def test_when_all_methods_tie_a_sentence_says_so(staged, sets):
     report = staged(lambda *_: 0.5, "ABC", dataset=sets(8), tables=TABLES, figures=figure)
     assert [row[1] for row in cells(report.tables[0])] == ["2.00", "2.00", "2.00", "8", "n/a"]
     for table in report.tables:
-        assert "All methods tie on every data set, so there is nothing to test." in table.notes
+        assert "All methods score the same on every data set, so there is no test." in table.notes
     assert not [p for p in Path("out/tables").iterdir() if "nan" in p.read_text("utf-8").lower()]
 
 
@@ -77,7 +77,7 @@ def test_with_every_trial_failed_each_kind_is_still_written(staged, sets):
     )
     assert report.verdict[-2] == "No test of B against its rival (A) is possible."
     assert "B itself has failed or missing trials in 2 of its 2 cells" in report.verdict[-1]
-    assert len(list(Path("out/figures").iterdir())) == 6
+    assert len(list(Path("out/figures").glob("*.pdf"))) == 3
 
 
 def test_leaky_cells_are_ranked_apart(staged, noisy, sets):

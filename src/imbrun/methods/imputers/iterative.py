@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import AfterValidator
@@ -22,6 +22,16 @@ def _check_regressor(value: Any) -> Any:
     if value is not None and not (isinstance(value, BaseEstimator) and is_regressor(value)):
         raise ValueError("a scikit-learn regressor")
     return value
+
+
+class _PointRidge(BayesianRidge):
+    """It forgets the covariance of its weights: one for each step would fill the memory."""
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        """Fit, for predictions without their standard deviations."""
+        super().fit(X, y)
+        del self.sigma_
+        return self
 
 
 @parameters
@@ -72,6 +82,8 @@ class IterativeImputer(Imputer):
     [4.0, 8.0]
     """
 
+    quadratic_in: ClassVar[dict[str, int]] = {"features": 350}
+
     estimator: Annotated[Any, AfterValidator(_check_regressor)] = None
     max_iter: Count = 10
     tol: NonNegative = 0.001
@@ -83,19 +95,21 @@ class IterativeImputer(Imputer):
         missing, rng = np.isnan(X), generator(self.random_state)
         filled = np.where(missing, self.statistics_, X)
         features = sorted(feature_blocks(X), key=lambda block: missing[:, block].mean())
+        tolerance = self.tol * np.nanmax(np.abs(X))
         while len(features) > 1 and self.n_iter_ < self.max_iter:
             before = filled.copy()
             for block in features:
-                regressor = self._regress(block, filled[~missing[:, block.start]], rng)
+                known = filled.compress(~missing[:, block.start], axis=0)
+                regressor = self._regress(block, known, rng)
                 _refill(filled, missing, block, regressor)
                 self.regressions_.append((block, regressor))
             self.n_iter_ += 1
-            if np.abs(filled - before).sum(axis=1).max() < self.tol * np.nanmax(np.abs(X)):
+            if np.abs(filled - before).sum(axis=1).max() < tolerance:
                 break
 
     def _regress(self, block: slice, rows: Floats, rng: np.random.Generator) -> Any:
         """A regressor that is fitted to predict these columns from the others."""
-        regressor = BayesianRidge() if self.estimator is None else seeded_copy(self.estimator, rng)
+        regressor = _PointRidge() if self.estimator is None else seeded_copy(self.estimator, rng)
         targets = rows[:, block]
         if targets.shape[1] == 1:
             targets = targets.ravel()
@@ -113,8 +127,8 @@ class IterativeImputer(Imputer):
 
 def _refill(filled: Floats, missing: Mask, block: slice, regressor: Any) -> None:
     """Put the regressor's predictions in the places of the block's missing values."""
-    rows = missing[:, block].any(axis=1)
-    if rows.any():
-        predicted = regressor.predict(np.delete(filled[rows], block, axis=1))
+    rows = np.flatnonzero(missing[:, block].any(axis=1))
+    if len(rows):
+        predicted = regressor.predict(np.delete(filled.take(rows, axis=0), block, axis=1))
         known = filled[rows, block]
         filled[rows, block] = np.where(missing[rows, block], predicted.reshape(known.shape), known)

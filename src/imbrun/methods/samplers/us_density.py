@@ -1,10 +1,12 @@
 """US-density, the first stage of S2MAID."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from imbrun.arrays import Floats, Ints, Mask
 from imbrun.methods.base import rarest
-from imbrun.methods.neighbours import nearest
+from imbrun.methods.neighbours import border_rows, nearest_others
 from imbrun.methods.parameters import Count, parameters
 from imbrun.methods.samplers.base import UnderSampler
 
@@ -42,6 +44,9 @@ class USDensity(UnderSampler):
     [0, 1, 2, 3, 4, 6, 7, 8]
     """
 
+    quadratic_in: ClassVar[dict[str, int]] = {"rows": 300_000}
+    quick_in_few_dimensions = True
+
     k_neighbors: Count = 5
     m_neighbors: Count = 10
 
@@ -56,7 +61,10 @@ class USDensity(UnderSampler):
 
 def rows_among_minority(X: Floats, minority: Mask, k: int, m: int) -> Mask:
     """The rows outside `minority` that US-density drops."""
-    around = minority[nearest(X, max(k, m))[1]]
+    border = border_rows(X, ~minority, k)
+    around = minority[nearest_others(X, border, max(k, m))]
     inner, outer = around[:, :k], around[:, :m]
     crowded = 2 * outer.sum(axis=1) > outer.shape[1]
-    return ~minority & (inner.all(axis=1) | (inner.any(axis=1) & crowded))
+    dropped = np.full(len(X), False)
+    dropped[border] = inner.all(axis=1) | (inner.any(axis=1) & crowded)
+    return dropped

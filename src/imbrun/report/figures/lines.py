@@ -15,28 +15,28 @@ from imbrun.report.cells import CellResult
 from imbrun.report.figures.chart import (
     Chart,
     LineStyle,
-    Region,
-    add_legend,
-    add_panels,
     figure_notes,
-    grid,
     line_styles,
-    placed_results,
-    with_legend,
+    metric_axis_title,
+    panel_title,
 )
+from imbrun.report.figures.estimates import cell_estimates, mean_estimates
+from imbrun.report.figures.panels import Panels, em, widest
+from imbrun.report.grouping import names_on
 from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.notes.metrics import pooling_notes
-from imbrun.report.notes.protocol import protocol_note
-from imbrun.report.notes.trials import gap_notes
 from imbrun.report.published import Published
 from imbrun.study.record import Record
 from imbrun.study.views.figures import LineSpec
+from imbrun.words import some
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_PANEL_INCHES = 3.6, 2.8
-_HOLLOW: LineStyle = {"linestyle": ":", "linewidth": 1, "markerfacecolor": "white", "markersize": 5}
+#: Two levels that are nearer than this share of the axis have no room for a label each.
+_HUDDLED = 0.08
+_HOLLOW: LineStyle = {"linestyle": ":", "linewidth": 1, "markerfacecolor": "white", "markersize": 4}
 
 
 class _Point(NamedTuple):
@@ -59,6 +59,8 @@ class _Panel(NamedTuple):
     metric: str
     ours: list[_Series]
     printed: list[_Series]
+    #: Its metric and data set. Panels that agree in these have the same range.
+    y_range: AxisValues
 
 
 @dataclass
@@ -67,34 +69,47 @@ class LineChart(Chart):
 
     axis: str
     ticks: dict[float, str]
+    is_numeric: bool
     panels: list[_Panel]
 
-    @property
-    def inches(self) -> tuple[float, float]:
-        down, across = grid(len(self.panels))
-        names = {line.name for panel in self.panels for line in (*panel.ours, *panel.printed)}
-        return with_legend(_PANEL_INCHES[0] * across, _PANEL_INCHES[1] * down, list(names))
-
-    def draw(self, figure: Figure, region: Region) -> None:
+    def draw(self, figure: Figure) -> None:
         ours, printed = {}, {}
-        titles = [panel.title for panel in self.panels]
-        for plot, panel in zip(add_panels(figure, region, titles), self.panels, strict=True):
+        first_plots: dict[AxisValues, Axes] = {}
+        names = {line.name for panel in self.panels for line in (*panel.ours, *panel.printed)}
+        panels = Panels(figure, self.size, [panel.title for panel in self.panels], list(names))
+        for plot, panel in zip(panels.plots, self.panels, strict=True):
             for name, style, points in panel.ours:
                 x, mean, error, _ = np.array(points).T
                 plot.fill_between(
                     x, mean - error, mean + error, color=style["color"], alpha=0.12, linewidth=0
                 )
-                [ours[name]] = plot.plot(x, mean, markersize=4, **style)
+                [ours[name]] = plot.plot(x, mean, **style)
             for name, style, points in panel.printed:
                 [printed[name]] = plot.plot(*np.array(points).T, **style | _HOLLOW)
-            plot.set(xlabel=self.axis, ylabel=panel.metric)
-            plot.set_xticks(list(self.ticks), list(self.ticks.values()))
-            if sum(map(len, self.ticks.values())) > 32:
-                plot.tick_params("x", labelrotation=90)
-            plot.grid(axis="y", color="0.9")
-            if not panel.ours:
-                plot.text(0.5, 0.93, "no data of ours", ha="center", transform=plot.transAxes)
-        add_legend(figure, region, ours | printed)
+            self._set_ticks(plot, panels.width - 7 * em())
+            plot.grid(axis="y")
+            if not panel.ours and not panel.printed:
+                plot.text(0.5, 0.5, "no scores", ha="center", color="0.4", transform=plot.transAxes)
+                plot.tick_params("y", left=False, labelleft=False)
+            elif first_plots.setdefault(panel.y_range, plot) is not plot:
+                plot.sharey(first_plots[panel.y_range])
+        panels.title_axes([(self.axis, panel.metric) for panel in self.panels])
+        panels.add_legend(ours | printed)
+
+    def _set_ticks(self, plot: Axes, inches: float) -> None:
+        """A tick for each level. Where labels would touch, names turn and some numbers go."""
+        xs = sorted(self.ticks)
+        least_gap = (widest(self.ticks.values()) + 0.3 * em()) / max(inches, 0.5) * (xs[-1] - xs[0])
+        labelled = xs[:1]
+        for x in xs[1:]:
+            if x - labelled[-1] >= least_gap:
+                labelled.append(x)
+        if not self.is_numeric and labelled != xs:
+            plot.tick_params("x", labelrotation=90)
+            labelled = xs
+        if margin := 0.05 * (xs[-1] - xs[0]):
+            plot.set_xlim(xs[0] - margin, xs[-1] + margin)
+        plot.set_xticks(xs, [self.ticks[x] if x in labelled else "" for x in xs])
 
 
 def line_chart(
@@ -106,18 +121,23 @@ def line_chart(
     levels = list(dict.fromkeys(result.axes[along] for result in results))
     numeric = not any(isinstance(level, str) for level in levels)
     xs = {level: float(level) if numeric else at for at, level in enumerate(levels)}
-    points: dict[AxisValues, dict[AxisValues, list[_Point]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    metrics: dict[AxisValues, set[str]] = defaultdict(set)
-    for panel, line, result, metric in placed_results(spec, results):
-        found = published.beside(result.axes | {"metric": metric}, spec.name)
-        x, printed = xs[result.axes[along]], found.value if found else math.nan
-        points[panel][line].append(_Point(x, *_score(result, metric), printed))
-        metrics[panel].add(metric)
+    is_logarithmic = _needs_logarithms(sorted(xs.values()))
+    if is_logarithmic:
+        xs = {level: math.log10(x) for level, x in xs.items()}
+    placed = [along, *spec.lines, *panel_axes]
+    if "dataset" in placed or len(names_on("dataset", results)) == 1:
+        estimates, notes = cell_estimates(record, spec, results, published)
+    else:
+        estimates, notes = mean_estimates(record, spec, results, published)
+    by_place: dict[AxisValues, list[_Point]] = defaultdict(list)
+    for axes, mean, error, printed in estimates:
+        place = tuple(map(axes.get, [*panel_axes, *spec.lines]))
+        by_place[place].append(_Point(xs[axes[along]], mean, error, printed))
+    _join_loose_points(by_place)
+    points: dict[AxisValues, dict[AxisValues, list[_Point]]] = defaultdict(dict)
+    for place, own in by_place.items():
+        points[place[: len(panel_axes)]][place[len(panel_axes) :]] = own
 
-    for lines in points.values():
-        _join_loose_points(lines)
     styles = line_styles(spec.lines, [line for lines in points.values() for line in lines])
     name, panels = partial(labels.phrase, spec.lines), []
     for panel in nested(points):
@@ -126,33 +146,52 @@ def line_chart(
             for line, own in points[panel].items()
             if not all(math.isnan(point.mean) for point in own)
         ]
-        [metric, *more] = metrics[panel]
-        title, measure = (
-            labels.phrase(panel_axes, panel),
-            "" if more else labels.label("metric", metric),
+        find = dict(zip(panel_axes, panel, strict=True)).get
+        metrics = {str(find("metric"))} if "metric" in panel_axes else set(labels.metrics)
+        panels.append(
+            _Panel(
+                panel_title(labels, panel_axes, panel),
+                metric_axis_title(labels, metrics),
+                ours,
+                _printed(points[panel], styles, name),
+                y_range=(find("metric"), find("dataset")),
+            )
         )
-        panels.append(_Panel(title, measure, ours, _printed(points[panel], styles, name)))
-    notes = [
-        protocol_note(record, results, "Means with a band of one standard error over"),
-        *pooling_notes(record, results, spec.metric),
-        *gap_notes(results),
-        *figure_notes(record, results),
-    ]
+    if is_logarithmic:
+        notes.append("The horizontal axis is logarithmic.")
+    notes += _printed_notes(panels)
+    notes += [*pooling_notes(record, results, spec.metric), *figure_notes(record, results)]
     ticks = {x: labels.label(along, level) for level, x in xs.items()}
-    title = labels.title([along, *spec.lines, *panel_axes], results)
-    return LineChart(title, notes, axis_title(along), ticks, panels)
+    title = labels.title(placed, results)
+    return LineChart(title, notes, axis_title(along), ticks, numeric, panels)
 
 
-def _score(result: CellResult, metric: str) -> tuple[float, float]:
-    """The mean and its standard error, if the cell is complete."""
-    if not result.complete or metric not in result.samples:
-        return math.nan, math.nan
-    mean, spread = result.score(metric)
-    return mean, spread / math.sqrt(len(result.samples[metric]))
+def _needs_logarithms(xs: list[float]) -> bool:
+    """Whether some of these sorted levels would huddle, and logarithms would part them.
+
+    >>> _needs_logarithms([1, 2, 5, 10, 100]), _needs_logarithms([5, 10, 20, 40])
+    (True, False)
+    """
+    if len(xs) < 3 or xs[0] <= 0:
+        return False
+    linear, logarithmic = (np.diff(at).min() / np.ptp(at) for at in (xs, np.log(xs)))
+    return bool(linear < _HUDDLED and logarithmic > 2 * linear)
+
+
+def _printed_notes(panels: list[_Panel]) -> list[str]:
+    if not any(panel.printed for panel in panels):
+        return []
+    notes = ["Hollow markers on dotted lines are printed values."]
+    lacking = [panel.title for panel in panels if panel.printed and not panel.ours]
+    if not any(panel.ours for panel in panels):
+        notes.append("There are no scores of ours.")
+    elif any(lacking):
+        notes.append(f"There are no scores of ours for {some(dict.fromkeys(lacking), '; ')}.")
+    return notes
 
 
 def _join_loose_points(lines: dict[AxisValues, list[_Point]]) -> None:
-    """Add a point that lies on only some of the lines' axes to each line that it fits.
+    """Add a point that lies on only some axes of the panels and lines to each line that it fits.
 
     The point without outliers, for example, has no `sigma`, and starts the line of each.
     """

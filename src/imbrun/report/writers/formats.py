@@ -7,11 +7,13 @@ import re
 from collections.abc import Callable, Iterable
 
 from imbrun.report.marks import INCOMPLETE
-from imbrun.report.tables.table import Table, TableEntry, Tally
+from imbrun.report.tables.table import Table, TableEntry
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 # An underscore inside a word has no meaning in Markdown.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
+# Nor have the brackets of an interval, which some readers would take for a formula if escaped.
+_ESCAPED_INTERVAL = re.compile(r"\\\[(-?[\d.]+, -?[\d.]+)\\\](?= |$)")
 
 
 def one_line(text: str) -> str:
@@ -29,11 +31,12 @@ def markdown(table: Table) -> str:
     grid.insert(1, [":" + "-" * (width - 1) for width in widths])
     rows = [f"| {' | '.join(map(str.ljust, texts, widths))} |" for texts in grid]
     notes = [f"- {_markdown_text(note)}" for note in table.notes]
-    return "\n".join([f"### {_markdown_text(table.title)}", "", *rows, "", *notes, ""])
+    summary = [_markdown_text(table.summary), ""] if table.summary else []
+    return "\n".join([f"### {_markdown_text(table.title)}", "", *summary, *rows, "", *notes, ""])
 
 
 def _markdown_text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+    return _ESCAPED_INTERVAL.sub(r"[\1]", _MARKUP.sub(r"\\\g<0>", one_line(text)))
 
 
 def _count(name: str) -> Callable[[TableEntry], float]:
@@ -43,10 +46,17 @@ def _count(name: str) -> Callable[[TableEntry], float]:
 _QUANTITIES: dict[str, Callable[[TableEntry], float | str]] = {
     "value": lambda entry: entry.value,
     "std": lambda entry: entry.spread,
+    "low": lambda entry: entry.interval.low,
+    "high": lambda entry: entry.interval.high,
+    "data_sets": lambda entry: entry.n_datasets or math.nan,
     "lead": lambda entry: entry.lead,
     "p": lambda entry: entry.p,
     "significantly": lambda entry: {1: "better", 0: "", -1: "worse"}[entry.sign],
-    **{name: _count(name) for name in Tally._fields},
+    "wins": _count("wins"),
+    "ties": _count("undecided"),  # The name that scripts know from the usual win/tie/loss table.
+    "losses": _count("losses"),
+    "untested": _count("untested"),
+    "splits_won": lambda entry: entry.tally.won if entry.tally else entry.won,
     "printed": lambda entry: entry.printed,
     "difference": lambda entry: entry.value - entry.printed,
     "mark": lambda entry: "trials are missing" if entry.mark == INCOMPLETE else entry.mark,
