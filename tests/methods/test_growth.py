@@ -21,7 +21,6 @@ MOST_BYTES = 35e6
 BRIEF = {"n_estimators": 2, "max_iter": 2, "max_rounds": 2, "cache_size": 1}
 EXCEPTIONS = {
     ("iterative", WIDE): "its model is a weight for each pair of features",
-    ("gradient_boosting", WIDE): "its histograms are linear in the features, but large",
     **{
         (name, TALL): "the kernel cache of its SVM grows to 200 MB, and no further"
         for name in ("evidence_svm", "dovo", "decoc")

@@ -95,7 +95,8 @@ class RegressionGrower:
         self._binned = binned
 
         size = 4 * len(binned.lowest)
-        n_kept = min(_KEPT_BYTES // (8 * size), _MOST_KEPT)
+        most_waiting = min(growth.max_leaves or n_rows, 2 ** min(growth.max_depth - 1, 40))
+        n_kept = min(most_waiting, _KEPT_BYTES // (8 * size), _MOST_KEPT)
         # Filling a few columns, or from a few rows, beats subtracting all bins.
         if 3 * growth.max_features < n_features or n_rows * n_features < len(binned.lowest):
             n_kept = 0
