@@ -3,6 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
+import pandas as pd
 from timing import (
     IMBRUN,
     best_seconds,
@@ -32,23 +33,34 @@ COMMANDS = {
     "run": "run ../study.yaml",
     "rerun": "run ../study.yaml --out ../stored",
     "report": "report ../stored",
+    "export": "report ../stored --predictions",
+    "predict": "predict ../study.yaml ../data.csv",
     "verify": "verify ../stored",
 }
-FROM_PYTHON = "imbrun.run"
+#: Each gets the folder with the data, the config and their stored results.
+FROM_PYTHON = {
+    "imbrun.run": lambda folder: imbrun.run(folder / "study.yaml", out=mkdtemp(dir=folder)),
+    "imbrun.fit": lambda folder: imbrun.fit(folder / "study.yaml"),
+    "imbrun.predictions": lambda folder: imbrun.predictions(folder / "stored"),
+}
+PREDICT = "model.predict"
 
 
 def measure(name: str, folder: Path) -> str:
     """The cell of one command on the study in `folder`."""
-    if name == FROM_PYTHON:
-        study = folder / "study.yaml"
-        return time_text(best_seconds(lambda: imbrun.run(study, out=mkdtemp(dir=folder))))
+    if name in FROM_PYTHON:
+        return time_text(best_seconds(lambda: FROM_PYTHON[name](folder)))
+    if name == PREDICT:
+        model, rows = imbrun.fit(folder / "study.yaml"), pd.read_csv(folder / "data.csv")
+        return time_text(best_seconds(lambda: model.predict(rows)))
     cost = cost_of(IMBRUN, *COMMANDS[name].split(), folder=Path(mkdtemp(dir=folder)))
     return f"{time_text(cost.seconds)}, {cost.megabytes:,.0f} MB"
 
 
 def main() -> None:
     """Print a Markdown table."""
-    names, shapes = read_options(__doc__, [*COMMANDS, FROM_PYTHON], "500x10 50000x10 50000x100")
+    all_names = [*COMMANDS, *FROM_PYTHON, PREDICT]
+    names, shapes = read_options(__doc__, all_names, "500x10 50000x10 50000x100")
     with TemporaryDirectory() as root:
         folders = [Path(mkdtemp(dir=root)) for _ in shapes]
         for folder, shape in zip(folders, shapes, strict=True):
