@@ -17,14 +17,16 @@ def named(summary):
     return summary.assign(name=summary["method"] + sizes.fillna(""))
 
 
-@pytest.mark.parametrize(("metric", "best"), [("mcc", "idxmax"), ("brier", "idxmin")])
-def test_the_default_is_the_stored_best_and_it_says_so(loans, capsys, metric, best):
+@pytest.mark.parametrize(
+    ("metric", "title", "best"), [("mcc", "MCC", "idxmax"), ("brier", "Brier score", "idxmin")]
+)
+def test_the_default_is_the_stored_best_and_it_says_so(loans, capsys, metric, title, best):
     loans()
     config = STUDY | {"metrics": [metric, "specificity"]}
     summary = named(imbrun.run(config, jobs=0)).set_index("name")
     means = summary[summary["metric"] == metric]["mean"]
     assert imbrun.fit(config).name == getattr(means, best)()
-    assert f"{metric} of the 3 methods in {Path('results/study')}" in capsys.readouterr().err
+    assert f"the 3 methods in {Path('results/study')} by {title}: " in capsys.readouterr().err
     assert imbrun.fit(config, "knn").name == getattr(means.drop("lda"), best)()
 
 

@@ -37,6 +37,22 @@ def test_it_writes_the_rows_as_they_were_with_the_models_answers(loans, predict)
     assert f"default if its score is over {model.threshold_:.6g}" in result.output
 
 
+@pytest.mark.parametrize(
+    ("separator", "decimal", "places"),
+    [(";", ",", 1), (";", ".", 1), ("\t", ",", 1), (",", ",", 1), (";", ",", 0), (",", ".", 0)],
+)
+def test_it_keeps_the_separator_and_the_decimal_mark(loans, predict, separator, decimal, places):
+    rows = loans(holes=False).drop(columns="amount").round(1)
+    rows.to_csv("loans.csv", sep=";", decimal=",", index=False)
+    rows = rows.round(places).convert_dtypes()
+    rows.to_csv("new.csv", sep=separator, decimal=decimal, index=False)
+    assert predict("new.csv").exit_code == 0
+    written = pd.read_csv("new_predicted.csv", sep=separator, decimal=decimal)
+    assert written["age"].tolist() == rows[" age"].tolist()
+    expected = imbrun.fit("study.yaml").predict_proba(rows)
+    np.testing.assert_allclose(written[["score_default", "score_paid"]], expected)
+
+
 def test_a_users_columns_stay_and_her_text_is_no_formula(loans, predict):
     loans(classes=("-1", "=A1"))
     notes = ["=1+1", "@x", "-A1", "+cmd", "-5", "-", "+49"]

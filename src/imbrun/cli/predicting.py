@@ -36,7 +36,7 @@ def label_file(data: Dataset, choice: Choice, seed: int, rows: Path, out: Path) 
     model = fitted(data, choice, seed)
     with user_errors_explained(choice.name):
         answer = model.answer(X)
-    write_labelled(out, sheet, data.classes, answer)
+    write_labelled(out, sheet, data, answer)
 
     lines = [("predicted", by_class(data.classes, answer.labels)), *_settings(model, data)]
     lines += missing_lines(data.features, X)

@@ -124,11 +124,11 @@ def _stored_best(plan: Plan, cells: dict[str, list[Cell]], results: Path) -> Cho
         if len(own) >= len(conditions) and not np.isnan(np.array(own, float)).any()
     }
     if not means:
-        raise InputError(f"No method has its {metric.label} on every split. So {remedy}.")
+        raise InputError(f"No method has a value of {metric.title} on every split. So {remedy}.")
     best = max(means, key=lambda label: metric.sign * means[label])
     reason = (
-        f"It has the {'lowest' if metric.sign < 0 else 'highest'} {metric.label} of the "
-        f"{len(means)} methods in {results}: {means[best]:.4g}"
+        f"It is the best of the {len(means)} methods in {results} by {metric.title}: "
+        f"{means[best]:.4g}"
     )
     if len(conditions) > 1:
         reason += f", as the mean over {len(conditions)} conditions"

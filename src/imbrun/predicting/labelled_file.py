@@ -12,7 +12,10 @@ from typing import TextIO
 import numpy as np
 import pyarrow.compute as pc
 
+from imbrun.arrays import Floats
+from imbrun.data.columns import usual_convention
 from imbrun.data.columns.cells import is_missing, is_number
+from imbrun.data.dataset import Dataset
 from imbrun.data.sheet import UNNAMED, Cells, Sheet, as_text
 from imbrun.engine.classifying import Answer
 from imbrun.errors import InputError
@@ -42,21 +45,37 @@ def added_names(sheet: Sheet, classes: Sequence[str], answer: Answer) -> list[st
     return [name + ending for name in names]
 
 
-def write_labelled(path: Path, sheet: Sheet, classes: Sequence[str], answer: Answer) -> None:
-    """Write a new file. If that fails, none is left."""
+def write_labelled(path: Path, sheet: Sheet, data: Dataset, answer: Answer) -> None:
+    """Write a new file, in the sheet's separator and decimal mark. A failure leaves none."""
+    classes, decimal = data.classes, _decimal_mark(sheet, data)
+    separator = sheet.separator.strip(" ") or ","
     own_names = [sheet.renamed.get(name, name) for name in sheet.columns]
     header = ["" if re.fullmatch(rf"{UNNAMED}\d+", name) else name for name in own_names]
     labels = np.array(list(map(_as_field, classes)), object)
     with _new_file(path) as file:
-        writer = csv.writer(file, lineterminator="\n")
+        writer = csv.writer(file, delimiter=separator, lineterminator="\n")
         writer.writerow(map(_as_field, [*header, *added_names(sheet, classes, answer)]))
         for start in range(0, len(sheet), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             columns = [_fields(cells[rows]) for cells in sheet.columns.values()]
             columns.append(labels[answer.labels[rows]].tolist())
             if answer.scores is not None:
-                columns += [pc.cast(s, "string").to_pylist() for s in answer.scores[rows].T]
+                columns += [_score_fields(scores, decimal) for scores in answer.scores[rows].T]
             writer.writerows(zip(*columns, strict=True))
+
+
+def _decimal_mark(sheet: Sheet, data: Dataset) -> str:
+    """That of a text file's numbers. If they show none, the training file's may do."""
+    if not sheet.separator:
+        return "."
+    if shown := usual_convention(sheet, "number"):
+        return shown
+    trained_on_commas = any(column.convention == "," for column in data.columns)
+    return "," if trained_on_commas and sheet.separator != "," else "."
+
+
+def _score_fields(scores: Floats, decimal: str) -> list[str]:
+    return pc.replace_substring(pc.cast(scores, "string"), ".", decimal).to_pylist()
 
 
 @contextmanager
@@ -78,7 +97,7 @@ def _new_file(path: Path) -> Iterator[TextIO]:
 def _fields(cells: Cells) -> list[str]:
     fields = as_text(cells)
     if not isinstance(cells, np.ndarray):
-        may_be_formula = pc.match_substring_regex(cells, r"^(?:[=@+]|-.*[^\d.])")
+        may_be_formula = pc.match_substring_regex(cells, r"^(?:[=@+]|-.*[^\d.,])")
         for row in np.flatnonzero(may_be_formula.to_numpy()):
             fields[row] = _as_field(fields[row])
     return fields

@@ -76,7 +76,7 @@ class ColumnReader:
         self._missing = frozenset(word.casefold() for word in spec.missing)
         order = {True: DAY_FIRST, False: MONTH_FIRST, None: None}[spec.day_first]
         self._stated_as = {"number": spec.decimal, "date": order}
-        self._usual = cache(partial(_usual_convention, sheet))
+        self._usual = cache(partial(usual_convention, sheet))
 
     def is_categorical(self, name: str) -> bool:
         """Whether the config or the format says that a column holds categories."""
@@ -235,7 +235,7 @@ def _known_categories(cells: Cells, column: Column) -> Floats:
     return np.where(is_new & is_blank | is_listed, np.nan, codes)[places]
 
 
-def _usual_convention(sheet: Sheet, kind: str) -> str | None:
+def usual_convention(sheet: Sheet, kind: str) -> str | None:
     """The decimal mark or the date order of the columns that can be read with only one."""
     found = set()
     for cells in islice(sheet.columns.values(), 200):
