@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from imbrun import remembered as module
@@ -53,8 +54,17 @@ def test_a_damaged_file_is_passed_over():
     assert answer_to("second") == "second"
 
 
-def test_only_plain_values_are_kept():
-    assert [answer_to(Path("a")), answer_to(Path("b"))] == [Path("a"), Path("b")]
+@pytest.mark.parametrize("values", [[Path("a"), Path("b")], [np.False_, np.True_]])
+def test_only_plain_values_are_kept(values):
+    assert list(map(answer_to, values)) == values
+
+
+@pytest.mark.parametrize("older", [(np, "__version__", "1.0"), (module, "_IMPORTED_AT", 0)])
+def test_a_process_that_has_outlived_an_upgrade_leaves_no_answers(monkeypatch, older):
+    with monkeypatch.context() as notebook:
+        notebook.setattr(*older)
+        answer_to("of the old code")
+    assert answer_to("of the new code") == "of the new code"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the error differs")

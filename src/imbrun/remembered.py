@@ -8,6 +8,7 @@ library's version, discards them all, and so does deleting the file.
 import marshal
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -19,14 +20,21 @@ from typing import Any, TypeVar
 from imbrun.paths import cache_folder
 
 _Answer = TypeVar("_Answer")
-#: Those that an answer may come from.
-_LIBRARIES = ("numpy", "pydantic", "scipy", "scikit-learn", "imbalanced-learn")
+#: The libraries that an answer may come from, each with the name of its module.
+_LIBRARIES = {
+    "numpy": "numpy",
+    "pydantic": "pydantic",
+    "scipy": "scipy",
+    "scikit-learn": "sklearn",
+    "imbalanced-learn": "imblearn",
+}
 #: A long sweep asks thousands of questions. Beyond so many, the file starts afresh.
 _MOST_ANSWERS = 20_000
 _PACKAGE = Path(__file__).parent
+_IMPORTED_AT = time.time()
 
-#: The answers by their questions, while `remembering` lasts.
-_answers: list[dict[tuple[str, ...], Any]] = []
+#: The marshalled answers by their questions, while `remembering` lasts.
+_answers: list[dict[tuple[str, ...], bytes]] = []
 
 
 def remembered(question: tuple[str, ...], ask: Callable[[], _Answer]) -> _Answer:
@@ -34,9 +42,13 @@ def remembered(question: tuple[str, ...], ask: Callable[[], _Answer]) -> _Answer
     if not _answers:
         return ask()
     answers = _answers[-1]
-    answer: Any = answers[question] if question in answers else ask()
+    if question in answers:
+        return marshal.loads(answers[question])
+    answer: Any = ask()
     with suppress(ValueError):  # Only plain values are kept, since reading those runs no code.
-        answers[question] = marshal.loads(marshal.dumps(answer))
+        kept = marshal.dumps(answer)
+        if repr(marshal.loads(kept)) == repr(answer):  # A NumPy number would come back as bytes.
+            answers[question] = kept
     return answer
 
 
@@ -51,7 +63,7 @@ def remembering() -> Iterator[None]:
         yield
     finally:
         _answers.pop()
-    if len(answers) > n_known:
+    if len(answers) > n_known and _runs_installed_code():
         draft = path.with_suffix(f".{os.getpid()}")
         with suppress(OSError):  # Without a cache, a run is only slower.
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -60,7 +72,16 @@ def remembering() -> Iterator[None]:
             draft.replace(path)
 
 
-def _read(path: Path) -> dict[tuple[str, ...], Any]:
+def _runs_installed_code() -> bool:
+    """False in a notebook that has outlived an upgrade. Its answers would mislead later runs."""
+    for library, module in _LIBRARIES.items():
+        loaded = getattr(sys.modules.get(module), "__version__", None)
+        if loaded and loaded != version(library):
+            return False
+    return all(path.stat().st_ctime <= _IMPORTED_AT for path in _PACKAGE.rglob("*.py"))
+
+
+def _read(path: Path) -> dict[tuple[str, ...], bytes]:
     """The answers in a file, if they are whole and of this installation as it is now."""
     try:
         stored = path.read_bytes()
