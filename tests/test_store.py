@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 from imbrun import InputError
+from imbrun.cli.app import app
 from imbrun.report.outputs import rebuild
 from imbrun.store import FORMAT
 
@@ -40,6 +42,15 @@ def test_a_drive_without_locks_is_named_as_the_cause(study, monkeypatch, code):
     for use in (lambda: study("new", dataset="haberman"), lambda: rebuild(Path("out"))):
         with pytest.raises(InputError, match=f"without file locks .{os.strerror(code)}.*--out"):
             use()
+
+
+def test_a_run_says_why_it_reuses_nothing_of_format_1(root):
+    Path("out").mkdir()
+    with closing(sqlite3.connect("out/store.sqlite")) as db:
+        db.executescript((root / "tests/stores/format_1.sql").read_text(encoding="utf-8"))
+    Path("study.yaml").write_text("dataset: haberman\nclassifier: lda\n")
+    said = CliRunner().invoke(app, ["run", "study.yaml", "--out", "out", "--dry-run"]).output
+    assert "Running 10 again, because the stored trials are of imbrun 0.2" in said
 
 
 def test_a_run_migrates_format_1_and_loses_nothing(root, study):

@@ -12,7 +12,7 @@ from imbrun.study.record import CellRecord, Record
 
 NOT_KEPT = (
     "The store lacks the predictions of some trials: imbrun 0.2 or `predictions: false` kept none, "
-    "or they were damaged. Run the study again without that key, which repeats those trials."
+    "or they were damaged. Run the study again, with that key removed if it has it."
 )
 
 

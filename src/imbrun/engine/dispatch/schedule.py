@@ -104,6 +104,8 @@ class Schedule:
             if scoring.keeps_predictions and store.without_predictions(before.key):
                 changed.append(_NOT_KEPT)
             self._add_reason(" and ".join(changed), n_trials)
+        elif store.format == 1 and not stored:
+            self._add_reason("the stored trials are of imbrun 0.2, whose code differs", n_trials)
         if cell.method.snapshots:
             self._check_loaded(store, cell, identity.key, stored)
         wanted = {split: status for split, status in stored.items() if split[0] < cell.repeats}
