@@ -142,6 +142,14 @@ def test_a_value_that_fails_on_the_inner_folds_is_passed_over_unless_all_do(stud
         study(dataset="haberman", classifier=knn(190, 191))
 
 
+def test_three_classes_have_no_cost_to_tune_for(study):
+    knn = {"name": "knn", "n_neighbors": {"tune": [1, 9]}}
+    cost = {"name": "cost", "false_negative": 5, "false_positive": 1}
+    summary = study(dataset="wine", classifier=knn, tuning={"metric": cost})
+    assert set(summary["not_applicable"]) == {3}
+    assert outcomes()[0].reason == "tuning for the cost needs two classes"
+
+
 def test_too_few_labels_fall_back_to_the_first_values(study, save, blobs):
     classifier = {"name": "cart", "max_depth": {"tune": [1, 2]}, "threshold": "tune"}
     study(dataset=save(*blobs(2, 2)), protocol={"folds": 2}, classifier=classifier)

@@ -42,6 +42,8 @@ def choose(
     n_classes = max(int(visible.max()) + 1, 2)
     if n_classes > 2 and method.threshold is not None:
         raise NotApplicableError("a threshold needs two classes")
+    if n_classes > 2 and tuning.metric.name == "cost":
+        raise NotApplicableError("tuning for the cost needs two classes")
     _cross_validate(problem, visible, candidates, tuning.folds, n_classes)
 
     faults = [
