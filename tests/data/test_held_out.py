@@ -72,6 +72,16 @@ def test_files_without_a_header_are_matched_by_position(pair):
         pair(train, "b,0,7,8\na,0,9,1\n", target="first")
 
 
+def test_columns_of_one_name_are_matched_in_order_if_both_files_have_them(pair):
+    data = pair("x,x,class\n1,5,a\n4,2,b\n3,9,a\n", "class,x,x\na,7,8\n")
+    assert held_out(data)[0].tolist() == [[7, 8]]
+
+
+def test_whole_numbers_take_the_decimal_mark_of_the_other_training_columns(pair):
+    data = pair("n;rate;class\n536;0,5;a\n12;1,25;b\n70;2;a\n", "n\trate\tclass\n1.500\t3\ta\n")
+    assert held_out(data)[0].tolist() == [[1500, 3]]
+
+
 def test_a_unit_is_known_from_the_training_file(pair, table):
     train = table(weight=[f"{n}.5 kg" for n in range(20)], **{"class": "aaab" * 5})
     assert held_out(pair(train, "weight,class\n70 kg,a\n80kg,b\n"))[0].tolist() == [[70], [80]]
@@ -99,6 +109,7 @@ def test_a_new_class_is_among_the_rest_or_left_out_as_asked(pair, said, spec, y,
         ("x,class\n6,a\n7,d\n", {}, "line 3: 'd' in column 'class' is no class of the training"),
         ("z,w\n6,a\n", {}, "lacks the columns 'x', 'class'"),
         ("x,class\n6,\n7,?\n", {}, "has no class in 'class' to score against"),
+        ("x,class,x\n6,a,7\n", {}, "has several columns named 'x', and the training"),
         ("x,class\nsix,a\n", {}, "'six' in column 'x' is not a number"),
     ],
 )

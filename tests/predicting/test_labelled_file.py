@@ -34,6 +34,7 @@ def test_it_writes_the_rows_as_they_were_with_the_models_answers(loans, predict)
     scores = written[["score_default", "score_paid"]].map(float)
     np.testing.assert_array_equal(scores, model.predict_proba(rows))
     assert "It is the study's only method" in result.output
+    assert "tuned for MCC" in " ".join(result.output.split())
     assert f"default if its score is over {model.threshold_:.6g}" in result.output
 
 
@@ -51,6 +52,13 @@ def test_it_keeps_the_separator_and_the_decimal_mark(loans, predict, separator, 
     assert written["age"].tolist() == rows[" age"].tolist()
     expected = imbrun.fit("study.yaml").predict_proba(rows)
     np.testing.assert_allclose(written[["score_default", "score_paid"]], expected)
+
+
+def test_long_ids_with_gaps_come_back_whole(loans, predict):
+    ids = pd.array([2**60 + 1, None, 3], "Int64")
+    loans()[:3].assign(id=ids).to_parquet("new.parquet")
+    assert predict("new.parquet").exit_code == 0
+    assert as_written("new_predicted.csv")["id"].tolist() == [str(2**60 + 1), "", "3"]
 
 
 def test_a_users_columns_stay_and_her_text_is_no_formula(loans, predict):

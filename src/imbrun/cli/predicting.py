@@ -30,7 +30,8 @@ def label_file(data: Dataset, choice: Choice, seed: int, rows: Path, out: Path) 
     X = data.read_rows(sheet)
     target = target_line(data.target, zip(data.classes, data.class_counts, strict=True))
     doubts = [line for line in reading(data) if line[0] in ("left out", "guess", "leak?")]
-    lines = [("target", target), *doubts, ("method", f"{choice.name}. {choice.reason}".strip())]
+    method = f"{choice.name}. {choice.reason}" if choice.reason else choice.name
+    lines = [("target", target), *doubts, ("method", method)]
     show_reading(screen, headline(data.name, len(data.y), len(data.columns), None), lines)
 
     model = fitted(data, choice, seed)
@@ -45,7 +46,8 @@ def label_file(data: Dataset, choice: Choice, seed: int, rows: Path, out: Path) 
     if opaque := [name for name, reason in sheet.ignored.items() if reason == OPAQUE]:
         lines.append(("note", f"written empty, as neither numbers nor text: {listed(opaque)}"))
     lines.append(("added", ", ".join(map(repr, added_names(sheet, data.classes, answer)))))
-    show_reading(screen, f"Wrote {out}: {len(X):,} rows", lines)
+    n_rows = "1 row" if len(X) == 1 else f"{len(X):,} rows"
+    show_reading(screen, f"Wrote {out}: {n_rows}", lines)
 
 
 def _settings(model: Model, data: Dataset) -> list[ReadingLine]:
@@ -57,5 +59,7 @@ def _settings(model: Model, data: Dataset) -> list[ReadingLine]:
         lines.append(
             ("threshold", f"{data.classes[1]} if its score is over {model.threshold_:.6g}")
         )
+    if model.tuned_ and model.recipe.method.tuning:
+        lines.append(("tuned for", model.recipe.method.tuning.metric.title))
     fallbacks = [*model.fallbacks_, *model.estimator_.preparation_.log.fallbacks]
     return lines + [("fallback", text) for text in dict.fromkeys(fallbacks)]

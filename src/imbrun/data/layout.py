@@ -16,6 +16,12 @@ from imbrun.data.spec import DataSpec
 from imbrun.words import listed
 
 
+def decimal_mark(columns: Sequence[Column]) -> str:
+    """The one mark that these columns were written with, or "" if they show none or both."""
+    marks = {column.convention for column in columns if column.kind == "number"} - {""}
+    return marks.pop() if len(marks) == 1 else ""
+
+
 @dataclass(frozen=True)
 class Layout:
     """How the file of a data set names its columns and writes its numbers and dates."""
@@ -27,6 +33,8 @@ class Layout:
     target_number: int = 0
     #: The number that a sparse file gives its first feature.
     first_index: int = 1
+    #: The names that several of its columns have.
+    repeated: frozenset[str] = frozenset()
     #: What the config says, where a file leaves it in doubt.
     decimal: str | None = None
     day_first: bool | None = None
@@ -34,7 +42,13 @@ class Layout:
     @classmethod
     def of(cls, sheet: Sheet, spec: DataSpec, target: str) -> Self:
         """That of a data set's own sheet."""
-        layout = cls(target, sheet.has_header, decimal=spec.decimal, day_first=spec.day_first)
+        layout = cls(
+            target,
+            sheet.has_header,
+            repeated=frozenset(sheet.renamed.values()),
+            decimal=spec.decimal,
+            day_first=spec.day_first,
+        )
         if not sheet.has_header:
             return replace(layout, width=sheet.width, target_number=int(target))
         names = list(sheet.columns)
@@ -68,13 +82,27 @@ class Layout:
                 f"{sheet.origin} lacks {what} {listed(lacking)}, which the training rows have. "
                 "Add or rename what is lacking; its cells may be empty."
             )
+        repeated = set(sheet.renamed.values()) - self.repeated
+        if doubled := [name for name in needed if sheet.named(name) in repeated]:
+            raise TableError(
+                f"{sheet.origin} has several columns named {listed(doubled)}, and the training "
+                "rows have one. Remove or rename the others."
+            )
         spec = DataSpec.model_construct(decimal=self.decimal, day_first=self.day_first)
         return ColumnReader(sheet, spec)
 
     def read(self, sheet: Sheet, columns: Sequence[Column]) -> Floats:
         """These columns of a further sheet, coded as in the data set."""
         reader = self.reader(sheet, [column.name for column in columns])
-        return np.column_stack([reader.read_as(column) for column in columns])
+        # A column of small whole numbers has shown no mark, but a further row may have 1.500.
+        mark = decimal_mark(columns)
+        marked = [
+            replace(column, convention=mark)
+            if column.kind == "number" and not column.convention
+            else column
+            for column in columns
+        ]
+        return np.column_stack([reader.read_as(column) for column in marked])
 
     def _with_all_zeros(self, sheet: Sheet, first_index: int) -> Sheet:
         """A sparse file leaves out a first or last feature that is 0 in all its rows."""

@@ -16,6 +16,7 @@ from imbrun.arrays import Floats
 from imbrun.data.columns import usual_convention
 from imbrun.data.columns.cells import is_missing, is_number
 from imbrun.data.dataset import Dataset
+from imbrun.data.layout import decimal_mark
 from imbrun.data.sheet import UNNAMED, Cells, Sheet, as_text
 from imbrun.engine.classifying import Answer
 from imbrun.errors import InputError
@@ -47,7 +48,7 @@ def added_names(sheet: Sheet, classes: Sequence[str], answer: Answer) -> list[st
 
 def write_labelled(path: Path, sheet: Sheet, data: Dataset, answer: Answer) -> None:
     """Write a new file, in the sheet's separator and decimal mark. A failure leaves none."""
-    classes, decimal = data.classes, _decimal_mark(sheet, data)
+    classes, decimal = data.classes, _mark_of_scores(sheet, data)
     separator = sheet.separator.strip(" ") or ","
     own_names = [sheet.renamed.get(name, name) for name in sheet.columns]
     header = ["" if re.fullmatch(rf"{UNNAMED}\d+", name) else name for name in own_names]
@@ -64,14 +65,13 @@ def write_labelled(path: Path, sheet: Sheet, data: Dataset, answer: Answer) -> N
             writer.writerows(zip(*columns, strict=True))
 
 
-def _decimal_mark(sheet: Sheet, data: Dataset) -> str:
+def _mark_of_scores(sheet: Sheet, data: Dataset) -> str:
     """That of a text file's numbers. If they show none, the training file's may do."""
     if not sheet.separator:
         return "."
     if shown := usual_convention(sheet, "number"):
         return shown
-    trained_on_commas = any(column.convention == "," for column in data.columns)
-    return "," if trained_on_commas and sheet.separator != "," else "."
+    return "," if decimal_mark(data.columns) == "," and sheet.separator != "," else "."
 
 
 def _score_fields(scores: Floats, decimal: str) -> list[str]:

@@ -63,7 +63,11 @@ def arrow_cells(values: pa.ChunkedArray) -> Cells | None:
     if types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
     if types.is_integer(values.type) or types.is_floating(values.type):
-        return values.to_numpy()
+        numbers = values.to_numpy()
+        # Whole numbers with gaps become floats, which would round a long id. That stays text.
+        has_gaps = types.is_integer(values.type) and values.null_count
+        if not (has_gaps and (abs(numbers) >= 2**53).any()):
+            return numbers
     if types.is_duration(values.type):
         return values.cast(pa.duration("us"), safe=False).cast(pa.int64()).to_numpy() / 86_400e6
     try:
