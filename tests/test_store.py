@@ -24,6 +24,14 @@ def test_a_store_of_every_format_opens_whole(root, version):
     pd.testing.assert_frame_equal(pd.read_csv("trials.csv")[then.columns], then)
 
 
+def test_the_predictions_of_format_2_read_as_they_did(root):
+    with closing(sqlite3.connect("store.sqlite")) as db:
+        db.executescript((root / "tests/stores/format_2.sql").read_text(encoding="utf-8"))
+    rebuild(Path(), predictions=True)
+    then = pd.read_csv(root / "tests/stores/format_2_predictions.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("predictions.csv")[then.columns], then)
+
+
 @pytest.mark.parametrize("wrong", ['"confusion": [[1], [', '"confusion": [["', '"confusoin": [['])
 def test_a_damaged_trial_without_a_checksum_is_left_out(root, wrong):
     dump = (root / "tests/stores/format_1.sql").read_text(encoding="utf-8")
