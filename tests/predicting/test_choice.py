@@ -71,6 +71,20 @@ def test_a_method_that_failed_is_passed_over(loans, own, capsys):
     assert "Passed over, for lack of a score on some split: Mine" in capsys.readouterr().err
 
 
+def test_a_mean_over_only_some_splits_does_not_win(loans, capsys):
+    loans()
+    Path("mine.py").write_text(
+        "def sure(y_true, y_pred, y_score):\n"
+        "    is_sure = set(y_score) <= {0, 1}\n"
+        "    return None if is_sure and len(y_true) % 2 else float(is_sure)\n"
+    )
+    config = STUDY | {"classifier": ["cart", "lda"], "metrics": "mine.py:sure"}
+    config["protocol"] = {"folds": 4}  # Of 22 and 23 rows.
+    assert imbrun.run(config, jobs=0)["mean"].tolist() == [1, 0]
+    assert imbrun.fit(config).name == "lda"
+    assert "Passed over, for lack of a score on some split: cart" in capsys.readouterr().err
+
+
 def test_results_of_another_config_or_other_data_do_not_choose(loans):
     loans()
     with pytest.raises(

@@ -85,7 +85,7 @@ class Dataset:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of all that can affect a stored trial, which has its test rows' numbers too."""
+        """`content_digest` with the rows' numbers, since a stored trial keeps those too."""
         if np.array_equal(self.row_numbers, np.arange(len(self.y))):
             return self.content_digest
         numbers = self.row_numbers.astype("<i8").tobytes()

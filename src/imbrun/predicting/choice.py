@@ -12,7 +12,9 @@ from imbrun.engine.dispatch.schedule import Schedule
 from imbrun.engine.identity import identify
 from imbrun.engine.scoring import Scoring
 from imbrun.errors import InputError, suggest
+from imbrun.protocol.conditions import Levels
 from imbrun.report.cells import summarise
+from imbrun.report.grouping import has_every_score
 from imbrun.report.stored import kept_predictions
 from imbrun.store import Store, Trial, existing_store
 from imbrun.study.method import Method
@@ -23,6 +25,8 @@ from imbrun.words import some
 
 #: Means that agree to so many decimals are equal.
 _DECIMALS = 12
+#: The levels of a cell whose rows no condition changes.
+_UNDAMAGED: Levels = ()
 
 
 class Choice(NamedTuple):
@@ -68,7 +72,7 @@ def _cells_by_method(plan: Plan, dataset: str) -> dict[str, list[Cell]]:
         for axis in cell.axes.keys() - set(PROBLEM):
             values[cell.axes["method"], axis].add(cell.axes[axis])
     shares = {axis for variant in plan.variants for axis in variant.percent_axes}
-    found = defaultdict(list)
+    found: dict[str, list[Cell]] = defaultdict(list)
     for cell in cells:
         name = cell.axes["method"]
         swept = ", ".join(
@@ -95,13 +99,15 @@ def _named(cells: dict[str, list[Cell]], name: str) -> dict[str, list[Cell]]:
 
 
 def _stored_best(plan: Plan, cells: dict[str, list[Cell]], results: Path) -> Choice:
+    """The method with the best mean of the first metric, if all have their trials."""
     metric, remedy = plan.config.metrics[0], f"name a method: {some(cells)}"
     leak_free = [cell for own in cells.values() for cell in own if not cell.leaky]
     if not leak_free:
         raise InputError(f"Leaky scores cannot choose, and the study has no others. So {remedy}.")
     # The fit is to undamaged rows, so the scores on those say most about it.
     conditions = {cell.levels for cell in leak_free}
-    conditions = {()} if () in conditions else conditions
+    if _UNDAMAGED in conditions:
+        conditions = {_UNDAMAGED}
     judged = {
         label: [cell for cell in own if not cell.leaky and cell.levels in conditions]
         for label, own in cells.items()
@@ -121,8 +127,9 @@ def _stored_best(plan: Plan, cells: dict[str, list[Cell]], results: Path) -> Cho
     means = {
         label: round(float(np.mean(np.array(own, float))), _DECIMALS)
         for label, own in scores.items()
-        if len(own) >= len(conditions) and not np.isnan(np.array(own, float)).any()
+        if len(own) >= len(conditions)
     }
+    means = {label: mean for label, mean in means.items() if not np.isnan(mean)}
     if not means:
         raise InputError(f"No method has a value of {metric.title} on every split. So {remedy}.")
     best = max(means, key=lambda label: metric.sign * means[label])
@@ -133,7 +140,8 @@ def _stored_best(plan: Plan, cells: dict[str, list[Cell]], results: Path) -> Cho
     if len(conditions) > 1:
         reason += f", as the mean over {len(conditions)} conditions"
     elif any(cell.levels for cell in leak_free):
-        reason += ", on undamaged rows" if () in conditions else ", under the study's one condition"
+        is_undamaged = _UNDAMAGED in conditions
+        reason += ", on undamaged rows" if is_undamaged else ", under the study's one condition"
     reason += ". The best of several is flattered by being chosen."
     if tied := [label for label in means if means[label] == means[best] and label != best]:
         reason += f" As good, but later in the config: {some(tied)}."
@@ -152,7 +160,7 @@ def _score(plan: Plan, cell: Cell, store: Store, metric: MetricSpec) -> float | 
     if len(trials) < planned or outdated or not _add_metric(store, trials, metric):
         return None
     result = summarise(cell.axes, planned, trials, [metric])
-    return result.score(metric.label)[0] if result.complete else np.nan
+    return result.score(metric.label)[0] if has_every_score(result, metric.label) else np.nan
 
 
 def _add_metric(store: Store, trials: list[Trial], metric: MetricSpec) -> bool:

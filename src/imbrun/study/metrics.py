@@ -30,6 +30,11 @@ PARAMETERS = {
     "false_positive": "cost",
     "specificity": "sensitivity_at",
 }
+#: The metrics that cannot do without parameters, as a config writes them.
+_EXAMPLES = {
+    "cost": "{name: cost, false_negative: 5, false_positive: 1}",
+    "sensitivity_at": "{name: sensitivity_at, specificity: 90%}",
+}
 _Finite = Field(allow_inf_nan=False)
 
 
@@ -127,10 +132,6 @@ class MetricSpec(Section):
         return isinstance(self.metric, TimeMetric)
 
 
-_EXAMPLES = {
-    "cost": "{name: cost, false_negative: 5, false_positive: 1}",
-    "sensitivity_at": "{name: sensitivity_at, specificity: 90%}",
-}
 Metrics = Annotated[Several[Annotated[MetricSpec, under("name")]], NotEmpty]
 
 

@@ -121,20 +121,20 @@ def make_plan(
         or any(variant.method.has_plugin for variant in variants)
         or any(metric.is_own for metric in metrics)
     )
-    views = tables, figures, published
-    folder = document.folder if names_files else None
     return Plan(
-        config,
-        quick,
-        datasets,
-        splits,
-        repeats,
-        variants,
-        cells,
-        all_axes,
-        *views,
-        folder,
-        document.path,
+        config=config,
+        quick=quick,
+        datasets=datasets,
+        splits=splits,
+        repeats=repeats,
+        variants=variants,
+        cells=cells,
+        axes=all_axes,
+        tables=tables,
+        figures=figures,
+        published=published,
+        folder=document.folder if names_files else None,
+        path=document.path,
     )
 
 
