@@ -101,3 +101,9 @@ def test_conditions_with_options_and_words_as_levels_are_run_again(study):
     status, said = verify("--cells", "99", folder="out")
     assert status == 0
     assert "6 of 6 cells were run again. All 6 scores agree exactly." in said
+
+
+def test_a_metric_that_a_method_lacks_is_not_counted_as_agreeing(study):
+    study(dataset="haberman", classifier="svm", metrics=["mcc", "brier"])
+    found = verify(Path("out"), Sampling(1, [], 0), Options(0), Observer())
+    assert [check.metric for check in found.checks] == ["mcc"]

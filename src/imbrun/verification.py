@@ -127,6 +127,8 @@ def verify(folder: Path, sampling: Sampling, options: Options, observer: Observe
                 for metric in record.metrics
                 if metric.label in own and not metric.is_time
             ]
+    # A metric that a method never had, as the Brier score of an SVM, confirms nothing.
+    checks = [check for check in checks if not (check.agrees and math.isnan(check.stored))]
     if not checks:
         raise InputError(f"{folder} has only times, which no second run repeats.")
     hashes = {data.name: data.sha256 for data in manifest.datasets}

@@ -40,6 +40,8 @@ class CellResult:
     #: The metrics that have a sample a repeat, and the places at which a metric has none.
     by_repeat: frozenset[str] = frozenset()
     gaps: dict[str, list[int]] = field(default_factory=dict)
+    #: The metrics that lack a value on test rows of several classes, where a rival may have one.
+    own_gaps: set[str] = field(default_factory=set)
     #: How often inner cross-validation chose each value of each tuned parameter.
     tuned: dict[str, Counter[Value]] = field(default_factory=dict)
     #: The trials of repeats whose test rows have a single class, and so define no score.
@@ -147,6 +149,7 @@ def summarise(
     result.one_class = int((((called > 0).sum(axis=1) == 1) & (called.sum(axis=1) > 1)).sum())
     # A fold without a class would score a perfect model 0 for it.
     result.pooled = not confusions.sum(axis=2).all()
+    tests_several = (confusions.sum(axis=2) > 0).sum(axis=1) > 1
     if result.pooled:
         _, firsts, sizes = np.unique(
             [t.repeat for t in done], return_index=True, return_counts=True
@@ -164,6 +167,8 @@ def summarise(
         if label in result.unscored:
             continue
         if (gaps := np.isnan(values)).any():
+            if label not in result.by_repeat and (gaps & tests_several).any():
+                result.own_gaps.add(label)
             result.gaps[label], values = np.flatnonzero(gaps).tolist(), values[~gaps]
         if n := len(values):
             deviations = values - (mean := float(values.sum()) / n)

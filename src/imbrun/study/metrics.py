@@ -1,7 +1,7 @@
 """A metric as a config names it: one of ours with its parameters, or a user's function."""
 
 import math
-from functools import partial
+from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Annotated, Any, Self
 
@@ -78,7 +78,7 @@ class MetricSpec(Section):
         """Whether it is a user's function."""
         return self.name not in METRICS
 
-    @property
+    @cached_property
     def label(self) -> str:
         """The metric's name in the outputs."""
         if self.is_own:
@@ -86,7 +86,7 @@ class MetricSpec(Section):
         listed = ", ".join(f"{name}={value:.12g}" for name, value in self.settings.items())
         return f"{self.name}({listed})" if listed else self.name
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The name under which a trial keeps its value. New code is a new metric."""
         return f"{self.label} {self.code}" if self.is_own else self.label
