@@ -134,6 +134,10 @@ def test_it_is_swept_and_tuned_like_any_parameter(study):
         ({"name": "c45", "class_weight": "balance"}, "must be balanced, none, or a weight"),
         ({"name": "c45", "class_weight": {"positive": -1}}, "a weight above 0"),
         ({"name": "c45", "class_weight": {"sick": 2}}, "no class 'sick'"),
+        (
+            {"name": "c45", "class_weight": {"positive": {"tune": [1, 3]}}},
+            r"list whole values.*\{tune: \[\{positive: 2\}, ",
+        ),
         ({"name": "c45", "class_weights": "balanced"}, "Did you mean 'class_weight'"),
         ({"name": "adaboost", "class_weight": "balanced", "n_estimators": 0}, "'n_estimators'"),
     ],

@@ -23,3 +23,13 @@ def test_conditions_that_vary_one_at_a_time_are_named_only_where_they_act(staged
     assert sorted(every.columns) == ["10% label noise", "imbalance 5", "undamaged"]
     assert "imbalance 5" in one.title
     assert "noise" not in one.title
+
+
+def test_levels_that_do_nothing_read_as_plain_words(staged):
+    spec = {"name": "t", "columns": ["method", "labels_per_class", "imbalance"]}
+    config = {"labels_per_class": ["all", 1], "imbalance": ["none", 5], "tables": spec}
+    crossed = staged(level, "A", **config).tables[0]
+    assert crossed.columns[0] == "A, all labels, original imbalance"
+    assert crossed.columns[-1] == "A, 1 label per class, imbalance 5"
+    one_at_a_time = staged(level, "A", conditions="one_at_a_time", **config).tables[0]
+    assert one_at_a_time.columns[0] == "A, undamaged"

@@ -44,7 +44,8 @@ def show_report(report: Report) -> None:
     """Print the tables and say where they are. A note of the table before is not repeated."""
     out, err = console(), console(stderr=True)
     last_notes: list[str] = []
-    for table in sorted(report.tables, key=lambda table: not table.opens_report):
+    shown = [table for table in report.tables if not table.repeats_leaderboard]
+    for table in sorted(shown, key=lambda table: not table.opens_report):
         out.print()
         out.print(one_line(table.title), style="bold")
         if table.summary:

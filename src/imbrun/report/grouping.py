@@ -9,12 +9,13 @@ from imbrun.study.views.step_names import STEPS
 
 
 def has_every_score(result: CellResult, metric: str) -> bool:
-    """Whether a cell's mean is over all the splits that its rivals' means are over.
+    """Whether a cell's mean is over all the splits that its rivals' means are over."""
+    return result.complete and metric in result.scores and not has_own_gaps(result, metric)
 
-    A test set that lacks a class leaves the same gap for every method.
-    """
-    has_own_gaps = metric in result.gaps and not result.pooled
-    return result.complete and metric in result.scores and not has_own_gaps
+
+def has_own_gaps(result: CellResult, metric: str) -> bool:
+    """Whether a finished trial has no score. One whose test set lacks a class has none for all."""
+    return metric in result.gaps and not result.pooled
 
 
 def names_on(axis: str, results: Iterable[CellResult]) -> list[str]:

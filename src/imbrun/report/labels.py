@@ -15,6 +15,13 @@ AxisValues = tuple[Value | None, ...]
 _PLAIN = {key: condition.neutral for key, condition in CONDITIONS.items()}
 _PHRASES = {key: c.phrase for key, c in CONDITIONS.items()} | dict.fromkeys(NAMING, "{}")
 _PHRASES[BAND] = "ratio {}"
+#: The values that would read badly in the phrase of their axis.
+_OWN_PHRASES = {
+    ("labels_per_class", "1"): "1 label per class",
+    ("labels_per_class", "all"): "all labels",
+    ("imbalance", "none"): "original imbalance",
+    (BAND, "all"): "all ratios",
+}
 
 
 class Labels:
@@ -44,14 +51,19 @@ class Labels:
         neutral = []
         if self._one_at_a_time and len(conditions) > 1:
             neutral = [axis for axis in conditions if values[axis] == _PLAIN[axis]]
-        parts = [
-            _PHRASES.get(axis, axis + " {}").format(self.label(axis, value))
-            for axis, value in values.items()
-            if axis not in neutral
-        ]
-        if neutral and neutral == conditions:
-            parts.insert(0, "undamaged")
+        parts = []
+        for axis, value in values.items():
+            if axis not in neutral:
+                parts.append(in_words(axis, self.label(axis, value)))
+            elif neutral == conditions and axis == neutral[0]:
+                parts.append("undamaged")
         return ", ".join(parts)
+
+    def alone(self, axis: str, value: Value) -> str:
+        """One value that speaks for itself, which the step `none` does only with its axis."""
+        if axis in STEPS and value == "none":
+            return self.setting(axis, value)
+        return self.phrase([axis], (value,))
 
     def setting(self, axis: str, value: Value) -> str:
         """A value inside a sentence, such as `sampler none`."""
@@ -67,16 +79,23 @@ class Labels:
             is_chosen = axis in self._view.where and not self._one_at_a_time
             plain = values == {_PLAIN.get(axis)} and not is_chosen
             if len(values) == 1 and axis not in (*placed, LEAK) and not plain:
-                [value] = values
-                no_step = axis in STEPS and value == "none"
-                parts.append(
-                    self.setting(axis, value) if no_step else self.phrase([axis], (value,))
-                )
+                parts.append(self.alone(axis, *values))
         title = self._view.title or ", ".join(parts)
         leaks = [is_leaky(result.axes) for result in results]
         if not any(leaks):
             return title
         return f"{title} (leaky)" if all(leaks) else f"{title} (partly leaky)"
+
+
+def in_words(axis: str, label: str) -> str:
+    """A value's label with the words that say its axis.
+
+    >>> in_words("missing_rate", "20%"), in_words("labels_per_class", "1"), in_words("C", "10")
+    ('20% missing', '1 label per class', 'C 10')
+    """
+    if (axis, label) in _OWN_PHRASES:
+        return _OWN_PHRASES[axis, label]
+    return _PHRASES[axis].format(label) if axis in _PHRASES else f"{axis} {label}"
 
 
 def nested(places: Collection[AxisValues]) -> list[AxisValues]:

@@ -240,6 +240,8 @@ def _options(
         if any(axes or isinstance(value, Tune) for _, (value, axes) in options):
             raise document.error(key_path, f"{key}: list plain values to tune among.")
         return [(Tune(tuple(value for _, (value, _) in options)), {})]
+    if key in (CLASS_WEIGHT, "sampling_strategy") and isinstance(given, dict):
+        _refuse_list_for_one_class(document, key_path, key, given)
     if key == "estimator" and given is not None:
         is_regressor = step.role == "imputer" and not step.plugin
         inner = read_step(document, key_path, "classifier", given, is_regressor=is_regressor)
@@ -249,6 +251,20 @@ def _options(
     if step.plugin and given == NONE and isinstance(default, str):
         return [(given, {})]
     return [(_convert(given, default), {})]
+
+
+def _refuse_list_for_one_class(
+    document: Document, key_path: KeyPath, key: str, by_class: dict[str, Any]
+) -> None:
+    """Say how to write what `{sick: {sweep: [1, 5]}}` is meant to say."""
+    for label, value in by_class.items():
+        for kind in ("sweep", "tune"):
+            if isinstance(value, dict) and kind in value:
+                raise document.error(
+                    key_path,
+                    f"{key}: list whole values, not those of one class, as in "
+                    f"{{{kind}: [{{{label}: 2}}, {{{label}: 5}}]}}.",
+                )
 
 
 def _convert(given: Any, default: Any) -> Any:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -31,3 +33,14 @@ def test_a_method_gets_no_box_from_only_its_easy_data_sets(staged, sets, drawn):
     staged(outcome, dataset=data, figures=figure)
     points = [line.get_xdata() for line in drawn[0].axes[0].lines if line.get_marker() == "."]
     assert list(map(len, points)) == [3, 0]
+
+
+def test_a_data_set_that_a_condition_is_beyond_for_all_costs_no_method_its_box(staged, sets, drawn):
+    def outcome(axes, _):
+        return None if (axes["dataset"], axes["imbalance"]) == ("d0", 5) else 0.5
+
+    figure = {"name": "f", "kind": "distribution", "panels": []}
+    staged(outcome, dataset=sets(3), imbalance=["none", 5], figures=figure)
+    points = [line.get_xdata() for line in drawn[0].axes[0].lines if line.get_marker() == "."]
+    assert list(map(len, points)) == [2] * 4
+    assert "no method is complete on it: d0." in Path("out/figures/f.tex").read_text("utf-8")

@@ -33,7 +33,7 @@ def test_a_data_set_that_one_point_lacks_is_left_out_of_all(staged, sets, drawn)
     caption = Path("out/figures/f.tex").read_text("utf-8")
     assert "the same 2 data sets" in caption
     assert "missing: d2." in caption
-    assert "complete on no data set: C" in caption
+    assert "complete on no data set: C." in caption
 
 
 def test_the_errors_of_two_points_add_up_to_that_of_their_paired_difference():
@@ -47,3 +47,15 @@ def test_printed_values_are_averaged_only_if_every_data_set_has_one(staged, sets
     config = {"dataset": sets(2), "missing_rate": [0, 0.2], "published": "p.csv"}
     staged(lambda axes, _: level(axes), "A", figures=FIGURE, **config)
     np.testing.assert_allclose(drawn[0].axes[0].lines[1].get_xydata(), [[0, 0.4]])
+
+
+@pytest.mark.parametrize("figure", [FIGURE, {"name": "f", "kind": "distribution"}])
+def test_a_mean_of_only_some_trials_is_not_drawn_as_if_it_were_of_all(staged, drawn, figure):
+    def outcome(axes, trial):
+        if axes["method"] == "A":
+            return 0.5
+        return {"roc_auc": 0.9 if trial else None}
+
+    staged(outcome, missing_rate=[0, 0.2], figures=figure)
+    assert not any(0.9 in line.get_xydata() for line in drawn[0].axes[0].lines)
+    assert "some trials have no score: B." in Path("out/figures/f.tex").read_text("utf-8")

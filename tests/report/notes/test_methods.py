@@ -45,3 +45,10 @@ def level(*_):
 def test_a_name_is_equated_with_its_real_steps(staged, config, expected):
     report = staged(level, **{"methods": None} | config)
     assert [note for note in report.tables[0].notes if " = " in note] == expected
+
+
+def test_the_choice_of_a_single_trial_has_no_share_and_is_under_the_leaderboard_too(staged):
+    outcome = {"roc_auc": 0.5, "tuned": {"threshold": 0.123712}}
+    report = staged(lambda *_: outcome, "A", protocol={"kind": "holdout", "repeats": 1})
+    note = "Chosen by inner cross-validation. threshold of A: 0.1237."
+    assert [note in table.notes for table in report.tables] == [True, True]

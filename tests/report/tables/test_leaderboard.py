@@ -117,3 +117,25 @@ def test_each_setting_of_a_sweep_is_ranked_and_named(staged):
     board = staged(outcome, None, classifier=classifier).tables[-1]
     assert board.rows[0][0] == ["1", "cart", "2"]
     assert board.summary.startswith("cart (max_depth 2) ranks first")
+
+
+def test_a_finding_that_holds_under_several_conditions_is_said_once(staged):
+    board = staged(by_split, "ABC", missing_rate=[0, 0.2]).tables[-1]
+    assert board.summary.startswith("0% missing; 20% missing: B ranks first")
+    assert board.summary.count("ranks first") == 1
+
+
+def test_the_step_none_is_named_with_its_axis(staged):
+    spec = {"name": "t", "kind": "leaderboard", "rows": "sampler"}
+    report = staged(
+        lambda axes, at: SCORES["B" if axes["sampler"] == "none" else "A"][at],
+        None,
+        sampler=["none", "smote"],
+        tables=spec,
+    )
+    assert report.tables[0].summary.startswith("sampler none ranks first")
+
+
+def test_it_says_how_many_labels_the_methods_met(staged):
+    board = staged(by_split, "AB", labels_per_class=1).tables[-1]
+    assert "Labelled training rows by class at 1 label per class: haberman 9/3." in board.notes

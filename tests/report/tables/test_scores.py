@@ -81,7 +81,7 @@ def level(*_):
         ),
         (
             {"label_ratio": [0.5, 1], "tables": {"name": "t"}},
-            "Mean ± standard deviation over 5 folds. The best for each label ratio is bold.",
+            "Mean ± standard deviation over 5 folds. The best for each condition is bold.",
         ),
     ],
 )

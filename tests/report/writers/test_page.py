@@ -79,17 +79,13 @@ def test_quick_and_leaky_runs_are_marked_at_the_top(staged):
     assert "do not estimate performance" in top
 
 
-@pytest.mark.parametrize(
-    ("n_data_sets", "needed"), [(1, {"jinja2"}), (2, {"jinja2", "scipy.stats"})]
-)
-def test_a_report_with_nothing_new_loads_only_what_it_needs(
-    staged, noisy, sets, n_data_sets, needed
-):
+@pytest.mark.parametrize("n_data_sets", [1, 2])
+def test_a_report_with_nothing_new_loads_only_what_it_needs(staged, noisy, sets, n_data_sets):
     staged(noisy({"A": 0.5, "B": 0.8}), dataset=sets(n_data_sets), figures=None)
     before = {p: p.read_bytes() for p in Path("out").rglob("*.*")}
     command = [sys.executable, "-X", "importtime", "-m", "imbrun", "report", "out"]
     done = subprocess.run(command, capture_output=True, text=True, encoding="utf-8", check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert imported & {"jinja2", "matplotlib", "sklearn", "scipy.stats", "numba"} == needed
+    assert imported & {"jinja2", "matplotlib", "sklearn", "scipy.stats", "numba"} == {"jinja2"}
     assert {p: p.read_bytes() for p in Path("out").rglob("*.*")} == before
     assert ("Friedman p" in done.stdout) == (n_data_sets > 1)

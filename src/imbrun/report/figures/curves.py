@@ -218,7 +218,9 @@ def _notes(kind: _Kind, record: Record, shown: list[CellResult]) -> list[str]:
     ]
     datasets = datasets_of(record, shown)
     if many := [data.name for data in datasets if len(data.classes) > 2]:
-        notes.append(f"For {some(many)}, it is the mean of each class's curve against the rest.")
+        notes.append(
+            f"For {some(many)}, a curve and its marker are the mean of each class against the rest."
+        )
     if lacking := names_on("dataset", [result for result in shown if result.pooled]):
         notes.append(
             f"Some test sets of {some(lacking)} lack a class, so only the folds and classes that "

@@ -17,13 +17,16 @@ from imbrun.report.figures.chart import (
     placed_results,
 )
 from imbrun.report.figures.panels import Panels, em, widest
+from imbrun.report.grouping import has_every_score, names_on
 from imbrun.report.labels import AxisValues, Labels, nested
 from imbrun.report.notes.metrics import pooling_notes
 from imbrun.report.notes.protocol import protocol_note
 from imbrun.report.notes.trials import gap_notes
 from imbrun.report.published import Published
+from imbrun.report.statistics.reference import problem
 from imbrun.study.record import Record
 from imbrun.study.views.figures import DistributionSpec
+from imbrun.words import some
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -92,18 +95,20 @@ def distribution_chart(
     labels, panel_axes = Labels(record, spec), spec.panels or []
     axes = [*spec.lines, *panel_axes]
     by_trial = "dataset" in axes or len({result.axes["dataset"] for result in results}) == 1
+    left_out = [] if by_trial else _beyond_every_method(results)
+    results = [result for result in results if result.axes["dataset"] not in left_out]
     scores: dict[AxisValues, dict[AxisValues, list[float]]] = defaultdict(lambda: defaultdict(list))
     metrics: dict[AxisValues, set[str]] = defaultdict(set)
     # Without the data sets on which it fails, a method would look better than it is.
     incomplete = {
         (panel, line)
         for panel, line, result, metric in placed_results(spec, results)
-        if not by_trial and result.planned and (not result.complete or metric in result.unscored)
+        if not by_trial and result.planned and not has_every_score(result, metric)
     }
     for panel, line, result, metric in placed_results(spec, results):
         box = scores[panel][line]
         metrics[panel].add(metric)
-        if result.complete and metric in result.samples and (panel, line) not in incomplete:
+        if has_every_score(result, metric) and (panel, line) not in incomplete:
             box += result.samples[metric].tolist() if by_trial else [result.score(metric)[0]]
     lines = nested(dict.fromkeys(line for boxes in scores.values() for line in boxes))
     panels = [
@@ -120,8 +125,23 @@ def distribution_chart(
         "further.",
         protocol_note(record, results, point),
         *pooling_notes(record, results, spec.metric),
-        *gap_notes(results),
+        *gap_notes(results, spec.metric or []),
         *figure_notes(record, results),
     ]
+    if left_out:
+        notes.append(f"Not counted, as no method is complete on it: {some(left_out)}.")
     names = [labels.phrase(spec.lines, line) for line in lines]
     return DistributionChart(labels.title(axes, results), notes, names, panels)
+
+
+def _beyond_every_method(results: list[CellResult]) -> list[str]:
+    """The data sets on which no method is complete under a condition that others allow.
+
+    One that is already beyond an `imbalance`, say, would else cost each method its box. If that
+    goes for all data sets, none is named.
+    """
+    solved = {problem(result) for result in results if result.complete}
+    conditions = {place[1:] for place in solved}
+    unsolved = [result for result in results if result.planned and problem(result) not in solved]
+    names = names_on("dataset", [r for r in unsolved if problem(r)[1:] in conditions])
+    return names if len(names) < len(names_on("dataset", results)) else []

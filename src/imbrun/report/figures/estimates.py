@@ -1,15 +1,16 @@
 """The points of a line figure, each with its standard error, and the notes that explain them."""
 
 import math
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult
+from imbrun.report.grouping import has_every_score
 from imbrun.report.labels import Labels
 from imbrun.report.notes.protocol import protocol_note
+from imbrun.report.notes.scope import scoped_notes
 from imbrun.report.notes.trials import gap_notes
 from imbrun.report.published import Published
 from imbrun.report.statistics.means import Mean, Means, mean_over_data_sets
@@ -24,7 +25,7 @@ _BAND_OF_MEANS = (
 )
 
 
-class Estimate(NamedTuple):
+class PlacedScore(NamedTuple):
     """NaN stands for what is unknown."""
 
     #: Its place on each axis, `metric` among them.
@@ -36,7 +37,7 @@ class Estimate(NamedTuple):
 
 def cell_estimates(
     record: Record, spec: LineSpec, results: list[CellResult], published: Published
-) -> tuple[list[Estimate], list[str]]:
+) -> tuple[list[PlacedScore], list[str]]:
     """A point for each cell and metric."""
     estimates = []
     for metric in Labels(record, spec).metrics:
@@ -44,16 +45,16 @@ def cell_estimates(
             axes = result.axes | {"metric": metric}
             found = published.beside(axes, spec.name)
             printed = found.value if found else math.nan
-            estimates.append(Estimate(axes, *_score(result, metric), printed))
+            estimates.append(PlacedScore(axes, *_score(result, metric), printed))
     notes = [protocol_note(record, results, "Means with a band of one standard error over")]
     if any(result.resampled for result in results):
         notes.append("With a single split, the error is from a bootstrap of the test rows.")
-    return estimates, [*notes, *gap_notes(results)]
+    return estimates, [*notes, *gap_notes(results, spec.metric or [])]
 
 
 def _score(result: CellResult, metric: str) -> tuple[float, float]:
     """The mean and its standard error, if the cell is complete."""
-    if not result.complete or metric not in result.samples:
+    if not has_every_score(result, metric):
         return math.nan, math.nan
     mean, spread = result.score(metric)
     if metric in result.resampled:
@@ -63,28 +64,24 @@ def _score(result: CellResult, metric: str) -> tuple[float, float]:
 
 def mean_estimates(
     record: Record, spec: LineSpec, results: list[CellResult], published: Published
-) -> tuple[list[Estimate], list[str]]:
+) -> tuple[list[PlacedScore], list[str]]:
     """A point for each mean over the data sets. All those of a metric are over the same ones."""
     labels, estimates = Labels(record, spec), []
-    titles_of_note = defaultdict(list)
+    notes_of = {}
     for metric in labels.metrics:
         found = mean_over_data_sets(record, results, metric)
         for mean, error in zip(found.means, _errors(found.means), strict=True):
             axes, printed = mean.axes | {"metric": metric}, mean.printed(published, spec.name)
-            estimates.append(Estimate(axes, mean.value, error, printed))
-        for note in _mean_notes(found, labels, [*spec.lines, spec.x]):
-            titles_of_note[note].append(labels.label("metric", metric))
-    notes = [
-        note if len(titles) == len(labels.metrics) else f"{note[:-1]} ({some(titles)})."
-        for note, titles in titles_of_note.items()
-    ]
+            estimates.append(PlacedScore(axes, mean.value, error, printed))
+        notes_of[labels.label("metric", metric)] = _mean_notes(found, labels, spec)
+    notes = scoped_notes(notes_of)
     notes.append(protocol_note(record, results, "A data set's score is the mean over"))
     if not all(math.isnan(estimate.error) for estimate in estimates):
         notes.append(_BAND_OF_MEANS)
     return estimates, notes
 
 
-def _mean_notes(found: Means, labels: Labels, placed: list[str]) -> list[str]:
+def _mean_notes(found: Means, labels: Labels, spec: LineSpec) -> list[str]:
     if not found.datasets:
         return ["There are no means, as no data set is complete for every point.", *found.notes]
     if len(found.datasets) == 1:
@@ -92,11 +89,24 @@ def _mean_notes(found: Means, labels: Labels, placed: list[str]) -> list[str]:
     else:
         opening = f"Each point is the mean over the same {len(found.datasets)} data sets."
     notes = [opening, *found.notes]
-    gaps = [tuple(map(mean.axes.get, placed)) for mean in found.means if not mean.cells]
-    if gaps:
-        names = dict.fromkeys(labels.phrase(placed, gap) for gap in gaps)
-        notes.append(f"Not drawn, as it is complete on no data set: {some(names, '; ')}.")
+    if gaps := _gaps(found.means, labels, spec):
+        notes.append(f"Not drawn, as it is complete on no data set: {some(gaps, '; ')}.")
     return notes
+
+
+def _gaps(means: list[Mean], labels: Labels, spec: LineSpec) -> list[str]:
+    """The points that have no mean. A line that has none at all is named once."""
+
+    def name(mean: Mean, axes: list[str]) -> str:
+        return labels.phrase(axes, tuple(map(mean.axes.get, axes)))
+
+    drawn = {name(mean, spec.lines) for mean in means if mean.cells}
+    gaps = []
+    for mean in means:
+        if not mean.cells:
+            line = name(mean, spec.lines)
+            gaps.append(name(mean, [*spec.lines, spec.x]) if line in drawn else line)
+    return list(dict.fromkeys(gaps))
 
 
 def _errors(means: list[Mean]) -> list[float]:

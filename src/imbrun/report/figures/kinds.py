@@ -10,12 +10,11 @@ from imbrun.report.figures.distribution import distribution_chart
 from imbrun.report.figures.lines import line_chart
 from imbrun.report.figures.published import published_chart
 from imbrun.report.figures.reliability import reliability_chart
-from imbrun.report.notes.metrics import unscored_notes
+from imbrun.report.notes.metrics import direction_notes, unscored_notes
 from imbrun.report.notes.protocol import QUICK
 from imbrun.report.published import Published
 from imbrun.study.record import Record, is_leaky
 from imbrun.study.views.figures import FigureSpec
-from imbrun.words import some
 
 #: Each takes the record, the figure's spec, the results of its cells and the published values.
 CHARTS: dict[str, Callable[..., Chart]] = {
@@ -42,9 +41,8 @@ def build_chart(
     spec = spec.model_copy(update={"panels": panels})
     chart = CHARTS[spec.kind](record, spec, results, published)
     chart.size = spec.size
-    if losses := [metric.title for metric in spec.metric or [] if metric.sign < 0]:
-        chart.notes.insert(0, f"Lower is better: {some(losses, '; ')}.")
-    chart.notes += unscored_notes(results, spec.metric or [])
+    metrics = spec.metric or []
+    chart.notes = [*direction_notes(metrics), *chart.notes, *unscored_notes(results, metrics)]
     stamps = []
     if record.quick:
         chart.title += " (quick run)"

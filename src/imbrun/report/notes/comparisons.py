@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from imbrun.report.cells import CellResult
 from imbrun.report.statistics.comparisons import Comparison, share_won
 from imbrun.report.statistics.hypothesis_tests import LEVEL
-from imbrun.study.metrics import MetricSpec
 from imbrun.words import some
 
 _NOT_NONE = "which does not mean that there is none"
@@ -44,12 +43,6 @@ def untested_notes(comparisons: Iterable[Comparison]) -> list[str]:
         if comparison.why_untested:
             datasets[comparison.why_untested][comparison.dataset] = None
     return [f"No test on {some(list(names))} where {why}." for why, names in datasets.items()]
-
-
-def direction_notes(metrics: Iterable[MetricSpec]) -> list[str]:
-    """For which of these scores less is better. That goes without saying for a time."""
-    titles = [m.title for m in metrics if m.sign < 0 and not m.is_time]
-    return [f"Lower is better for {some(titles)}."] if titles else []
 
 
 def bootstrap_notes(results: list[CellResult], *, lacks_intervals: bool) -> list[str]:

@@ -56,8 +56,10 @@ def _choices(counts: Counter[Value]) -> str:
     numbers = [value for value in counts.elements() if not isinstance(value, str)]
     if len(counts) > _MOST_CHOICES and len(numbers) == counts.total():
         return f"{min(numbers):.3g} to {max(numbers):.3g}, median {median(numbers):.3g}"
-    shares = [
-        f"{f'{value:.4g}' if isinstance(value, float) else value} in {n / counts.total():.0%}"
-        for value, n in counts.most_common()
-    ]
-    return some(shares)
+    if counts.total() == 1:
+        return _shown(*counts)
+    return some(f"{_shown(value)} in {n / counts.total():.0%}" for value, n in counts.most_common())
+
+
+def _shown(value: Value) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else str(value)

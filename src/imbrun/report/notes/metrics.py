@@ -18,8 +18,21 @@ def definitions(metrics: list[MetricSpec], datasets: list[DataRecord]) -> list[s
             text += ", with weights 1 and β²"
         if any(len(data.classes) > 2 for data in datasets) and about.more_classes != SAME:
             text += f"; with more than two classes, {about.more_classes}"
+        if _is_loss(metric):
+            text += "; lower is better"
         sentences.append(f"{text}.")
     return sentences
+
+
+def direction_notes(metrics: list[MetricSpec]) -> list[str]:
+    """For which of these scores less is better, where they are not defined."""
+    titles = [metric.title for metric in metrics if _is_loss(metric)]
+    return [f"Lower is better for {some(titles)}."] if titles else []
+
+
+def _is_loss(metric: MetricSpec) -> bool:
+    """Whether to say that lower is better. That goes without saying for a time."""
+    return metric.sign < 0 and not metric.is_time
 
 
 def pooling_notes(

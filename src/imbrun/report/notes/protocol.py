@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from imbrun.protocol.conditions import CONDITIONS, SHARES
+from imbrun.protocol.conditions import SHARES
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import datasets_of
+from imbrun.report.labels import in_words
 from imbrun.report.marks import LEAK_MARK
 from imbrun.report.notes.conditions import condition_notes, is_under
 from imbrun.study.record import DataRecord, Record, Value, is_leaky, show
@@ -61,7 +62,7 @@ def labelled_row_notes(results: list[CellResult]) -> list[str]:
 def _levels_of_labels(result: CellResult) -> str:
     """The levels of a cell that set the number of labels in each class, in words."""
     phrases = {
-        key: CONDITIONS[key].phrase.format(show(result.axes[key], percent=key in SHARES))
+        key: in_words(key, show(result.axes[key], percent=key in SHARES))
         for key in ("imbalance", "label_ratio", "labels_per_class", "label_noise")
         if is_under(key, result)
     }

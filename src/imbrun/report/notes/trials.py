@@ -5,7 +5,8 @@ from collections.abc import Callable
 from itertools import product
 
 from imbrun.report.cells import CellResult
-from imbrun.report.grouping import by_method_and_steps, names_on
+from imbrun.report.grouping import by_method_and_steps, has_own_gaps, names_on
+from imbrun.study.metrics import MetricSpec
 from imbrun.words import MOST_LISTED, some
 
 #: More data sets than this are counted, not named.
@@ -44,12 +45,23 @@ def one_class_notes(results: list[CellResult]) -> list[str]:
     return [f"One class was predicted for all test rows in {'; '.join(parts)}."] if parts else []
 
 
-def gap_notes(results: list[CellResult]) -> list[str]:
+def gap_notes(results: list[CellResult], metrics: list[MetricSpec]) -> list[str]:
     """Which methods a figure of these cells cannot show everywhere."""
-    gaps = names_on("method", [r for r in results if r.planned and not r.complete])
-    if not gaps:
-        return []
-    return [f"Left out where trials are missing or not applicable: {some(gaps)}."]
+    lacking = {
+        "trials are missing or not applicable": [
+            result for result in results if result.planned and not result.complete
+        ],
+        "some trials have no score": [
+            result
+            for result, metric in product(results, metrics)
+            if result.complete and has_own_gaps(result, metric.label)
+        ],
+    }
+    return [
+        f"Left out where {reason}: {some(names_on('method', cells))}."
+        for reason, cells in lacking.items()
+        if cells
+    ]
 
 
 def _by_cause(

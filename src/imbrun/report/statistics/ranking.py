@@ -11,6 +11,7 @@ from imbrun.arrays import Floats
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import has_every_score
 from imbrun.report.labels import AxisValues, Labels, nested
+from imbrun.report.notes.scope import scoped_notes
 from imbrun.report.statistics.hypothesis_tests import (
     FEW_DATA_SETS,
     LEVEL,
@@ -128,11 +129,6 @@ def ranking_notes(
     found: dict[AxisValues, Ranking], labels: Labels, compared: Sequence[str], apart: Sequence[str]
 ) -> list[str]:
     """Each remark once, with the rankings that it is about unless it is about all."""
-    places = defaultdict(list)
-    for place, ranking in found.items():
-        for remark in ranking.remarks(labels, compared):
-            places[remark].append(labels.phrase(apart, place))
-    return [
-        remark if len(names) == len(found) else f"{remark[:-1]} ({some(names, '; ')})."
-        for remark, names in places.items()
-    ]
+    return scoped_notes(
+        {labels.phrase(apart, place): own.remarks(labels, compared) for place, own in found.items()}
+    )

@@ -16,7 +16,7 @@ from imbrun.report.tables.table import Table
 from imbrun.report.tables.wins import wins_table
 from imbrun.study.record import Record
 from imbrun.study.views.specs import BAND
-from imbrun.study.views.tables import TableSpec
+from imbrun.study.views.tables import LeaderboardSpec, ScoresSpec, TableSpec
 
 #: Each takes the record, the table's spec, the results of its cells and the published values.
 TABLES: dict[str, Callable[..., Table]] = {
@@ -45,8 +45,20 @@ def build_table(
         table.notes.append("In brackets is our score minus the printed one.")
     if spec.note:
         table.notes.append(spec.note)
+    table.repeats_leaderboard = _repeats_leaderboard(record, spec) and not table.has_published
     if not record.quick:
         return table
     return replace(
         table, title=f"{table.title} (quick run)", notes=[QUICK, *table.notes], quick=True
     )
+
+
+def _repeats_leaderboard(record: Record, spec: TableSpec) -> bool:
+    """Whether it is a default table of scores beside a leaderboard of all conditions.
+
+    Tests against a `reference` that the config names are in no leaderboard.
+    """
+    is_asked = "tables" in record.config or "reference" in record.config
+    if is_asked or not isinstance(spec, ScoresSpec):
+        return False
+    return any(isinstance(table, LeaderboardSpec) and not table.where for table in record.tables)

@@ -11,14 +11,13 @@ from imbrun.report.notes.comparisons import (
     EQUAL_SPLITS,
     UNMARKED,
     bootstrap_notes,
-    direction_notes,
     name_of_test,
     untested_notes,
 )
 from imbrun.report.notes.data import data_notes
-from imbrun.report.notes.methods import method_notes
+from imbrun.report.notes.methods import method_notes, tuning_notes
 from imbrun.report.notes.metrics import definitions, pooling_notes, unscored_notes
-from imbrun.report.notes.protocol import leak_notes, protocol_note
+from imbrun.report.notes.protocol import labelled_row_notes, leak_notes, protocol_note
 from imbrun.report.notes.trials import trouble_notes
 from imbrun.report.published import Published
 from imbrun.report.statistics.comparisons import Comparison, PairedTest
@@ -126,7 +125,7 @@ class _Standings:
     def _name(self, cell: CellResult) -> str:
         """Such as `knn (n_neighbors 5)`, which stays one item in a list."""
         axes = [axis for axis in self._compared if axis in cell.axes] or ["method"]
-        first, *others = (self._labels.phrase([axis], (cell.axes[axis],)) for axis in axes)
+        first, *others = (self._labels.alone(axis, cell.axes[axis]) for axis in axes)
         return f"{first} ({', '.join(others)})" if others else first
 
     def _list(self, cells: list[CellResult]) -> str:
@@ -177,12 +176,16 @@ def leaderboard_table(
 
 
 def _summary(labels: Labels, apart: list[str], blocks: dict[AxisValues, _Standings]) -> str:
-    sentences = []
-    for place, block in list(blocks.items())[:MOST_LISTED]:
-        where = labels.phrase(apart, place)
-        sentences.append(f"{where}: {block.finding()}" if where else block.finding())
-    if len(blocks) > MOST_LISTED:
-        sentences.append(f"The table has {len(blocks) - MOST_LISTED} more rankings.")
+    """Each finding once, after the data sets and conditions that it holds for."""
+    places_of = defaultdict(list)
+    for place, block in blocks.items():
+        places_of[block.finding()].append(labels.phrase(apart, place))
+    findings, sentences = list(places_of.items()), []
+    for finding, places in findings[:MOST_LISTED]:
+        where = some(places, "; ")
+        sentences.append(f"{where}: {finding}" if where else finding)
+    if n_further := sum(len(places) for _, places in findings[MOST_LISTED:]):
+        sentences.append(f"The table has {n_further} more rankings.")
     if any(len(block.ranked) > 1 for block in blocks.values()):
         sentences.append(_FLATTERED)
     return " ".join(sentences)
@@ -196,10 +199,12 @@ def _notes(record: Record, labels: Labels, blocks: list[_Standings]) -> list[str
         protocol_note(record, results, "Scores on"),
         *_interval_notes(labels, blocks),
         *_test_notes([comparison for block in blocks for comparison in block.comparisons]),
-        " ".join([*definitions(metrics, datasets), *direction_notes(metrics)]),
+        " ".join(definitions(metrics, datasets)),
         *unscored_notes(results, metrics),
         *pooling_notes(record, results, metrics),
+        *tuning_notes(results),
         *leak_notes(results),
+        *labelled_row_notes(results),
         *method_notes(record, results),
         *incomplete_notes(entries),
         *trouble_notes(results),

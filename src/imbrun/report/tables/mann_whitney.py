@@ -8,9 +8,8 @@ from imbrun.report.cells import CellResult
 from imbrun.report.grouping import by_method, has_every_score
 from imbrun.report.labels import Labels
 from imbrun.report.marks import INCOMPLETE
-from imbrun.report.notes.comparisons import direction_notes
 from imbrun.report.notes.methods import method_notes
-from imbrun.report.notes.metrics import pooling_notes, unscored_notes
+from imbrun.report.notes.metrics import direction_notes, pooling_notes, unscored_notes
 from imbrun.report.notes.protocol import leak_notes
 from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published
@@ -19,6 +18,7 @@ from imbrun.report.statistics.hypothesis_tests import DECIMALS
 from imbrun.report.tables.arrange import arrange
 from imbrun.report.tables.table import Table, TableEntry
 from imbrun.study.record import Record, is_leaky
+from imbrun.study.views.specs import BAND
 from imbrun.study.views.tables import MannWhitneySpec
 
 _DIGITS = 5
@@ -43,10 +43,15 @@ def mann_whitney_table(
                 entry.printed = printed.value
             entries.append((axes | {"method": versus}, entry))
 
+    if "dataset" in placed:
+        samples = "the trials"
+    elif BAND in placed:
+        samples = "the trials of a band's data sets together"
+    else:
+        samples = "the trials of all data sets together"
     notes = [
-        "Two-sided p-values of the Mann-Whitney test on the scores of the trials"
-        f"{'' if 'dataset' in placed else ' of all data sets together'}. It treats them as "
-        "independent, although the methods share their splits, and is not corrected for the "
+        f"Two-sided p-values of the Mann-Whitney test on the scores of {samples}. It treats them "
+        "as independent, although the methods share their splits, and is not corrected for the "
         "number of tests.",
         "In brackets is the first method's mean minus the second's.",
         *direction_notes(spec.metric or []),

@@ -6,6 +6,7 @@ from collections import defaultdict
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import names_on
 from imbrun.report.labels import AxisValues, Labels
+from imbrun.report.notes.scope import scoped_notes
 from imbrun.report.published import Published
 from imbrun.report.statistics.means import Mean, mean_over_data_sets
 from imbrun.report.tables.arrange import PlacedEntry
@@ -14,7 +15,6 @@ from imbrun.report.tables.table import TableEntry
 from imbrun.study.record import PROBLEM, Record, Value, is_leaky
 from imbrun.study.views.specs import BAND
 from imbrun.study.views.tables import ScoresSpec
-from imbrun.words import some
 
 
 class MeanEntries:
@@ -26,9 +26,8 @@ class MeanEntries:
         self._record, self._spec, self._published = record, spec, published
         self._labels = Labels(record, spec)
         self.entries: list[PlacedEntry] = []
-        #: The metrics that each remark is about.
-        self._remarks: dict[str, dict[str, None]] = defaultdict(dict)
-        #: For each metric, how many data sets are in each mean.
+        #: By the title of each metric: which data sets are left out, and how many each mean has.
+        self._remarks: dict[str, list[str]] = defaultdict(list)
         self._sizes: dict[str, list[str]] = defaultdict(list)
 
         name = "mean over the data sets" if "mean" in names_on("dataset", results) else "mean"
@@ -43,9 +42,8 @@ class MeanEntries:
         for label, metric in self._labels.metrics.items():
             means, datasets, notes = mean_over_data_sets(self._record, results, label)
             noun = "data set" if len(datasets) == 1 else "data sets"
-            self._sizes[label].append(f"{len(datasets)} {noun}{which}")
-            for note in notes:
-                self._remarks[note][label] = None
+            self._sizes[metric.title].append(f"{len(datasets)} {noun}{which}")
+            self._remarks[metric.title] += notes
             rivals: dict[AxisValues, list[TableEntry]] = defaultdict(list)
             for mean in means:
                 entry = _entry(mean)
@@ -60,10 +58,8 @@ class MeanEntries:
         """How many data sets each mean is over, which it leaves out, and what it is not."""
         if not self.entries:
             return []
-        about: dict[str, dict[str, None]] = defaultdict(dict)
-        for label, sizes in self._sizes.items():
-            about[f"Means are over {', '.join(sizes)}."][label] = None
-        notes = [self._for_metrics(*item) for item in (about | self._remarks).items()]
+        sizes = {title: [f"Means are over {', '.join(own)}."] for title, own in self._sizes.items()}
+        notes = scoped_notes(sizes) + scoped_notes(self._remarks)
         notes.append("Each data set weighs the same, and means are not tested.")
         if any(not math.isnan(entry.printed) for _, entry in self.entries):
             notes.append(
@@ -71,11 +67,6 @@ class MeanEntries:
                 "each has one."
             )
         return notes
-
-    def _for_metrics(self, note: str, metrics: dict[str, None]) -> str:
-        if len(metrics) == len(self._labels.metrics):
-            return note
-        return f"{note[:-1]} ({some(self._labels.label('metric', label) for label in metrics)})."
 
 
 def _entry(mean: Mean) -> TableEntry:

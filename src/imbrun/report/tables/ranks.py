@@ -5,9 +5,9 @@ import math
 from imbrun.report.cells import CellResult
 from imbrun.report.labels import AxisValues, Labels, axis_title, nested
 from imbrun.report.marks import BETTER, WORSE
-from imbrun.report.notes.comparisons import UNMARKED, direction_notes
+from imbrun.report.notes.comparisons import UNMARKED
 from imbrun.report.notes.methods import method_notes
-from imbrun.report.notes.metrics import unscored_notes
+from imbrun.report.notes.metrics import direction_notes, unscored_notes
 from imbrun.report.notes.protocol import leak_notes, protocol_note
 from imbrun.report.notes.trials import one_class_notes
 from imbrun.report.published import Published

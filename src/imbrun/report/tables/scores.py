@@ -10,7 +10,6 @@ from imbrun.report.marks import BETTER, WORSE
 from imbrun.report.notes.comparisons import (
     UNMARKED,
     bootstrap_notes,
-    direction_notes,
     name_of_test,
     untested_notes,
 )
@@ -27,7 +26,7 @@ from imbrun.report.tables.arrange import PlacedEntry, arrange
 from imbrun.report.tables.means import MeanEntries
 from imbrun.report.tables.score_entries import incomplete_notes, mark_best_score, score_entry
 from imbrun.report.tables.table import Table, TableEntry
-from imbrun.study.record import PROBLEM, Printed, Record
+from imbrun.study.record import LEAK, PROBLEM, Printed, Record
 from imbrun.study.views.specs import BAND
 from imbrun.study.views.tables import ScoresSpec
 from imbrun.words import some
@@ -46,7 +45,7 @@ def score_table(
         _legend(record, spec, results, [entry for _, entry in entries]),
         *means.notes(),
         *cells.interval_notes(),
-        " ".join([*definitions(metrics, datasets), *direction_notes(metrics)]),
+        " ".join(definitions(metrics, datasets)),
         *unscored_notes(results, metrics),
         *pooling_notes(record, results, metrics),
         *cells.test_notes(),
@@ -148,7 +147,7 @@ class _CellEntries:
         ]
         note = UNMARKED
         if shares:
-            note += f" Share of splits won there, with equal scores as half: {some(shares)}."
+            note += f" Share of splits won there, with equal scores as half: {some(shares, '; ')}."
         return [note]
 
 
@@ -168,7 +167,9 @@ def _legend(
         return legend
     best = "lowest" if all(metric.sign < 0 for metric in spec.metric or []) else "best"
     problem_axes = PROBLEM if spec.shows_data_sets else (BAND, *PROBLEM[1:])
-    apart = [axis_title(a) for a in problem_axes if len({r.axes.get(a) for r in results}) > 1]
+    varying = [axis for axis in problem_axes if len({r.axes.get(axis) for r in results}) > 1]
+    words = (axis_title(a) if a in ("dataset", BAND, LEAK) else "condition" for a in varying)
+    apart = list(dict.fromkeys(words))
     if len(apart) > 2:
         apart = [", ".join(apart[:-1]), apart[-1]]
     among = f" for each {' and '.join(apart)}" if apart else ""

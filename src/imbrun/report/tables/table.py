@@ -142,6 +142,8 @@ class Table:
     summary: str = ""
     #: Whether it comes before all other tables, wherever the config lists it.
     opens_report: bool = False
+    #: Whether nobody asked for it and the leaderboard has its scores. The terminal then omits it.
+    repeats_leaderboard: bool = False
 
     @cached_property
     def has_published(self) -> bool:

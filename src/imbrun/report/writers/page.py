@@ -95,8 +95,8 @@ def _protocol(record: Record, results: list[CellResult]) -> dict[str, list[str]]
     exception = ", except in leaky cells" if record.leaky else ""
     splits = [
         protocol_note(record, results, "Each cell is scored on"),
-        "All methods meet the same splits, hidden labels, missing values and outliers, and every "
-        f"step is fitted on training rows alone{exception}.",
+        "All methods meet the same splits and the same damage to the rows, and every step is "
+        f"fitted on training rows alone{exception}.",
         *pooling_notes(record, results),
     ]
     sections = {"splits": splits, "seed": [str(record.config.get("seed", 0))]}

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TextIO
 
@@ -13,7 +14,7 @@ from imbrun.report.stored import cell_trials, kept_predictions
 from imbrun.report.writers.formats import csv_field, csv_text
 from imbrun.report.writers.summary import summary_key
 from imbrun.store import Store, Trial
-from imbrun.study.record import CellRecord, Record, is_leaky
+from imbrun.study.record import CellRecord, DataRecord, Record, is_leaky
 
 _TRIAL_FIELDS = (
     "confusion",
@@ -23,6 +24,8 @@ _TRIAL_FIELDS = (
     "fit_seconds",
     "predict_seconds",
 )
+#: The parameters that can have a value for each class.
+_BY_CLASS = ("class_weight", "sampling_strategy")
 
 
 def write_trials(store: Store, record: Record, trials_file: TextIO) -> Iterator[CellResult]:
@@ -36,6 +39,7 @@ def write_trials(store: Store, record: Record, trials_file: TextIO) -> Iterator[
         data = datasets[str(cell.axes["dataset"])]
         repeats = data.repeats or record.repeats
         trials = cell_trials(store, record, cell)
+        trials = [_with_class_names(trial, data) for trial in trials]
         done = [trial for trial in trials if trial.status == "done"]
         scores = trial_scores(done, record.metrics)
         key = [*summary_key(record.axes, cell.axes), csv_field(is_leaky(cell.axes))]
@@ -47,6 +51,17 @@ def write_trials(store: Store, record: Record, trials_file: TextIO) -> Iterator[
         )
         result.predictions = partial(_read_predictions, store, record, cell)
         yield result
+
+
+def _with_class_names(trial: Trial, data: DataRecord) -> Trial:
+    """The trial with names in its tuned class weights and sizes, where the store has positions."""
+    if not trial.outcome.tuned:
+        return trial
+    tuned = dict(trial.outcome.tuned)
+    for name, value in trial.outcome.tuned.items():
+        if name.rpartition(".")[2] in _BY_CLASS and isinstance(value, dict):
+            tuned[name] = {data.classes[int(at)][0]: item for at, item in value.items()}
+    return trial._replace(outcome=replace(trial.outcome, tuned=tuned))
 
 
 def _read_predictions(store: Store, record: Record, cell: CellRecord) -> list[Predictions]:
