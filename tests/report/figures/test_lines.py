@@ -61,3 +61,11 @@ def test_levels_that_would_huddle_are_spread_by_logarithms(staged, drawn):
     assert [tick.get_text() for tick in plot.get_xticklabels()] == ["1%", "2%", "10%", "100%"]
     np.testing.assert_allclose(10 ** plot.lines[0].get_xdata(), [0.01, 0.02, 0.1, 1])
     assert "logarithmic" in Path("out/figures/f.tex").read_text("utf-8")
+
+
+def test_the_range_that_panels_share_holds_the_points_of_each(staged, drawn):
+    figure = {"name": "f", "x": "missing_rate", "panels": "label_ratio"}
+    config = {"missing_rate": [0, 0.2], "label_ratio": [0.9, 0.1], "figures": figure}
+    staged(lambda axes, _: axes["label_ratio"], **config)
+    [(low, high)] = {plot.get_ylim() for plot in drawn[0].axes}
+    assert low < 0.1 < 0.9 < high

@@ -124,3 +124,11 @@ def test_a_mark_that_goes_against_the_ranks_is_explained(staged, sets):
     [table] = staged(outcome, dataset=sets(60), tables=TABLES[:1]).tables
     assert cells(table)[:2] == [["A", "1.52"], ["B", "1.48 ↓"]]
     assert "can go against the ranks" in " ".join(table.notes)
+
+
+def test_ranks_say_that_they_lack_a_reference_which_has_no_scores(staged, sets):
+    spec = {"name": "t", "kind": "ranks", "reference": "A"}
+    report = staged(
+        lambda axes, _: None if axes["method"] == "A" else 0.5, "ABC", dataset=sets(2), tables=spec
+    )
+    assert any("No test of B; C where a ranking lacks A" in n for n in report.tables[0].notes)

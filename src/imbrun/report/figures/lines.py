@@ -93,6 +93,7 @@ class LineChart(Chart):
                 plot.tick_params("y", left=False, labelleft=False)
             elif first_plots.setdefault(panel.y_range, plot) is not plot:
                 plot.sharey(first_plots[panel.y_range])
+                plot.autoscale(axis="y")  # Sharing alone would keep the first panel's range.
         panels.title_axes([(self.axis, panel.metric) for panel in self.panels])
         panels.add_legend(ours | printed)
 

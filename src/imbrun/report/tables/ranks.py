@@ -95,8 +95,8 @@ def ranks_table(record: Record, spec: RanksSpec, results: list[CellResult], _: P
     if spec.reference and untested:
         names = [ranked.labels.phrase(spec.rows, m) for m in ranked.methods if m in untested]
         notes.append(
-            f"No test of {some(names, '; ')} where a ranking has no setting of {reference.name} "
-            "that fits, or has several."
+            f"No test of {some(names, '; ')} where a ranking lacks {reference.name}, or has "
+            "no one setting of it that fits."
         )
     if against_ranks:
         notes.append(
