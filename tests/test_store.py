@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 from imbrun import InputError
+from imbrun.cli.app import app
 from imbrun.report.outputs import rebuild
 from imbrun.store import FORMAT
 
@@ -20,6 +22,14 @@ def test_a_store_of_every_format_opens_whole(root, version):
     then = pd.read_csv(root / f"tests/stores/format_{version}_trials.csv")
     assert set(then["status"]) == {"done", "not applicable", "failed"}
     pd.testing.assert_frame_equal(pd.read_csv("trials.csv")[then.columns], then)
+
+
+def test_the_predictions_of_format_2_read_as_they_did(root):
+    with closing(sqlite3.connect("store.sqlite")) as db:
+        db.executescript((root / "tests/stores/format_2.sql").read_text(encoding="utf-8"))
+    rebuild(Path(), predictions=True)
+    then = pd.read_csv(root / "tests/stores/format_2_predictions.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("predictions.csv")[then.columns], then)
 
 
 @pytest.mark.parametrize("wrong", ['"confusion": [[1], [', '"confusion": [["', '"confusoin": [['])
@@ -40,6 +50,15 @@ def test_a_drive_without_locks_is_named_as_the_cause(study, monkeypatch, code):
     for use in (lambda: study("new", dataset="haberman"), lambda: rebuild(Path("out"))):
         with pytest.raises(InputError, match=f"without file locks .{os.strerror(code)}.*--out"):
             use()
+
+
+def test_a_run_says_why_it_reuses_nothing_of_format_1(root):
+    Path("out").mkdir()
+    with closing(sqlite3.connect("out/store.sqlite")) as db:
+        db.executescript((root / "tests/stores/format_1.sql").read_text(encoding="utf-8"))
+    Path("study.yaml").write_text("dataset: haberman\nclassifier: lda\n")
+    said = CliRunner().invoke(app, ["run", "study.yaml", "--out", "out", "--dry-run"]).output
+    assert "Running 10 again, because the stored trials are of imbrun 0.2" in said
 
 
 def test_a_run_migrates_format_1_and_loses_nothing(root, study):
