@@ -30,4 +30,12 @@ methods:
   EasyEnsemble: {classifier: easy_ensemble}
   BalanceCascade: {classifier: balance_cascade}
   Self-paced: {classifier: self_paced_ensemble}
-metrics: [f_value, g_mean, mcc, pr_auc]
+  LightGBM: {classifier: lightgbm}
+  Balanced LightGBM: {classifier: {name: lightgbm, class_weight: balanced}}
+  XGBoost: {classifier: xgboost}
+  Balanced XGBoost: {classifier: {name: xgboost, class_weight: balanced}}
+  # These three have the same probabilities, and differ only in the classes that they predict.
+  Auto: {classifier: auto}
+  Auto for F-value: {classifier: {name: auto, metric: f_value}}
+  Auto for G-mean: {classifier: {name: auto, metric: g_mean}}
+metrics: [f_value, g_mean, mcc, pr_auc, brier, seconds]

@@ -6,7 +6,7 @@ from imbrun.arrays import Floats, Ints
 from imbrun.methods.auto.scaling import Rows
 from imbrun.methods.auto.training import Training, gram_eigenvectors
 
-_PENALTIES = 10.0 ** np.arange(-3, 2.1, 0.5)
+PENALTIES = 10.0 ** np.arange(-3, 2.1, 0.5)
 #: A large constant feature is hardly penalised.
 _CONSTANT = 3.0
 #: The slope of the log-odds at a probability of a half, which brings scores to their scale.
@@ -91,7 +91,7 @@ def solve_ridge(features: Floats, targets: Floats, weights: Floats) -> tuple[Flo
     strengths, axes = gram_eigenvectors(weighted)
     rotated = weighted @ axes
     pulls = rotated.T @ (roots * targets)
-    inverses = 1 / (strengths + _PENALTIES[:, None])
+    inverses = 1 / (strengths + PENALTIES[:, None])
     leverages = (inverses @ (rotated**2).T).clip(max=1 - 1e-9)
 
     # These have the axes row, penalty and class.
