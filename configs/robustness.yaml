@@ -44,7 +44,7 @@ methods:
   Tri-training: {semi_supervised: tri_training, classifier: cart}
   Extra trees: {classifier: extra_trees}
   LightGBM: {imputer: none, classifier: {name: lightgbm, class_weight: balanced}}
-  # Auto: {imputer: none, classifier: auto}
+  Auto: {imputer: none, classifier: auto}
 metrics: mcc
 
 figures:

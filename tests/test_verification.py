@@ -104,6 +104,6 @@ def test_conditions_with_options_and_words_as_levels_are_run_again(study):
 
 
 def test_a_metric_that_a_method_lacks_is_not_counted_as_agreeing(study):
-    study(dataset="haberman", classifier="svm", metrics=["mcc", "brier"])
-    found = verify(Path("out"), Sampling(1, [], 0), Options(0), Observer())
-    assert [check.metric for check in found.checks] == ["mcc"]
+    study("svm", dataset="haberman", classifier="svm", metrics=["mcc", "brier"])
+    status, said = verify(folder="svm")
+    assert (status, "mcc" in said, "brier" in said) == (0, True, False)

@@ -197,3 +197,16 @@ def test_a_trial_that_learnt_one_class_counts_with_its_certainty(study, save, bl
     X[y == 1, 0] = np.nan
     found = means(study(dataset=save(X, y), imputer="drop", metrics=["brier", "roc_auc"]))
     assert found.tolist() == pytest.approx([0.25, 0.5], abs=0.01)
+
+
+def test_a_function_without_a_value_on_some_split_is_not_ranked_though_folds_are_pooled(
+    study, save, blobs
+):
+    own = write_metric("return None if y_pred.any() else 1")
+    X, y = blobs(60, 4)
+    X[-1] = 0
+    study(dataset=save(X, y), protocol={"folds": 5}, classifier="lda", metrics=[own, "roc_auc"])
+    [result] = rebuild(Path("out")).results
+    assert result.pooled
+    assert set(result.gaps) == {"own", "roc_auc"}
+    assert result.own_gaps == {"own"}

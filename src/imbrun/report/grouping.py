@@ -14,8 +14,8 @@ def has_every_score(result: CellResult, metric: str) -> bool:
 
 
 def has_own_gaps(result: CellResult, metric: str) -> bool:
-    """Whether a finished trial has no score. One whose test set lacks a class has none for all."""
-    return metric in result.gaps and not result.pooled
+    """Whether a finished trial has no score. One whose test set has one class has none for all."""
+    return metric in result.own_gaps
 
 
 def names_on(axis: str, results: Iterable[CellResult]) -> list[str]:

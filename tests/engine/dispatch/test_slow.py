@@ -18,7 +18,7 @@ class Filler(SimpleImputer):
 """
 NOTICE = (
     "The classifier slow.py:Pairs will be slow on data: its time is at least quadratic in the "
-    "rows, and with 200 each fit may take 4 minutes."
+    "rows, and with the 200 that it will get, each fit may take 4 minutes."
 )
 
 
@@ -48,9 +48,9 @@ def test_a_slow_method_is_named_once_and_not_when_its_trials_are_stored(notices)
     ("config", "said"),
     [
         ({"sampler": "random_under"}, None),
-        ({"sampler": "smote"}, "with 360 each fit may take 10 minutes"),
+        ({"sampler": "smote"}, "with the 360 that it will get, each fit may take 10 minutes"),
         ({"label_ratio": 0.2}, None),
-        ({"label_ratio": 0.2, "semi_supervised": "self_training"}, "with 200"),
+        ({"label_ratio": 0.2, "semi_supervised": "self_training"}, "with the 200"),
         ({"classifier": "cart", "imputer": "slow.py:Filler"}, None),
         (
             {"classifier": "cart", "imputer": "slow.py:Filler", "missing_rate": 0.1},

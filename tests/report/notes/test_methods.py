@@ -10,7 +10,7 @@ def test_tuned_values_are_in_the_trials_and_under_the_table(staged):
     )
     assert pd.read_csv("out/trials.csv")["tuned"][1] == '{"C": 10, "threshold": 0.1}'
     assert (
-        "Chosen by inner cross-validation. C of A: 10 in 90%, 1 in 10%; "
+        "Chosen by inner cross-validation, for MCC. C of A: 10 in 90%, 1 in 10%; "
         "threshold of A: 0 to 0.9, median 0.45."
     ) in report.tables[0].notes
 
@@ -50,5 +50,5 @@ def test_a_name_is_equated_with_its_real_steps(staged, config, expected):
 def test_the_choice_of_a_single_trial_has_no_share_and_is_under_the_leaderboard_too(staged):
     outcome = {"roc_auc": 0.5, "tuned": {"threshold": 0.123712}}
     report = staged(lambda *_: outcome, "A", protocol={"kind": "holdout", "repeats": 1})
-    note = "Chosen by inner cross-validation. threshold of A: 0.1237."
+    note = "Chosen by inner cross-validation, for MCC. threshold of A: 0.1237."
     assert [note in table.notes for table in report.tables] == [True, True]

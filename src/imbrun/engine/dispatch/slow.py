@@ -33,7 +33,8 @@ def slow_notices(schedule: Schedule) -> list[str]:
         notices.setdefault(
             (role, name, dataset),
             f"The {role} {name} will be slow on {dataset}: its time is at least quadratic in the "
-            f"{cost.size}, and with {count:,} each fit may take {_duration(cost.seconds)}.",
+            f"{cost.size}, and with the {count:,} that it will get, each fit may take "
+            f"{_duration(cost.seconds)}.",
         )
     return list(notices.values())
 

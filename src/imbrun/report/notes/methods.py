@@ -7,6 +7,7 @@ from statistics import median
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import by_method, by_method_and_steps
 from imbrun.report.marks import RECONSTRUCTED
+from imbrun.study.metrics import MetricSpec
 from imbrun.study.record import Record, Value
 from imbrun.study.views.step_names import pipeline
 from imbrun.words import some
@@ -41,7 +42,7 @@ def reconstruction_notes(record: Record, names: Iterable[str]) -> list[str]:
     return [text] if listed else []
 
 
-def tuning_notes(results: list[CellResult]) -> list[str]:
+def tuning_notes(record: Record, results: list[CellResult]) -> list[str]:
     """The values that inner cross-validation chose for each method, over all these cells."""
     chosen: dict[tuple[str, str], Counter[Value]] = {}
     for method, own in by_method_and_steps(results).items():
@@ -49,7 +50,10 @@ def tuning_notes(results: list[CellResult]) -> list[str]:
             for name, counts in result.tuned.items():
                 chosen.setdefault((method, name), Counter()).update(counts)
     parts = [f"{name} of {method}: {_choices(counts)}" for (method, name), counts in chosen.items()]
-    return [f"Chosen by inner cross-validation. {some(parts, '; ')}."] if parts else []
+    if not parts:
+        return []
+    metric = MetricSpec.model_validate(record.config["tuning"]["metric"])
+    return [f"Chosen by inner cross-validation, for {metric.title}. {some(parts, '; ')}."]
 
 
 def _choices(counts: Counter[Value]) -> str:

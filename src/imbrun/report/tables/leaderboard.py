@@ -202,7 +202,7 @@ def _notes(record: Record, labels: Labels, blocks: list[_Standings]) -> list[str
         " ".join(definitions(metrics, datasets)),
         *unscored_notes(results, metrics),
         *pooling_notes(record, results, metrics),
-        *tuning_notes(results),
+        *tuning_notes(record, results),
         *leak_notes(results),
         *labelled_row_notes(results),
         *method_notes(record, results),

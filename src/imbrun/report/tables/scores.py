@@ -49,7 +49,7 @@ def score_table(
         *unscored_notes(results, metrics),
         *pooling_notes(record, results, metrics),
         *cells.test_notes(),
-        *tuning_notes(results),
+        *tuning_notes(record, results),
         *leak_notes(results),
         *labelled_row_notes(results),
         *method_notes(record, results),

@@ -105,5 +105,5 @@ def _protocol(record: Record, results: list[CellResult]) -> dict[str, list[str]]
             levels = dict.fromkeys(r.axes[axis] for r in results if axis in r.axes)
             sections[axis_title(axis)] = [", ".join(labels.label(axis, level) for level in levels)]
     sections["metrics"] = definitions(record.metrics, record.datasets)
-    sections["tuning"] = tuning_notes(results)
+    sections["tuning"] = tuning_notes(record, results)
     return {heading: sentences for heading, sentences in sections.items() if sentences}

@@ -1,6 +1,7 @@
 """The axes and values that a config names, checked against the study's cells."""
 
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 from imbrun.errors import InputError, suggest
 from imbrun.study.grid import axis_value
@@ -29,3 +30,13 @@ def level(axis: str, written: object, cells: Sequence[Axes]) -> Value:
         if value in known:
             return value
     raise InputError(f"{axis} is never {written!r}. {suggest(written, map(show, known))}")
+
+
+def matching_levels(axis: str, written: object, cells: Sequence[Axes]) -> list[Value]:
+    """The same or, of data sets, all that a pattern such as `keel/glass*` matches."""
+    known = levels(axis, cells)
+    if axis == "dataset" and written not in known:
+        matches = [name for name in known if fnmatchcase(str(name), str(written))]
+        if matches:
+            return matches
+    return [level(axis, written, cells)]

@@ -8,6 +8,7 @@ from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config
 from imbrun.study.document import Document
 from imbrun.study.record import selects
+from imbrun.study.views.axes import matching_levels
 from imbrun.study.views.defaults import default_views
 from imbrun.study.views.figures import FigureSpec, LineSpec
 from imbrun.study.views.layout import Layout
@@ -90,7 +91,10 @@ def _select(spec: _Selection, study: Layout) -> tuple[_Selection, Layout]:
     """The spec with its metrics and with `where` in the study's own values, and what it selects."""
     if spec.where:
         study.check_axes(list(spec.where), or_metric=False)
-    where = {axis: [study.level(axis, v) for v in values] for axis, values in spec.where.items()}
+    where = {
+        axis: [found for value in values for found in matching_levels(axis, value, study.cells)]
+        for axis, values in spec.where.items()
+    }
     if not any(selects(where, cell) for cell in study.cells):
         raise InputError("no cell meets all of 'where'. Remove a part of it.")
     chosen = study.only(selector(where, study.cells))
