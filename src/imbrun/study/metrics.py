@@ -1,7 +1,7 @@
 """A metric as a config names it: one of ours with its parameters, or a user's function."""
 
 import math
-from functools import partial
+from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Annotated, Any, Self
 
@@ -29,6 +29,11 @@ PARAMETERS = {
     "false_negative": "cost",
     "false_positive": "cost",
     "specificity": "sensitivity_at",
+}
+#: The metrics that cannot do without parameters, as a config writes them.
+_EXAMPLES = {
+    "cost": "{name: cost, false_negative: 5, false_positive: 1}",
+    "sensitivity_at": "{name: sensitivity_at, specificity: 90%}",
 }
 _Finite = Field(allow_inf_nan=False)
 
@@ -73,7 +78,7 @@ class MetricSpec(Section):
         """Whether it is a user's function."""
         return self.name not in METRICS
 
-    @property
+    @cached_property
     def label(self) -> str:
         """The metric's name in the outputs."""
         if self.is_own:
@@ -81,7 +86,7 @@ class MetricSpec(Section):
         listed = ", ".join(f"{name}={value:.12g}" for name, value in self.settings.items())
         return f"{self.name}({listed})" if listed else self.name
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The name under which a trial keeps its value. New code is a new metric."""
         return f"{self.label} {self.code}" if self.is_own else self.label
@@ -127,10 +132,6 @@ class MetricSpec(Section):
         return isinstance(self.metric, TimeMetric)
 
 
-_EXAMPLES = {
-    "cost": "{name: cost, false_negative: 5, false_positive: 1}",
-    "sensitivity_at": "{name: sensitivity_at, specificity: 90%}",
-}
 Metrics = Annotated[Several[Annotated[MetricSpec, under("name")]], NotEmpty]
 
 
