@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -29,9 +31,9 @@ def test_worked_examples():
 @given(
     n=st.integers(2, 40),
     levels=st.sampled_from([2, 5, 10**6]),
-    n_classes=st.integers(2, 5),
+    n_classes=st.integers(2, 6),
     bins=st.sampled_from([2, 4, 9]),
-    groupings=st.sampled_from(["single", "all"]),
+    groupings=st.sampled_from(["single", "pairs", "all"]),
     seed=st.integers(0, 999),
 )
 def test_every_node_takes_the_first_best_cut_of_a_brute_force_search(
@@ -49,6 +51,8 @@ def test_every_node_takes_the_first_best_cut_of_a_brute_force_search(
             assert tree.feature[node] == LEAF
             continue
         groups = [numbers == k for k in range(len(present))]
+        if groupings == "pairs" and len(present) > 3:
+            groups += [a | b for a, b in combinations(groups, 2)]
         if groupings == "all":
             groups = [bits >> numbers & 1 > 0 for bits in range(1, 2 ** (len(present) - 1))]
         cuts = [
@@ -63,6 +67,14 @@ def test_every_node_takes_the_first_best_cut_of_a_brute_force_search(
         else:
             assert (tree.feature[node], tree.threshold[node]) == pytest.approx((f, threshold))
             waiting += [(tree.left[node] + at, X[s], y[s]) for at, s in enumerate([left, ~left])]
+
+
+def test_a_pair_of_classes_finds_the_cut_that_no_single_class_needs():
+    # The first column parts 1 and 3 from the rest. The second nearly isolates class 0.
+    y = np.repeat(np.arange(5), 20)
+    X = np.c_[np.isin(y, [1, 3]), (y == 0) & (np.arange(100) > 0)].astype(float)
+    roots = [MCHDDT(groupings=g).fit(X, y).tree_.feature[0] for g in ("single", "pairs")]
+    assert roots == [1, 0]
 
 
 def test_a_node_of_ten_rows_is_a_leaf_unless_the_tree_has_no_more():

@@ -55,3 +55,27 @@ def test_a_compact_tree_of_many_classes_is_smaller_and_answers_the_same():
     assert compact.counts.data.nbytes < tree.counts.nbytes / 10
     np.testing.assert_array_equal(compact.shares(X), tree.shares(X))
     np.testing.assert_array_equal(compact.predict(X), tree.predict(X))
+
+
+@pytest.mark.parametrize("name", TREES)
+def test_ranks_in_one_byte_give_the_same_model(name, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.permutation(1020) % 255, rng.integers(6, size=(1020, 3))].astype(float)
+    y = (X[:, 0] / 50 + X[:, 1] + rng.normal(size=1020) > 6).astype(int)
+
+    def scores():
+        model = REGISTRY["classifier"][name].load()()
+        if "random_state" in model.get_params():
+            model.set_params(random_state=0)
+        return model.fit(X, y).predict_proba(X + 0.3)
+
+    expected = scores()
+    monkeypatch.setattr("imbrun.methods.trees.tree._MANY_CELLS", 0)
+    assert rank_rows(X).ranks.dtype == np.uint8
+    np.testing.assert_array_equal(scores(), expected)
+
+
+@pytest.mark.parametrize("n_values", [256, 257])
+def test_no_rank_overflows_a_byte(n_values, monkeypatch):
+    monkeypatch.setattr("imbrun.methods.trees.tree._MANY_CELLS", 0)
+    assert rank_rows(np.arange(float(n_values))[:, None]).ranks.tolist() == [list(range(n_values))]

@@ -19,8 +19,9 @@ from numba.extending import intrinsic
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.compiled import inlined, kernel
 
-#: The Hellinger rules set each class against the rest, or try every division of the classes in two.
-GINI, ENTROPY, GAIN_RATIO, HELLINGER, HELLINGER_ALL = range(5)
+#: The Hellinger rules set each class against the rest, or each pair of classes too, or try every
+#: division of the classes in two.
+GINI, ENTROPY, GAIN_RATIO, HELLINGER, HELLINGER_PAIRS, HELLINGER_ALL = range(6)
 LEAF = -1
 #: C4.5 treats weights and gains that are this close as equal.
 TOLERANCE = 1e-6
@@ -624,7 +625,11 @@ def _hellinger(
 ) -> None:
     """Note a column's cut of most Hellinger distance. `_HIGH` is `LEAF` if no row goes right."""
     bins, levels, total, _, passed = tally
-    n_groupings = (1 << width - 2) - 1 if rule == HELLINGER_ALL or width == 3 else width - 1
+    n_held = n_groupings = width - 1
+    if rule == HELLINGER_ALL or n_held == 2:
+        n_groupings = (1 << n_held - 1) - 1
+    elif rule == HELLINGER_PAIRS and n_held > 3:  # Of three classes, a pair is some class's rest.
+        n_groupings += n_held * (n_held - 1) // 2
     for slot in range(width):
         passed[slot] = 0.0
     low = values[levels[0]]
@@ -639,14 +644,20 @@ def _hellinger(
         threshold, is_last = low + step * steps, cut + 1 == n_levels
         if steps == n_steps or not (is_last or threshold < values[levels[_Index(cut + 1)]]):
             continue
+        first = second = 1
         for grouping in range(n_groupings):
             ours, ours_left = 0.0, 0.0
-            if rule == HELLINGER:
-                ours, ours_left = total[grouping + 1], passed[grouping + 1]
-            else:
+            if rule == HELLINGER_ALL:
                 for slot in range(1, width):
                     if (grouping + 1) >> (slot - 1) & 1:
                         ours, ours_left = ours + total[slot], ours_left + passed[slot]
+            elif grouping < n_held:
+                ours, ours_left = total[grouping + 1], passed[grouping + 1]
+            else:
+                second += 1
+                if second > n_held:
+                    first, second = first + 1, first + 2
+                ours, ours_left = total[first] + total[second], passed[first] + passed[second]
             rest, rest_left = total[0] - ours, passed[0] - ours_left
             on_left = np.sqrt(ours_left / ours) - np.sqrt(rest_left / rest)
             on_right = np.sqrt((ours - ours_left) / ours) - np.sqrt((rest - rest_left) / rest)

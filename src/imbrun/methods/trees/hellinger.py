@@ -10,7 +10,7 @@ from imbrun.arrays import Floats, Ints
 from imbrun.methods.base import NotApplicableError, ProbabilityClassifier
 from imbrun.methods.parameters import Count, Estimator, parameters
 from imbrun.methods.trees.cart import TwoOrMore
-from imbrun.methods.trees.grower import HELLINGER, HELLINGER_ALL, Limits, grow
+from imbrun.methods.trees.grower import HELLINGER, HELLINGER_ALL, HELLINGER_PAIRS, Limits, grow
 from imbrun.methods.trees.tree import RankedRows, Tree, rank_rows, rows_to_outvote
 
 _USUAL_CUTOFF = 10
@@ -104,9 +104,10 @@ class MCHDDT(HellingerTree):
 
     Parameters
     ----------
-    groupings : {"single", "all"}, default="single"
-        Whether a node tries each "single" class against the rest, or "all" divisions into two
-        groups. "all" takes at most 16 classes.
+    groupings : {"single", "pairs", "all"}, default="single"
+        Whether a node tries each "single" class against the rest, as the toolbox does, or "pairs"
+        of classes too, as Bi & Zhang 2018 describe it, or "all" divisions into two groups. "all"
+        takes at most 16 classes.
 
     Notes
     -----
@@ -125,11 +126,13 @@ class MCHDDT(HellingerTree):
     ['b', 'c']
     """
 
-    groupings: Literal["single", "all"] = "single"
+    groupings: Literal["single", "pairs", "all"] = "single"
 
     def _rule(self, n_classes: int) -> int:
         if self.groupings == "single":
             return HELLINGER
+        if self.groupings == "pairs":
+            return HELLINGER_PAIRS
         if n_classes > _MOST_CLASSES_TO_DIVIDE:
             raise NotApplicableError(
                 f"groupings='all' takes at most {_MOST_CLASSES_TO_DIVIDE} classes, not {n_classes}"

@@ -10,6 +10,9 @@ from imbrun.methods.compiled import kernel
 from imbrun.methods.trees.grower import LEAF
 
 _BLOCK_VALUES = 2**18
+#: The ranks of so many cells outgrow the processor's cache. Smaller tables would not repay the
+#: grower's being compiled for a second type.
+_MANY_CELLS = 2**23
 #: Beyond so many classes, and so many counts in all, sparse counts save much and cost little.
 _FEW_CLASSES, _FEW_COUNTS = 16, 2**17
 
@@ -33,6 +36,8 @@ def rank_rows(X: Floats) -> RankedRows:
     for first in range(0, n_features, step):
         columns = np.ascontiguousarray(X[:, first : first + step].T)
         _dense_ranks(columns, columns.argsort(axis=1), ranks[first:], values, starts[first:])
+    if X.size >= _MANY_CELLS and np.diff(starts).max() <= 256:
+        return RankedRows(ranks.astype(np.uint8), values[: starts[-1]], starts)
     return RankedRows(ranks, values[: starts[-1]], starts)
 
 
