@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from imbrun import InputError
-from imbrun.study.document import Document
 from imbrun.study.plan import make_plan
 from imbrun.study.starter import start as write_starter
 
@@ -32,7 +31,7 @@ def test_it_says_what_it_found_and_fills_missing_values(save, blobs):
         "left out    'id' looks like an id",
     ]:
         assert fact in text
-    assert (plan.config.imputer, len(plan.cells)) == ("median", 6)
+    assert (plan.config.imputer, len(plan.cells)) == ("median", 7)
 
 
 @pytest.mark.parametrize(("smallest", "folds"), [(1, 2), (3, 3), (20, 5)])
@@ -152,11 +151,22 @@ def test_each_doubtful_column_is_a_comment_to_switch_on(save, blobs):
 
 def test_each_next_step_is_a_line_of_a_config(save, blobs):
     text, *_ = start(save(*blobs(30, 10)))
-    steps = re.findall(r"(?m)^# (\w+: \[.*)", text)
-    Path("next.yaml").write_text("\n".join(["dataset: data.csv", *steps]))
-    values = Document.read("next.yaml").values
-    assert list(values) == ["dataset", "sampler", "label_ratio", "missing_rate", "classifier"]
-    assert make_plan(values | {"sampler": "smote", "classifier": "cart"}).cells
+    Path("my_method.py").write_text("from imblearn.over_sampling import SMOTE as MySampler")
+    methods = "".join(re.findall(r"(?m)^# (  \w[\w ]*: \{.*\n)", text))
+    conditions = "".join(re.findall(r"(?m)^# (\w+: \[.*\n)", text))
+    Path("next.yaml").write_text(text.replace("methods:\n", f"methods:\n{methods}") + conditions)
+    cells = make_plan("next.yaml").cells
+    assert {"Mine", "Tuned tree"} < {cell.axes["method"] for cell in cells}
+    assert len({cell.levels for cell in cells}) == 4
+
+
+def test_auto_is_among_the_methods_with_no_sampler_or_imputer(save, blobs):
+    X, y = blobs(30, 10)
+    X[0, 0] = np.nan
+    Path("data.yaml").write_text(start(save(X, y))[0])
+    auto, *others = [cell.method for cell in make_plan("data.yaml").cells]
+    assert (auto.classifier.name, auto.sampler, auto.imputer) == ("auto", None, None)
+    assert all(method.imputer for method in others)
 
 
 def test_keel_files_keep_their_folds():

@@ -45,17 +45,14 @@ _LISTS = {
 }
 
 _NEXT_STEPS = """\
-# Next steps. Put a line in place of the one above with the same key, or else add it.
-#
-# Your own sampler, a class with fit_resample(X, y) in a file beside this one:
-# sampler: [none, smote, "my_method.py:MySampler"]
+# Next steps. Under 'methods', your own sampler: a class with fit_resample(X, y) in a file beside
+# this one. Or a parameter that cross-validation chooses within the training rows:
+#   Mine: {sampler: "my_method.py:MySampler", classifier: cart}
+#   Tuned tree: {classifier: {name: cart, max_depth: {tune: [3, 6, 12]}}}
 #
 # Hide most of the training labels, or remove values:
 # label_ratio: [10%, 100%]
 # missing_rate: [0, 20%]
-#
-# Choose a parameter by cross-validation within the training rows:
-# classifier: [logistic_regression, {name: cart, max_depth: {tune: [3, 6, 12]}}]
 #
 # `imbrun list methods` and `imbrun list metrics` show what else there is.
 """
@@ -251,13 +248,18 @@ def _protocol(dataset: Dataset | None) -> list[str]:
 
 
 def _methods(dataset: Dataset | None) -> list[str]:
-    lines = ["# Every combination is one method. Each step is fitted on the training rows alone."]
+    lines = ["# Each step of a method is fitted on the training rows alone."]
+    auto = "classifier: auto"
     if dataset and dataset.n_missing:
         lines.append("imputer: median  # fills the missing values")
-    classifiers = "logistic_regression, cart"
+        auto += ", imputer: none"
+    classifiers = {"Logistic": "logistic_regression", "Tree": "cart"}
     if dataset and dataset.encoded_size <= _MANY_CELLS:
-        classifiers += ", random_forest"
-    lines += ["sampler: [none, smote]", f"classifier: [{classifiers}]"]
+        classifiers["Forest"] = "random_forest"
+    lines += ["methods:", f"  Auto: {{{auto}}}  # nothing to tune: the baseline to beat"]
+    for name, classifier in classifiers.items():
+        lines.append(f"  {name}: {{classifier: {classifier}}}")
+        lines.append(f"  {name} with SMOTE: {{sampler: smote, classifier: {classifier}}}")
     return [*lines, "metrics: [f_value, g_mean, mcc]"]
 
 
