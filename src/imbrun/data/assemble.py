@@ -41,7 +41,8 @@ def assemble(name: str, sheet: Sheet, spec: DataSpec, *, own_file: bool = True) 
     X, columns = _read_features(reader, _candidates(sheet, spec, target, asked, notes), notes)
     group_names, groups = read_parts(reader, group) if group else ([], None)
     time_column, times = _times(reader, time, notes) if time else (None, None)
-    folds = _folds(reader, fold, notes) if fold else sheet.folds
+    own_folds = None if spec.fold == NONE else sheet.folds
+    folds = _folds(reader, fold, notes) if fold else own_folds
     if groups is not None and folds is not None and _splits_a_group(groups, folds):
         raise InputError(f"The fixed folds split a group of {group!r}. Use one of the two.")
 

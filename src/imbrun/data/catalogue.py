@@ -38,6 +38,11 @@ class CatalogueEntry:
     #: Whether the user can make it as a folder of protein profiles.
     profiles: bool = False
     by_name_only: bool = False
+    #: For an own copy: a folder in `$IMBRUN_DATA` where it may lie too, and where to get it.
+    folder: str = ""
+    home: str = "its authors"
+    #: Whether an own copy may bring folds: as a MAT-file, or in a column `fold`.
+    folds: bool = False
     note: str = ""
 
     @property

@@ -18,7 +18,7 @@ from imbrun.data.held_out import with_test_file
 from imbrun.data.readers import read_sheet
 from imbrun.data.readers.keel import find_pairs, hints, read_folds
 from imbrun.data.readers.profiles import LABELS, read_proteins
-from imbrun.data.sources import GROUP, address, entry_sheet, own_copy
+from imbrun.data.sources import FOLD, GROUP, address, entry_sheet, own_copy
 from imbrun.data.spec import NONE, DataSpec
 from imbrun.errors import InputError, unreadable
 
@@ -114,13 +114,20 @@ def _from_catalogue(spec: DataSpec) -> Dataset:
         entry.check(dataset := _from_profiles(spec, folder), str(folder))
         return replace(dataset, source="the user's own profiles", citation=entry.citation)
     sheet = entry_sheet(entry)
-    plain = DataSpec(name=entry.name, group=GROUP if entry.group else None, decimal=spec.decimal)
+    plain = DataSpec(
+        name=entry.name,
+        group=GROUP if entry.group else None,
+        fold=FOLD if entry.folds and FOLD in sheet.columns else None,
+        decimal=spec.decimal,
+    )
     dataset = assemble(entry.name, sheet, plain, own_file=False)
     entry.check(dataset, sheet.origin)
-    own = spec.model_copy(update={"group": spec.group or plain.group})
+    own = spec.model_copy(
+        update={"group": spec.group or plain.group, "fold": spec.fold or plain.fold}
+    )
     if own.model_dump(exclude=_AFTER_ASSEMBLY) != plain.model_dump(exclude=_AFTER_ASSEMBLY):
-        if entry.group and own.group != GROUP:
-            own = own.model_copy(update={"drop": [*own.drop, GROUP]})
+        unused = [name for name in (plain.group, plain.fold) if name not in (own.group, own.fold)]
+        own = own.model_copy(update={"drop": [*own.drop, *filter(None, unused)]})
         dataset = assemble(entry.name, sheet, own, own_file=False)
     caveats = _BY_ROW if entry.group and dataset.groups is None else ()
     notes = tuple(note for note in dataset.notes if note.topic != "as asked" or spec.drop)

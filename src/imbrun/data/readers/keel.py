@@ -1,7 +1,6 @@
 """KEEL's folds: a training file `NAME-5-1tra.dat` and a test file `NAME-5-1tst.dat` for each."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbrun.data.readers import read_sheet
+from imbrun.data.readers.folds import SavedFold, untested_places
 from imbrun.data.sheet import Sheet, as_text, texts
 from imbrun.errors import InputError
 
@@ -105,23 +105,14 @@ def _rows(sheet: Sheet) -> list[_Row]:
 def _untested(
     pairs: list[FoldFiles], sheets: dict[Path, Sheet], tests: list[list[_Row]]
 ) -> list[_Row]:
-    """The rows that only train. Besides them, a fold must train on just what the others test."""
-    found: list[list[_Row]] = []
-    for pair, own in zip(pairs, tests, strict=True):
-        due = Counter(row.cells for test in tests if test is not own for row in test)
-        found.append([])
-        for row in _rows(sheets[pair.train]):
-            if due[row.cells]:
-                due[row.cells] -= 1
-            else:
-                found[-1].append(row)
-        if due.total() or sorted(r.cells for r in found[-1]) != sorted(r.cells for r in found[0]):
-            raise InputError(
-                f"{pair.train} does not hold the rows that the other folds test, so the files are "
-                "not the folds of one table: they may be resampled, or have noise or hidden "
-                "labels. Give each training file its own entry."
-            )
-    return found[0]
+    """The rows that only train."""
+    trains = [_rows(sheets[pair.train]) for pair in pairs]
+    folds = [
+        SavedFold(str(pair.train), [row.cells for row in train], [row.cells for row in test])
+        for pair, train, test in zip(pairs, trains, tests, strict=True)
+    ]
+    places = untested_places(folds, remedy="Give each training file its own entry.")
+    return [trains[0][place] for place in places]
 
 
 def _note(pairs: list[FoldFiles], untested: list[_Row], tested: list[_Row], fixed: bool) -> str:
