@@ -1,23 +1,43 @@
+from functools import partial
+
 import numpy as np
 import pytest
-from sklearn.metrics import accuracy_score, balanced_accuracy_score
+from imblearn.metrics import geometric_mean_score
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score, roc_auc_score
 
 from imbrun.methods.multiclass import candidates, selection
-from imbrun.methods.multiclass.candidates import POOL, fit_candidate
+from imbrun.methods.multiclass.candidates import POOL, fit_candidate, scores_of
 from imbrun.methods.multiclass.selection import assign_folds, select
 
+METRICS = {
+    "accuracy": accuracy_score,
+    "balanced_accuracy": balanced_accuracy_score,
+    "g_mean": geometric_mean_score,
+    "f_value": partial(f1_score, pos_label=0),
+    "roc_auc": roc_auc_score,
+}
 
-@pytest.mark.parametrize("seed", range(6))
-def test_the_winner_is_that_of_fitting_every_candidate_on_every_fold(blobs, seed):
-    X, y = blobs(31, 12, features=3, apart=1 + seed / 4, seed=seed)
+
+@pytest.mark.parametrize("by", METRICS)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_winner_is_that_of_fitting_every_candidate_on_every_fold(blobs, seed, by):
+    X, y = blobs(12, 31, features=3, apart=1 + seed / 2, seed=seed)
     folds = assign_folds(y, np.random.default_rng(seed))
-    metric = balanced_accuracy_score if seed % 2 else accuracy_score
 
     def score(name, held):
-        return metric(y[held], fit_candidate(name, X[~held], y[~held], seed).predict(X[held]))
+        model = fit_candidate(name, X[~held], y[~held], seed)
+        answer = scores_of(model, X[held]) if by == "roc_auc" else model.predict(X[held])
+        return METRICS[by](y[held], answer)
 
     means = np.round([np.mean([score(name, folds == f) for f in range(5)]) for name in POOL], 10)
-    assert select(POOL, X, y, folds, seed, balanced=bool(seed % 2)) == POOL[means.argmax()]
+    assert select(POOL, X, y, folds, seed, by) == POOL[means.argmax()]
+
+
+@pytest.mark.parametrize("name", POOL)
+def test_a_candidate_scores_the_rows_highest_that_it_calls_1(blobs, name):
+    X, y = blobs(40, 30, features=3, apart=2)
+    model = fit_candidate(name, X + 1, y, 0)
+    assert roc_auc_score(model.predict(X + 1), scores_of(model, X + 1)) == 1
 
 
 def test_folds_are_stratified_and_no_more_than_the_smaller_side_has_rows():

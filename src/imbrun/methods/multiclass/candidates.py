@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from imbrun.arrays import Floats, Ints
 from imbrun.methods.boosting.adaboost import AdaBoost
 from imbrun.methods.members import USUAL_SPLIT
-from imbrun.methods.multiclass.perceptron import fit_perceptron
+from imbrun.methods.multiclass.perceptron import Perceptron, fit_perceptron
 from imbrun.methods.neighbours import nearest
 from imbrun.methods.plain.svm import SVM
 from imbrun.methods.trees.c45 import C45Classifier
@@ -59,6 +59,19 @@ def fit_candidate(name: Name, X: Floats, y: Ints, seed: int) -> Any:
         case "cart":
             return CART(min_samples_split=USUAL_SPLIT, random_state=seed).fit(X, y)
     return CosineVote(X, y, NEIGHBOURS[name])
+
+
+def scores_of(model: Any, X: Floats) -> Floats:
+    """A fitted candidate's score for each row, which rises with its belief in the label 1."""
+    if isinstance(model, Rescaled):
+        return scores_of(model.model, model.scale.apply(X))
+    if isinstance(model, CosineVote):
+        return model.nearest_labels(X).mean(axis=1)
+    if isinstance(model, Perceptron):
+        return model.log_odds(X)
+    if hasattr(model, "decision_function"):
+        return model.decision_function(X)
+    return model.predict_proba(X)[:, 1]
 
 
 class Scale(NamedTuple):

@@ -1,7 +1,7 @@
 """DOVO and DECOC: each task gets the classifier that does best on it."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -11,7 +11,7 @@ from imbrun.methods.multiclass import codes
 from imbrun.methods.multiclass.candidates import POOL, Name, fit_candidate
 from imbrun.methods.multiclass.imecoc import WeightedDecoding
 from imbrun.methods.multiclass.layer import CodeMatrixClassifier, Learner, task
-from imbrun.methods.multiclass.selection import assign_folds, select
+from imbrun.methods.multiclass.selection import Selection, assign_folds, select
 from imbrun.methods.parameters import Seed, draw_seed, parameters
 from imbrun.methods.trees.cart import CART
 
@@ -28,8 +28,9 @@ class DOVO(CodeMatrixClassifier):
     pool : sequence of str, default=all candidates
         The candidates, from "svm", "knn3", "knn5", "knn7", "knn9", "knn11", "logistic_regression",
         "c45", "adaboost", "random_forest", "cart" and "mlp".
-    selection : {"accuracy", "balanced_accuracy"}, default="accuracy"
-        The score by which a candidate is chosen.
+    selection : {"accuracy", "balanced_accuracy", "g_mean", "f_value", "roc_auc"}, \
+default="accuracy"
+        The score by which a candidate is chosen. The F-value is that of the task's smaller side.
 
     Attributes
     ----------
@@ -57,7 +58,7 @@ class DOVO(CodeMatrixClassifier):
     quadratic_in: ClassVar[dict[str, int]] = {"rows": 50_000, "classes": 60}
 
     pool: Annotated[Sequence[Name], Field(min_length=1)] = POOL
-    selection: Literal["accuracy", "balanced_accuracy"] = "accuracy"
+    selection: Selection = "accuracy"
     random_state: Seed = None
 
     def _code(self, sizes: Ints, rng: np.random.Generator) -> Ints:
@@ -69,8 +70,8 @@ class DOVO(CodeMatrixClassifier):
         def learn(signs: Ints) -> object:
             labels, rows = task(signs)
             X_task, labels, seed = X[rows], labels[rows], draw_seed(rng)
-            balanced = self.selection == "balanced_accuracy"
-            winner = select(self.pool, X_task, labels, assign_folds(labels, rng), seed, balanced)
+            folds = assign_folds(labels, rng)
+            winner = select(self.pool, X_task, labels, folds, seed, by=self.selection)
             self.winners_.append(winner or "cart")
             if winner is None:
                 self.fallbacks_ = ["a task with too few rows to select on got CART"]
