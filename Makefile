@@ -17,11 +17,13 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-tables: install  ## The papers' tables and the two example studies, into results/
+tables: install  ## The papers' tables and the example studies, into results/
 	$(BIN)/imbrun tables
 	$(BIN)/python scripts/ssc_rifid_toy.py
 	$(BIN)/imbrun run configs/multi_imbalance_large.yaml
 	$(BIN)/imbrun run configs/keel.yaml
+	$(BIN)/imbrun run configs/robustness.yaml
+	$(BIN)/python scripts/auto_papers.py
 
 verify: install  ## Some cheap cells of each paper against results/, and a slice of each study
 	$(OFFLINE) verify results/s2maid --cells 5 --dataset glass
@@ -38,6 +40,7 @@ bench-all: bench  ## Also each method, reader and command, and how a run grows
 	$(BIN)/python scripts/benchmarks/time_readers.py
 	$(BIN)/python scripts/benchmarks/time_commands.py
 	$(BIN)/python scripts/benchmarks/bench_scale.py
+	$(BIN)/python scripts/benchmarks/time_auto.py
 
 ci: lint test verify
 	$(BIN)/python scripts/check_install.py

@@ -1,88 +1,72 @@
-"""Run `auto` under three papers' protocols, and set it beside the highest figure that each prints.
+"""Set `auto` against the best figures that three papers print, with `metric` set to each figure's.
 
-A cell is a data set, a condition and a metric. Its printed figure is the highest of any method in
-any of the paper's tables. `auto` runs with `metric` set to the cell's, and sees no test row.
+The papers' own tables have `auto` at its default, one model for all metrics.
 """
 
 import argparse
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 import yaml
 
 import imbrun
-from imbrun.papers import paper_configs
+from imbrun.study.shipped import paper_configs
 
 PAPERS = ["s2maid", "ssc_rifid", "multi_imbalance"]
-#: The keys of a paper's config that make its protocol.
-PROTOCOL = ["dataset", "protocol", "seed", "label_ratio", "missing_rate", "pollution", "scaler"]
-AXES = ["dataset", "label_ratio", "missing_rate", "pollution", "sigma", "metric"]
 
 
-def highest_printed(path: Path, metrics: list[str]) -> pd.DataFrame:
-    """A row for each cell. The file's other rows describe data sets, or hold tests."""
-    printed = pd.read_csv(path)
-    scores = printed[printed.metric.isin(metrics) & printed.dataset.notna()]
-    axes = [axis for axis in AXES if axis in scores]
-    best = scores.loc[scores.groupby(axes, dropna=False, sort=False).value.idxmax()]
-    return best[[*axes, "method", "value"]].rename(columns={"method": "by", "value": "printed"})
-
-
-def study(paper: dict[str, Any], cells: pd.DataFrame, most_repeats: int) -> dict[str, Any]:
-    """The paper's protocol, with a method for each metric, and only the cells that it prints."""
-    config = {key: paper[key] for key in PROTOCOL if key in paper}
-    repeats = min(paper["protocol"].get("repeats", 1), most_repeats)
-    metrics = cells.metric.unique().tolist()
-    shown = {
-        axis: cells[axis].dropna().unique().tolist()
-        for axis in ("dataset", "sigma")
-        if axis in cells
-    }
+def study(path: Path, most_repeats: int) -> dict[str, Any]:
+    """The paper's study with `auto` alone, and a table against the printed best for each metric."""
+    config = yaml.safe_load(path.read_text(encoding="utf-8"))
+    [table] = [table for table in config["tables"] if table["name"] == "best_printed"]
+    metrics = table.get("metric", config["metrics"])
+    config["protocol"]["repeats"] = min(config["protocol"].get("repeats", 1), most_repeats)
+    where = {axis: values for axis, values in table["where"].items() if axis != "method"}
     return config | {
-        "protocol": paper["protocol"] | {"repeats": repeats},
+        "published": str(path.with_suffix(".csv")),
+        "semi_supervised": "none",
         "methods": {name: {"classifier": {"name": "auto", "metric": name}} for name in metrics},
-        "metrics": metrics,
         "cells": "shown",
-        "tables": [{"name": "scores", "where": shown}],
+        "tables": [
+            {"name": "scores", "where": where | {"method": metrics}},
+            *(
+                table | {"name": name, "metric": name, "where": where | {"method": name}}
+                for name in metrics
+            ),
+        ],
         "figures": [],
     }
 
 
-def compare(name: str, path: Path, options: argparse.Namespace) -> pd.DataFrame:
-    """Each cell of a paper with the mean of `auto`, which is missing if a trial failed."""
-    paper = yaml.safe_load(path.read_text(encoding="utf-8"))
-    cells = highest_printed(path.parent / paper["published"], paper["metrics"])
-    config = study(paper, cells, options.repeats) | {"name": f"auto_{name}"}
-    summary = imbrun.run(config, out=options.out / name, jobs=options.jobs)
-    ours = summary[(summary.method == summary.metric) & (summary.failed == 0)]
-    axes = [axis for axis in AXES if axis in cells]
-    ours = ours[[*axes, "mean", "trials"]].rename(columns={"mean": "auto"})
-    cells = cells.merge(ours, on=axes, how="left", validate="one_to_one")
-    return cells.assign(paper=name, above=cells.auto > cells.printed)
+def against_print(path: Path, most_repeats: int) -> pd.DataFrame:
+    """A row for each data set, condition and metric."""
+    config, parts = study(path, most_repeats), []
+    with TemporaryDirectory() as folder:
+        imbrun.run(config, out=folder)
+        for metric in config["methods"]:
+            table = pd.read_csv(Path(folder, "tables", f"{metric}.csv"))
+            ours, printed = (table[table.figure == figure] for figure in ("value", "printed"))
+            place = ours.iloc[:, : table.columns.get_loc("figure")]
+            scores = {"auto": ours[metric].to_numpy(), "printed": printed[metric].to_numpy()}
+            parts.append(place.assign(paper=path.stem, metric=metric, **scores))
+    return pd.concat(parts).astype({"auto": float, "printed": float})
 
 
 def main() -> None:
-    """Run the studies, or what is left of them, and write cells.csv."""
+    """Run the three studies and write one file."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--repeats", type=int, default=20, help="the most repeats (20); S2MAID declares 100"
-    )
-    parser.add_argument(
-        "--out", type=Path, default=Path("results/auto_papers"), help="the folder (%(default)s)"
-    )
-    parser.add_argument("--jobs", type=int, help="worker processes (all cores)")
+    parser.add_argument("--repeats", type=int, default=20, help="the most repeats (%(default)s)")
+    parser.add_argument("--out", type=Path, default=Path("results/auto_papers.csv"))
     options = parser.parse_args()
-    papers = paper_configs(PAPERS).items()
-    cells = pd.concat([compare(name, path, options) for name, path in papers])
-    cells = cells[["paper", *AXES, "auto", "trials", "printed", "by", "above"]]
-    cells.to_csv(options.out / "cells.csv", index=False)
-    print(cells.round(4).to_string(index=False, na_rep=""), end="\n\n")
-    for name, part in [*cells.groupby("paper", sort=False), ("all", cells)]:
-        print(
-            f"{name}: above in {part.above.sum()} of {len(part)} cells ({part.above.mean():.0%}); "
-            f"{part.auto.isna().sum()} have no score"
-        )
+    cells = pd.concat(against_print(p, options.repeats) for p in paper_configs(PAPERS).values())
+    last = ["metric", "best printed by", "printed", "auto"]
+    cells = cells[["paper", *cells.columns.drop(["paper", *last]), *last]]
+    cells.round(4).to_csv(options.out, index=False)
+    is_ahead = cells.auto > cells.printed
+    for name, ahead in [*is_ahead.groupby(cells.paper, sort=False), ("all", is_ahead)]:
+        print(f"{name}: ahead in {ahead.sum()} of {len(ahead)} ({ahead.mean():.0%})")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Set `auto` against the rivals of configs/auto_design.yaml on each table of a folder.
+"""Set `auto` against the rivals of configs/keel.yaml on each table of a folder.
 
 A table is a file NAME.csv or NAME.csv.gz whose last column is the class. Needs imbrun[boosting].
 """
@@ -11,34 +11,29 @@ import yaml
 
 import imbrun
 
-DESIGN = Path(__file__).parent.parent / "configs" / "auto_design.yaml"
-#: Each metric, and the setting of `auto` that it is measured with.
-OURS = {
-    "f_value": "Auto for F-value",
-    "g_mean": "Auto for G-mean",
-    "mcc": "Auto",
-    "pr_auc": "Auto",
-}
+KEEL = Path(__file__).parent.parent / "configs" / "keel.yaml"
+#: Each metric, and the `metric` of `auto` that it is measured with.
+OURS = {"f_value": "f_value", "g_mean": "g_mean", "mcc": "mcc", "pr_auc": "mcc"}
 
 
 def study(files: list[Path]) -> dict[str, object]:
-    """The design study on these files, once and without the single trees."""
-    config = yaml.safe_load(DESIGN.read_text(encoding="utf-8"))
+    """The KEEL study on these files, once and without the single trees."""
+    config = yaml.safe_load(KEEL.read_text(encoding="utf-8"))
     config["dataset"] = [{"path": str(file.resolve()), "target": "last"} for file in files]
     config["protocol"]["repeats"] = 1
     config["methods"] = {
         name: steps for name, steps in config["methods"].items() if "classifier" in steps
     }
-    return config | {"name": "auto_tables"}
+    return config | {"name": "auto_tables", "tables": None, "figures": []}
 
 
 def against_best_rival(summary: pd.DataFrame, metric: str) -> pd.DataFrame:
     """For each table and for their mean, `auto` beside the rival that is best there."""
-    scores = summary[summary.metric == metric].pivot(
-        index="dataset", columns="method", values="mean"
-    )
+    is_shown = (summary.method != "Auto") | (summary["classifier.metric"] == OURS[metric])
+    shown = summary[is_shown & (summary.metric == metric)]
+    scores = shown.pivot(index="dataset", columns="method", values="mean")
     scores.loc["mean"] = scores.mean(skipna=False)
-    ours, rivals = scores[OURS[metric]], scores.drop(columns=list(OURS.values()))
+    ours, rivals = scores["Auto"], scores.drop(columns="Auto")
     best = rivals.max(axis=1)
     return pd.DataFrame(
         {"auto": ours, "best rival": rivals.idxmax(axis=1), "its score": best, "lead": ours - best}

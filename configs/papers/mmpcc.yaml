@@ -1,6 +1,8 @@
 # "How to balance the bioinformatics data: pseudo-negative sampling", BMC Bioinformatics 2019.
+
 # mmpcc.csv holds the figures that its authors print. docs/papers/mmpcc.md explains each choice.
 # Rows are split one by one, as in the paper, although some are copies of others.
+paper: mmpcc
 dataset:
   - {name: cmc, positive: 2, group: none}
   - haberman
@@ -22,18 +24,21 @@ methods:
   MAXR: {sampler: {name: maxr, percentage: *sweep}}
   MINR: {sampler: {name: minr, percentage: *sweep}}
   SMOTE: {sampler: {name: smote, percentage: *sweep}}
-  # Not in the paper: a plain baseline with no sampler.
+  # Not in the paper: a plain baseline with no sampler, and imbrun's own method.
   Weighted forest: {classifier: {name: random_forest, class_weight: balanced}}
+  Auto (ours): {classifier: auto}
 metrics: [sensitivity, specificity, accuracy, mcc]
 published: mmpcc.csv
 verdict:
   method: MMPCC
+  rivals: [MAXR, MINR, SMOTE]
   baseline: Weighted forest
+  each: redundancy
   metric: mcc
   where: {classifier: [lda, random_forest], percentage: 50%}
 reference: Weighted forest
 
-cells: shown
+cells: shown  # Only what a table or a figure below shows is run.
 tables:
   - {name: table1, kind: datasets, title: Table 1. Data sets}
   - name: table2
@@ -46,7 +51,7 @@ tables:
     <<: *layout
   - name: table4
     title: Table 4. MMPCC and SMOTE on PDNA-316
-    where: {dataset: pdna316, method: [MMPCC, SMOTE], classifier: &two [random_forest, mlp], percentage: [10%, 20%, 30%, 40%, 50%]}
+    where: {dataset: pdna316, method: [MMPCC, SMOTE, Auto (ours)], classifier: &two [random_forest, mlp], percentage: [10%, 20%, 30%, 40%, 50%]}
     reference: SMOTE
     rows: [metric, classifier, percentage, method, redundancy]
     columns: preprocess_before_split
@@ -59,11 +64,22 @@ tables:
     where: {dataset: oil_spill, method: MMPCC, classifier: *two}
     <<: *layout
   - name: comparison
-    title: MCC of MMPCC, its rivals and a weighted forest, at 50%
+    title: MCC of MMPCC and its rivals at 50%, and of two methods with no sampler
     metric: mcc
-    where: {dataset: &uci [cmc, haberman, solar_flare, oil_spill], classifier: [lda, random_forest], percentage: 50%}
+    where: {dataset: &uci [cmc, haberman, solar_flare, oil_spill], classifier: [lda, random_forest, auto], percentage: 50%}
     rows: [preprocess_before_split, classifier, method, redundancy]
     columns: dataset
+  - name: best_printed
+    kind: best_printed
+    metric: mcc
+    where: &plain {method: [Weighted forest, Auto (ours)], preprocess_before_split: false}
+    note: The printed figures score relabelled rows, and these do not.
+  - name: best_printed_unsampled
+    kind: best_printed
+    title: Against the best printed figures with no sampling
+    metric: mcc
+    where: *plain
+    among: {percentage: 0%}
 figures:
   - {name: printed, kind: published, metric: [sensitivity, mcc], lines: redundancy}
   - name: figure2

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from imbrun.runner import run
 
 __all__ = ["InputError", "fit", "predictions", "run"]
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
 
 _MODULES = {"fit": "predicting.fitting", "predictions": "report.predictions", "run": "runner"}
 

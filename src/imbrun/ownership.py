@@ -5,12 +5,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from imbrun.errors import InputError
-from imbrun.papers import paper_configs
 from imbrun.paths import absolute_path, relative_path
 from imbrun.report.writers.folder import content, read_manifest
 from imbrun.store import Store
 from imbrun.study.plan import Plan
 from imbrun.study.record import Manifest
+from imbrun.study.shipped import paper_configs
 from imbrun.words import some
 
 

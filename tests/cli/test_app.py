@@ -99,9 +99,11 @@ def test_tables_quick_sets_a_printed_figure_beside_each_of_the_papers_cells():
     assert imbrun("tables", "s2maid", "--quick").exit_code == 0
     folder = Path("results/quick/s2maid")
     assert sorted(path.stem for path in folder.glob("tables/*.tex")) == [
-        f"table{n}" for n in "1345678"
+        "best_printed",
+        *(f"table{n}" for n in "1345678"),
     ]
-    summary = pd.read_csv(folder / "summary.csv").query("method != 'SVM' and metric != 'mcc'")
+    summary = pd.read_csv(folder / "summary.csv")
+    summary = summary[~summary.method.isin(["SVM", "Auto (ours)"]) & (summary.metric != "mcc")]
     assert summary["difference"].count() == len(summary) == 120
 
 
@@ -111,6 +113,7 @@ def test_tables_quick_sets_a_printed_figure_beside_each_of_the_papers_cells():
         ("datasets", list(catalogue())),
         ("methods", [name for entries in REGISTRY.values() for name in entries]),
         ("metrics", list(METRICS)),
+        ("papers", ["mmpcc", "multi_imbalance", "s2maid", "ssc_rifid"]),
     ],
 )
 def test_list_names_everything(topic, names):

@@ -1,7 +1,5 @@
 """The commands. Each imports its machinery only when it runs, so that `--help` is instant."""
 
-import shlex
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -44,6 +42,7 @@ class Topic(StrEnum):
     datasets = "datasets"
     methods = "methods"
     metrics = "metrics"
+    papers = "papers"
 
 
 def _show_version(asked: bool) -> None:
@@ -64,7 +63,7 @@ def main(
 
 @app.command()
 def init(
-    data: Annotated[Path, typer.Argument(help="A data file.")],
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="A data file, or a paper's name.")],
     target: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="The class column: a name, first, last or a number."),
@@ -74,32 +73,11 @@ def init(
         typer.Option(metavar="FILE", help="The config to write.", show_default="DATA.yaml, here"),
     ] = None,
 ) -> None:
-    """Write a commented starter config for a data file."""
+    """Write a commented starter config for a data file, or copy a paper's study to edit."""
     with _plain_errors():
-        from imbrun.cli.reading import show_reading
-        from imbrun.cli.terminal import console
-        from imbrun.data.load import name_of
-        from imbrun.study.starter import start
+        from imbrun.cli.starting import start_study
 
-        config = out or Path(f"{name_of(str(data))}.yaml")
-        is_attended = sys.stdin.isatty() and sys.stdout.isatty()
-        starter = start(data, config, target, _ask_for_target if is_attended else None)
-        try:
-            with config.open("x", encoding="utf-8") as file:
-                file.write(starter.text)
-        except OSError as error:
-            raise InputError(
-                f"{config} cannot be written: {error.strerror}. Name another file with --out."
-            ) from error
-        show_reading(console(), starter.title, starter.reading)
-        first = "Read it" if starter.can_run else "Settle there what is open"
-        typer.echo(f"Wrote {config}. {first}, and then: imbrun run {shlex.quote(str(config))}")
-
-
-def _ask_for_target(remark: str, likeliest: str) -> str:
-    if remark:
-        typer.echo(remark)
-    return typer.prompt("Which column is the target?", default=likeliest or None)
+        start_study(data, target, out)
 
 
 @app.command()
@@ -153,7 +131,7 @@ def tables(
 ) -> None:
     """Regenerate the tables of papers, with our figures beside the printed ones."""
     with _plain_errors():
-        from imbrun.papers import paper_configs
+        from imbrun.study.shipped import paper_configs
 
         configs = paper_configs(papers or [])
 
@@ -163,7 +141,7 @@ def tables(
 
         n_failed = 0
         for name, config in configs.items():
-            plan = make_plan(config, quick=quick, skip_unavailable=True)
+            plan = make_plan(config, quick=quick)
             folder = out / name if out else default_folder(plan)
             n_failed += _run_and_show(plan, folder, Options(jobs, cluster))
         if n_failed:
@@ -257,7 +235,7 @@ def list_(
     topic: Annotated[Topic, typer.Argument(help="What to list.")],
     name: Annotated[str | None, typer.Argument(help="A method to show in full.")] = None,
 ) -> None:
-    """Show the data sets, methods or metrics that a config can name."""
+    """Show the data sets, methods, metrics or papers that a config can name."""
     with _plain_errors():
         from imbrun.cli import listings
 

@@ -12,6 +12,7 @@ from imbrun.methods.docstrings import INTRODUCTION, entries, sections
 from imbrun.methods.growth import quadratic_in
 from imbrun.methods.registry import NONE, REGISTRY, RegisteredClass, Role, names
 from imbrun.metrics.table import METRICS
+from imbrun.study.shipped import citation, paper_configs
 
 _WIDEST_PROSE = 100
 #: The indent of a docstring's line, with the marker of a list item or a reference.
@@ -156,3 +157,15 @@ def list_metrics() -> None:
     for name, metric in METRICS.items():
         table.add_row(name, metric.two_classes, metric.more_classes)
     console().print(table, "f_value also takes `beta`.")
+
+
+def list_papers() -> None:
+    """The papers whose studies ship with imbrun."""
+    table = grid("name", "paper")
+    for name, config in paper_configs([]).items():
+        table.add_row(name, citation(config))
+    console().print(
+        table,
+        "`imbrun tables NAME` regenerates a paper's tables. `imbrun init NAME` copies its study "
+        "here, for you to add a method or change a setting.",
+    )

@@ -20,6 +20,8 @@ _OWN_PHRASES = {
     ("labels_per_class", "1"): "1 label per class",
     ("labels_per_class", "all"): "all labels",
     ("imbalance", "none"): "original imbalance",
+    ("rows", "train"): "whole test rows",
+    ("rows", "all"): "incomplete test rows",
     (BAND, "all"): "all ratios",
 }
 

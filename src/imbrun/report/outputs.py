@@ -32,6 +32,7 @@ from imbrun.report.writers.summary import summary_csv, summary_rows
 from imbrun.report.writers.trials import write_trials
 from imbrun.store import Store, existing_store
 from imbrun.study.record import Record
+from imbrun.words import some
 
 _FORMATS = {"md": markdown, "csv": table_csv, "tex": latex}
 
@@ -82,7 +83,8 @@ def write_outputs(
     with output.streaming(TRIALS) as file:
         results = list(write_trials(store, record, file))
 
-    published = Published(record.published)
+    paper = record.against_paper
+    published = Published(record.published, paper.other_problems if paper else ())
     summary = [row for result in results for row in summary_rows(record, result, published)]
     tables = [build_table(record, spec, results, published) for spec in record.tables]
     figures, figure_remarks = drawn_figures(output.path, record, results, published)
@@ -104,7 +106,10 @@ def write_outputs(
     remarks += _export(output, store, record, results, is_asked=predictions)
     remarks += metric_error_notes(results)
     remarks += figure_remarks
-    if unmatched := published.unmatched():
+    if paper and paper.left_out:
+        remarks.append(f"This study has no cells for the paper's {some(paper.left_out)}.")
+    # A study may well run only a part of its paper.
+    if not paper and (unmatched := published.unmatched()):
         first = json.dumps(unmatched[0].axes, ensure_ascii=False)
         remarks.append(
             f"Published values that match no cell: {len(unmatched)}. The first is {first}."

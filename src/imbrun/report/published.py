@@ -2,12 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import has_every_score
-from imbrun.study.record import Printed, Value
+from imbrun.study.record import PROBLEM, Printed, Value, selects
+
+_Values = tuple[Value | None, ...]
 
 
 class ReproducedScore(NamedTuple):
@@ -26,13 +28,23 @@ class ReproducedScore(NamedTuple):
 class Published:
     """Published values by their place. It remembers which of them a cell has asked for."""
 
-    def __init__(self, values: list[Printed]) -> None:
-        self._places: dict[tuple[str, ...], dict[object, list[Printed]]] = {}
+    def __init__(
+        self, values: list[Printed], other_problems: Sequence[Mapping[str, Value]] = ()
+    ) -> None:
+        self._values, self._other_problems = values, other_problems
+        self._places: dict[tuple[str, ...], dict[_Values, list[Printed]]] = {}
         self._unmatched = {id(printed): printed for printed in values}
         for printed in values:
             names = tuple(printed.axes)
             by_values = self._places.setdefault(names, defaultdict(list))
             by_values[_values(names, printed.axes)].append(printed)
+
+    def compares_with(self, axes: Mapping[str, Value]) -> bool:
+        """Whether every cell at this place poses a problem that the published values are of."""
+        return not any(
+            all(problem.get(axis) == axes[axis] for axis in PROBLEM if axis in axes)
+            for problem in self._other_problems
+        )
 
     def beside(
         self, axes: Mapping[str, Value], table: str | None = None, naming: str | None = None
@@ -51,11 +63,32 @@ class Published:
         ]
         for printed in found:
             self._unmatched.pop(id(printed), None)
-        return max(
-            found,
-            key=lambda f: (table in (f.table or "", f"table{f.table}"), len(f.axes)),
-            default=None,
-        )
+        if not found or not self.compares_with(axes):
+            return None
+        return max(found, key=lambda printed: (_is_in(table, printed), len(printed.axes)))
+
+    def best(
+        self, axes: Mapping[str, Value], sign: int, among: Mapping[str, list[Value]]
+    ) -> Printed | None:
+        """The best value of any method for a cell's problem and metric."""
+        if not self.compares_with(axes):
+            return None
+        rivals = []
+        for names, by_values in self._places.items():
+            if "against" not in names:
+                shared = tuple(name for name in names if name in (*PROBLEM, "metric"))
+                at, wanted = list(map(names.index, shared)), _values(shared, axes)
+                for values, found in by_values.items():
+                    if tuple(values[i] for i in at) == wanted:
+                        rivals += [printed for printed in found if selects(among, printed.axes)]
+        return max(rivals, key=lambda printed: sign * printed.value, default=None)
+
+    def of_table(self, table: str) -> list[Printed]:
+        """The values that belong to the table of this name."""
+        found = [printed for printed in self._values if _is_in(table, printed)]
+        for printed in found:
+            self._unmatched.pop(id(printed), None)
+        return found
 
     def reproduced(
         self, results: list[CellResult], metrics: Iterable[str], table: str | None = None
@@ -78,5 +111,9 @@ class Published:
         return list(self._unmatched.values())
 
 
-def _values(names: tuple[str, ...], axes: Mapping[str, Value]) -> tuple[Value | None, ...]:
+def _is_in(table: str | None, printed: Printed) -> bool:
+    return table in (printed.table or "", f"table{printed.table}")
+
+
+def _values(names: tuple[str, ...], axes: Mapping[str, Value]) -> _Values:
     return tuple(v.casefold() if isinstance(v, str) else v for v in map(axes.get, names))

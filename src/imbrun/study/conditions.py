@@ -70,8 +70,10 @@ class GridPoint(NamedTuple):
 class ConditionGrid:
     """The combinations of levels that a config asks for."""
 
-    def __init__(self, config: Section) -> None:
+    def __init__(self, config: Section, option_axes: Collection[str] = ()) -> None:
+        """The options in `option_axes` are axes even if they have one value."""
         settings = dict(config)
+        self._option_axes = option_axes
         self.one_at_a_time = settings["conditions"] == "one_at_a_time"
         self.levels = {
             key: list(dict.fromkeys(lv for item in settings[key] for lv in _levels(key, item)))
@@ -94,14 +96,15 @@ class ConditionGrid:
             yield GridPoint(
                 tuple(level for level in point if level.value != CONDITIONS[level.key].neutral),
                 {level.key: level.value for level in point},
-                {name: v for level in point for name, v in level.options if name in self._swept},
+                {name: v for level in point for name, v in level.options if name in self.swept},
             )
 
     @cached_property
-    def _swept(self) -> set[str]:
+    def swept(self) -> set[str]:
         """The options that have several values, and so are axes."""
         options = {o for levels in self.levels.values() for level in levels for o in level.options}
-        return {name for name, n_values in Counter(n for n, _ in options).items() if n_values > 1}
+        n_values = Counter(name for name, _ in options)
+        return {name for name in n_values if n_values[name] > 1 or name in self._option_axes}
 
     def _combinations(self) -> Iterator[tuple[Level, ...]]:
         if not self.one_at_a_time:
@@ -123,7 +126,7 @@ class ConditionGrid:
             is_named = any(axis in named for axis in (key, *CONDITIONS[key].options))
             if self.one_at_a_time and further and not is_named:
                 where[key] = [first.value]
-                where |= {name: [value] for name, value in first.options if name in self._swept}
+                where |= {name: [value] for name, value in first.options if name in self.swept}
         return where
 
     def check(self, document: Document, *, leaky: bool) -> None:

@@ -69,6 +69,7 @@ class Config(_Problems):
         MetricSpec(name=name) for name in ("f_value", "g_mean", "mcc")
     ]
     tuning: Annotated[TuningSpec, under("metric")] = TuningSpec()
+    paper: str | None = None
     published: str | None = None
     reference: ReferenceSpec | None = None
     verdict: Annotated[ClaimSpec, under("method")] | None = None

@@ -17,7 +17,6 @@ from imbrun.study.plan import Plan
 from imbrun.study.reading import reading
 from imbrun.study.record import CellRecord, DataRecord, Record
 from imbrun.study.splitting import split_lines
-from imbrun.study.views.resolve import resolve_claim
 from imbrun.study.views.step_names import Steps, pipeline
 
 #: The libraries whose versions can change a number.
@@ -26,8 +25,7 @@ NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 def describe(plan: Plan, keys: list[str | None]) -> Record:
     """The record of a plan whose cells have these keys in the store."""
-    config = plan.config
-    claim = resolve_claim(config, [cell.axes for cell in plan.cells])
+    config, claim = plan.config, plan.claim
     views = [*plan.tables, *plan.figures, *([claim] if claim else [])]
     metrics = [*config.metrics, *(metric for view in views for metric in view.metric or [])]
     variants: dict[str, list[NamedMethod]] = {}
@@ -61,13 +59,14 @@ def describe(plan: Plan, keys: list[str | None]) -> Record:
             name for name, own in variants.items() if _is_reconstructed([v.method for v in own])
         ],
         axes=plan.axes,
-        percent_axes=[*SHARES, *sorted({a for v in plan.variants for a in v.percent_axes})],
+        percent_axes=[*SHARES, *plan.percent_axes],
         metrics=list({metric.label: metric for metric in metrics}.values()),
         tables=plan.tables,
         figures=plan.figures,
         cells=[CellRecord(key=key, axes=c.axes) for key, c in zip(keys, plan.cells, strict=True)],
         published=plan.published,
         verdict=claim,
+        against_paper=plan.against_paper,
     )
 
 

@@ -1,7 +1,7 @@
 """The methods of a config: its full grid of steps, or its named pipelines."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -35,8 +35,10 @@ class _RoleChoices(NamedTuple):
     varies: bool
 
 
-def expand_methods(document: Document, config: Config) -> list[NamedMethod]:
-    """Every method of the study, in the config's order."""
+def expand_methods(
+    document: Document, config: Config, step_axes: Collection[Role] = ()
+) -> list[NamedMethod]:
+    """Every method of the study, in the config's order. `step_axes` are axes in any case."""
     shared = {
         role: _read_role(document, (role,), role, getattr(config, role))
         for role in ROLES
@@ -54,7 +56,11 @@ def expand_methods(document: Document, config: Config) -> list[NamedMethod]:
             message = f"{name!r} needs a 'classifier', of its own or at the top level."
             raise document.error(("methods", name), message)
     # Once a step varies anywhere, every method has a value on its axis.
-    varying = [role for role in ROLES if any(roles[role].varies for roles in pipelines.values())]
+    varying = [
+        role
+        for role in ROLES
+        if role in step_axes or any(roles[role].varies for roles in pipelines.values())
+    ]
     tuning = Tuning(config.tuning.metric, config.tuning.folds)
     with document.at("methods" if config.methods else "classifier"):
         sizes = ([len(role.choices) for role in roles.values()] for roles in pipelines.values())

@@ -14,18 +14,20 @@ from imbrun.methods.features import feature_places
 from imbrun.protocol.conditions import Levels
 from imbrun.protocol.splits import Split
 from imbrun.remembered import remembering
-from imbrun.study.conditions import ConditionGrid
+from imbrun.study.conditions import ConditionGrid, GridPoint
 from imbrun.study.config import Config, read_config
 from imbrun.study.document import Document, Source
 from imbrun.study.grid import NamedMethod, axis_value, expand_methods
 from imbrun.study.limits import check_size
 from imbrun.study.method import Method, Step, Tune
+from imbrun.study.paper import Paper
 from imbrun.study.published import read_published
-from imbrun.study.record import LEAK, Printed, Value, axes_of
+from imbrun.study.record import LEAK, PROBLEM, AgainstPaper, Printed, Value, axes_of
 from imbrun.study.splitting import with_split, with_split_defaults
 from imbrun.study.views.figures import FigureSpec
-from imbrun.study.views.resolve import resolve_views, shown_by
+from imbrun.study.views.resolve import Views, resolve_views, shown_by
 from imbrun.study.views.selection import Axes
+from imbrun.study.views.specs import ClaimSpec
 from imbrun.study.views.tables import TableSpec
 
 #: A quick run has about this many rows, but this many of a small class.
@@ -57,9 +59,13 @@ class Plan:
     variants: list[NamedMethod]
     cells: list[Cell]
     axes: list[str]
+    #: Those whose values the config wrote as percentages.
+    percent_axes: list[str]
     tables: list[TableSpec]
     figures: list[FigureSpec]
+    claim: ClaimSpec | None
     published: list[Printed]
+    against_paper: AgainstPaper | None
     #: Where the config's paths start, if it names any file.
     folder: Path | None
     #: The config's file, unless it is a mapping.
@@ -73,48 +79,53 @@ def make_plan(
     """Check a config, load its data and expand its grid, or raise `InputError`."""
     document = source if isinstance(source, Document) else Document.read(source)
     config = with_split_defaults(read_config(document))
-    variants = expand_methods(document, config)
+    with document.at("paper"):
+        paper = Paper(config.paper) if config.paper else None
+    variants = expand_methods(document, config, paper.step_axes if paper else ())
     leaks = list(dict.fromkeys(config.protocol.preprocess_before_split))
     if any(leaks) and any(variant.method.tuning for variant in variants):
         message = "tuning needs untouched rows to judge by. Use a sweep, or a study of its own."
         raise document.error(("protocol", "preprocess_before_split"), message)
-    grid = ConditionGrid(config)
+    grid = ConditionGrid(config, paper.option_axes if paper else ())
     n_per_dataset = grid.size * len(leaks) * len(variants)
     with document.at("dataset"):
         check_size("cells", n_per_dataset * len(config.dataset))
     grid.check(document, leaky=any(leaks))
+    skip_unavailable = skip_unavailable or paper is not None  # Few readers have all its data.
     datasets, splits, repeats = _load_datasets(document, config, quick, skip_unavailable)
     with document.at("protocol"):
         check_size("cells", n_per_dataset * len(datasets))
         check_size("trials", n_per_dataset * sum(repeats[n] * s.n_folds for n, s in splits.items()))
 
-    cells = []
-    for name, point, leaky, variant in product(datasets, grid, leaks, variants):
-        axes: dict[str, Value] = {
-            "dataset": name,
-            **point.axes,
-            "method": variant.name,
-            **point.option_axes,
-        }
+    def axes_at(dataset: str, point: GridPoint, leaky: bool, own: NamedMethod) -> dict[str, Value]:
+        axes = {"dataset": dataset, **point.axes, "method": own.name, **point.option_axes}
         if any(leaks):
             axes[LEAK] = axis_value(leaky)
+        return axes | own.axes
+
+    cells = []
+    for name, point, leaky, variant in product(datasets, grid, leaks, variants):
         with document.at("methods" if config.methods else "classifier", variant.name):
             method = _for_dataset(variant.method, datasets[name])
-        cells.append(Cell(name, point.levels, leaky, repeats[name], method, axes | variant.axes))
+        axes = axes_at(name, point, leaky, variant)
+        cells.append(Cell(name, point.levels, leaky, repeats[name], method, axes))
+    lacking = paper.not_among(variants) if paper else []
+    not_run: list[Axes] = [axes_at(*place) for place in product(datasets, grid, leaks, lacking)]
 
     places: list[Axes] = [cell.axes for cell in cells]
-    all_axes = axes_of(places)
-    tables, figures = resolve_views(document, config, places)
+    all_axes = axes_of([*places, *not_run])
+    views = resolve_views(document, config, places, paper, not_run)
     if config.cells == "shown":
         with document.at("cells"):
-            is_shown = shown_by(tables, figures, places)
+            is_shown = shown_by(views.tables, views.figures, places)
             cells = [cell for cell in cells if is_shown(cell.axes)]
             if not cells:
                 raise InputError("no table or figure shows a score, so nothing would run.")
     with document.at("published"):
         path = config.published and document.folder / config.published
-        published = read_published(path, all_axes) if path else []
-    scored = [*tables, *figures, *([config.verdict] if config.verdict else [])]
+        known = [*all_axes, *PROBLEM] if paper else all_axes  # It may have dropped a condition.
+        published = read_published(path, known) if path else []
+    scored = [*views.tables, *views.figures, *([views.claim] if views.claim else [])]
     metrics = [*config.metrics, config.tuning.metric, *(m for v in scored for m in v.metric or [])]
     names_files = (
         any(spec.path or spec.test for spec in config.dataset)
@@ -130,11 +141,34 @@ def make_plan(
         variants=variants,
         cells=cells,
         axes=all_axes,
-        tables=tables,
-        figures=figures,
+        percent_axes=sorted({axis for own in (*variants, *lacking) for axis in own.percent_axes}),
+        tables=views.tables,
+        figures=views.figures,
+        claim=views.claim,
         published=published,
+        against_paper=_against(paper, config, cells, not_run, views) if paper else None,
         folder=document.folder if names_files else None,
         path=document.path,
+    )
+
+
+def _against(
+    paper: Paper, config: Config, cells: list[Cell], not_run: list[Axes], views: Views
+) -> AgainstPaper:
+    """Where the study differs from its paper's."""
+    problems = {(cell.dataset, cell.levels, cell.leaky): cell.axes for cell in cells}
+    other_problems, departures = [], []
+    for problem, axes in problems.items():
+        if found := paper.departures(config, *problem):
+            other_problems.append({axis: axes[axis] for axis in PROBLEM if axis in axes})
+            departures += found
+    is_shown = shown_by(views.tables, [], not_run)
+    return AgainstPaper(
+        not_run=[dict(axes) for axes in not_run if is_shown(axes)],
+        other_problems=other_problems,
+        departures=list(dict.fromkeys(departures)),
+        repeats=paper.config.protocol.repeats,
+        left_out=views.left_out,
     )
 
 

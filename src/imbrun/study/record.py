@@ -112,6 +112,20 @@ class Printed(BaseModel):
     note: str | None = None
 
 
+class AgainstPaper(BaseModel):
+    """How a study differs from the shipped one that it names under `paper`."""
+
+    #: The cells of the paper's methods that are not run here, and have only their printed values.
+    not_run: list[dict[str, Value]]
+    #: The problems that are not the paper's, by their axes, and what makes them so.
+    other_problems: list[dict[str, Value]]
+    departures: list[str]
+    #: The repeats of the paper's study.
+    repeats: int
+    #: The paper's tables and figures that this study has no cells for.
+    left_out: list[str]
+
+
 class Manifest(BaseModel):
     """What was run, on what, with what: the content of `manifest.json`."""
 
@@ -146,6 +160,7 @@ class Record(Manifest):
     verdict: ClaimSpec | None = None
     #: The choices behind each method's name, of which a table may show only some.
     steps: dict[str, Steps] = {}
+    against_paper: AgainstPaper | None = None
 
     def split(self, data: DataRecord) -> Split:
         """How a data set was split."""

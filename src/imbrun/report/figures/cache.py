@@ -45,6 +45,9 @@ def drawn_figures(
     digests, captions = (manifest.drawn, manifest.captions) if manifest else ({}, {})
     for spec in record.figures:
         stem, cells = spec.file_stem, selected(spec, results)
+        if not any(cell.planned for cell in cells):
+            remarks.append(f"The figure {spec.name!r} is not drawn, as its data cannot be had.")
+            continue
         pictures = {end: content(folder / figure_files(stem)[end]) for end in ("png", "pdf")}
         # Curves need every test row's scores, so their chart is not even built if all is as it was.
         sources = _sources(record, cells) if isinstance(spec, CurveSpec) else ""

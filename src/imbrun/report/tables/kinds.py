@@ -10,6 +10,7 @@ from imbrun.report.statistics.bands import BAND_NOTE, in_bands
 from imbrun.report.tables.datasets import datasets_table
 from imbrun.report.tables.leaderboard import leaderboard_table
 from imbrun.report.tables.mann_whitney import mann_whitney_table
+from imbrun.report.tables.printed import best_printed_table, printed_table
 from imbrun.report.tables.ranks import friedman_table, ranks_table, wilcoxon_table
 from imbrun.report.tables.scores import score_table
 from imbrun.report.tables.table import Table
@@ -23,6 +24,8 @@ TABLES: dict[str, Callable[..., Table]] = {
     "scores": score_table,
     "leaderboard": leaderboard_table,
     "datasets": datasets_table,
+    "printed": printed_table,
+    "best_printed": best_printed_table,
     "ranks": ranks_table,
     "wins": wins_table,
     "friedman": friedman_table,

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from itertools import product
 
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import datasets_of
@@ -27,6 +28,7 @@ from imbrun.report.tables.means import MeanEntries
 from imbrun.report.tables.score_entries import incomplete_notes, mark_best_score, score_entry
 from imbrun.report.tables.table import Table, TableEntry
 from imbrun.study.record import LEAK, PROBLEM, Printed, Record
+from imbrun.study.views.selection import selector
 from imbrun.study.views.specs import BAND
 from imbrun.study.views.tables import ScoresSpec
 from imbrun.words import some
@@ -39,7 +41,7 @@ def score_table(
     labels = Labels(record, spec)
     cells = _CellEntries(record, spec, results if spec.shows_data_sets else [], published)
     means = MeanEntries(record, spec, results, published)
-    entries = cells.entries + means.entries
+    entries = _printed_only(record, spec, published) + cells.entries + means.entries
     metrics, datasets = list(labels.metrics.values()), datasets_of(record, results)
     notes = [
         _legend(record, spec, results, [entry for _, entry in entries]),
@@ -62,6 +64,17 @@ def score_table(
         first_labels = [names[0] for names, _ in table.rows]
         table.ruled = frozenset([first_labels.index(first_labels[-1])])
     return table
+
+
+def _printed_only(record: Record, spec: ScoresSpec, published: Published) -> list[PlacedEntry]:
+    """The published values of the paper's methods that the study does not run."""
+    cells = record.against_paper.not_run if record.against_paper and spec.shows_data_sets else []
+    entries: list[PlacedEntry] = []
+    for cell, metric in product(filter(selector(spec.where, cells), cells), spec.metric or []):
+        axes = cell | {"metric": metric.label}
+        if printed := published.beside(axes, spec.name):
+            entries.append((axes, TableEntry(mark="not run", printed=printed.value)))
+    return entries
 
 
 class _CellEntries:

@@ -113,6 +113,11 @@ def mark_best(rivals: list[TableEntry], *, lowest: bool = False) -> None:
         entry.best = len(rivals) > 1 and value == top
 
 
+def _printed_texts(row: list[TableEntry]) -> set[str]:
+    """The published values of a row, with "" for any entry that has none but is not blank."""
+    return {entry.printed_text() for entry in row if entry.text() or entry.printed_text()}
+
+
 class TextRow(NamedTuple):
     """A row as it is printed: `Table.n_labels` labels, and then the entries."""
 
@@ -153,7 +158,7 @@ class Table:
     @cached_property
     def printed_in_a_column(self) -> bool:
         """Whether each row's entries have one published value in common, to be shown once."""
-        shared = (len({entry.printed_text() for entry in row}) == 1 for _, row in self.rows)
+        shared = (len(_printed_texts(row)) <= 1 for _, row in self.rows)
         return self.has_published and len(self.columns) > 1 and all(shared)
 
     @property
@@ -181,7 +186,7 @@ class Table:
             return [TextRow([*labels, *(entry.text() for entry in entries)], bold)]
         if self.printed_in_a_column:
             texts = [entry.text_with_difference() for entry in entries]
-            return [TextRow([*labels, entries[0].printed_text(), *texts], bold)]
+            return [TextRow([*labels, "".join(_printed_texts(entries)), *texts], bold)]
         rows = [TextRow([*labels, "ours", *(entry.text() for entry in entries)], bold)]
         below = {
             "printed": [entry.printed_text() for entry in entries],

@@ -31,8 +31,11 @@ _BY_CLASS = ("class_weight", "sampling_strategy")
 def write_trials(store: Store, record: Record, trials_file: TextIO) -> Iterator[CellResult]:
     """Write the trials and yield each cell's result, so that the store is read only once."""
     metrics = [m.label for m in record.metrics if m.is_own or m.label not in _TRIAL_FIELDS]
-    columns = [*record.axes, "leaky", "repeat", "fold", "status", *metrics, *_TRIAL_FIELDS]
-    trials_file.write(csv_text([[*columns, "tuned", "fallbacks", "reason"]]))
+    before = [*record.axes, "leaky", "repeat", "fold", "status"]
+    after = [*_TRIAL_FIELDS, "tuned", "fallbacks", "reason"]
+    # A user's function may have the name of another column.
+    headings = [f"metric.{name}" if name in (*before, *after) else name for name in metrics]
+    trials_file.write(csv_text([[*before, *headings, *after]]))
     writer = csv.writer(trials_file, lineterminator="\n")
     datasets = {data.name: data for data in record.datasets}
     for cell in record.cells:

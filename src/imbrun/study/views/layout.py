@@ -21,6 +21,8 @@ class Layout:
     all_cells: Sequence[Axes]
     cells: Sequence[Axes]
     n_metrics: int = 1
+    #: The methods that a user has added to a paper's study. Every view shows them.
+    added_methods: Sequence[Value] = ()
 
     def check_axes(self, axes: list[str], *, or_metric: bool = True) -> None:
         """Refuse an axis that the study lacks, or that is placed twice."""

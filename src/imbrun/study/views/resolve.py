@@ -1,46 +1,66 @@
 """A config's tables, figures and claim, checked against the cells of its study."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from imbrun.errors import InputError
 from imbrun.study.conditions import ConditionGrid
 from imbrun.study.config import Config
 from imbrun.study.document import Document
-from imbrun.study.record import selects
+from imbrun.study.paper import Paper
+from imbrun.study.record import axes_of, selects
 from imbrun.study.views.axes import matching_levels
 from imbrun.study.views.defaults import default_views
 from imbrun.study.views.figures import FigureSpec, LineSpec
+from imbrun.study.views.fitting import fitted
 from imbrun.study.views.layout import Layout
 from imbrun.study.views.references import read_reference
-from imbrun.study.views.selection import Axes, selector
+from imbrun.study.views.selection import Axes, is_at, selector
 from imbrun.study.views.specs import NO_REFERENCE, ClaimSpec, Selection, View
-from imbrun.study.views.tables import TableSpec
+from imbrun.study.views.tables import ScoresSpec, TableSpec
 
 _Selection = TypeVar("_Selection", bound=Selection)
 _View = TypeVar("_View", bound=View)
 
 
-def resolve_views(
-    document: Document, config: Config, cells: list[Axes]
-) -> tuple[list[TableSpec], list[FigureSpec]]:
+class Views(NamedTuple):
     """Each table and figure with its metrics, and with the axes that tell its cells apart."""
-    study = Layout(config, cells, cells)
+
+    tables: list[TableSpec]
+    figures: list[FigureSpec]
+    claim: ClaimSpec | None
+    #: The names of the paper's tables and figures that the study has no cells for.
+    left_out: list[str]
+
+
+def resolve_views(
+    document: Document, config: Config, cells: list[Axes], paper: Paper | None, not_run: list[Axes]
+) -> Views:
+    """The views of a study with these cells. Those `not_run` are its paper's other methods'."""
+    names = dict.fromkeys(cell["method"] for cell in cells)
+    added = [name for name in names if paper and not paper.has_method(name)]
+    study = Layout(config, [*not_run, *cells], cells, added_methods=added)
     if config.reference is not None and config.reference != NO_REFERENCE:
         with document.at("reference"):
-            read_reference(config.reference, cells)
-    tables, figures = config.tables, config.figures
-    if tables is None:
-        tables, default_figures = default_views(study)
-        figures = default_figures if figures is None else figures
-    tables = _laid_out(document, "tables", tables, study)
-    figures = _laid_out(document, "figures", [_along_one(f, config) for f in figures or []], study)
+            read_reference(config.reference, study.all_cells)
+    given_figures = [_along_one(figure, config) for figure in config.figures or []]
+    tables, left_out = _laid_out(document, "tables", config.tables or [], study, paper)
+    figures, figures_left_out = _laid_out(document, "figures", given_figures, study, paper)
+    if config.tables is None or (left_out and not any(t.needs({}) for t in tables)):
+        default_tables, default_figures = default_views(study)
+        taken = {table.file_stem for table in tables}
+        default_tables = [table for table in default_tables if table.file_stem not in taken]
+        tables += _laid_out(document, "tables", default_tables, study, None)[0]
+        if config.figures is None:
+            figures = _laid_out(document, "figures", default_figures, study, None)[0]
+    claim = None
     if config.verdict:
+        is_shown = shown_by(tables, figures, cells)
+        running = [cell for cell in cells if config.cells == "all" or is_shown(cell)]
         with document.at("verdict"):
-            is_shown = shown_by(tables, figures, cells)
-            running = [cell for cell in cells if config.cells == "all" or is_shown(cell)]
-            resolve_claim(config, running)
-    return tables, figures
+            claim = _claim(config.verdict, Layout(config, running, running), paper)
+    return Views(tables, figures, claim, left_out + figures_left_out)
 
 
 def _along_one(figure: FigureSpec, config: Config) -> FigureSpec:
@@ -52,11 +72,20 @@ def _along_one(figure: FigureSpec, config: Config) -> FigureSpec:
     return figure.model_copy(update={"where": where})
 
 
-def resolve_claim(config: Config, cells: Sequence[Axes]) -> ClaimSpec | None:
-    """The claim under the config's `verdict`, with its metrics and its rivals."""
-    if not config.verdict:
-        return None
-    claim, layout = _select(config.verdict, Layout(config, cells, cells))
+def _claim(given: ClaimSpec, study: Layout, paper: Paper | None) -> ClaimSpec | None:
+    """The claim with its metrics and its rivals. A paper's lapses if its method is not run."""
+    if paper and paper.has_view(given):
+        running = study.levels("method")
+        baseline = given.baseline if given.baseline in running else None
+        rivals = [name for name in given.rivals or [] if name in running]
+        each = given.each if given.each in axes_of(study.cells) else None
+        given = given.model_copy(update={"baseline": baseline, "rivals": rivals, "each": each})
+        try:
+            return _claim(fitted(given, study), study, None)
+        except InputError:
+            return None
+    claim, layout = _select(given, study)
+    study.check_axes([claim.each] if claim.each else [], or_metric=False)
     named = claim.named_methods(layout)
     for name in named:
         layout.level("method", name)
@@ -76,15 +105,37 @@ def shown_by(
     return lambda cell: any(view.needs(cell) and is_selected(cell) for view, is_selected in views)
 
 
-def _laid_out(document: Document, key: str, views: Sequence[_View], study: Layout) -> list[_View]:
+def _laid_out(
+    document: Document, key: str, views: Sequence[_View], study: Layout, paper: Paper | None
+) -> tuple[list[_View], list[str]]:
+    """The views, and the names of those that are the paper's and do not fit the study."""
     by_file: dict[str, _View] = {}
+    left_out = []
     for at, view in enumerate(views):
         with document.at(key, at):
             if view.file_stem.casefold() in by_file:
                 raise InputError(f"two {key} would be saved as {view.file_stem!r}. Rename one.")
-            selected, layout = _select(view, study)
-            by_file[view.file_stem.casefold()] = selected.laid_out(layout)
-    return list(by_file.values())
+            is_the_paper_s = paper is not None and paper.has_view(view)
+            try:
+                by_file[view.file_stem.casefold()] = _lay_out(view, study, fit=is_the_paper_s)
+            except InputError:
+                if not is_the_paper_s:
+                    raise
+                left_out.append(view.name)
+    return list(by_file.values()), left_out
+
+
+def _lay_out(view: _View, study: Layout, *, fit: bool) -> _View:
+    running = study.cells
+    if isinstance(view, ScoresSpec):  # Only this kind shows the printed values of cells not run.
+        study = replace(study, cells=study.all_cells)
+    selected, layout = _select(fitted(view, study) if fit else view, study)
+    if not any(map(selector(selected.where, running), running)):
+        raise InputError("no method that is run meets all of 'where'. Remove a part of it.")
+    view = selected.laid_out(layout)
+    if isinstance(view, ScoresSpec) and not any(is_at(view.reference_axes, c) for c in running):
+        return view.model_copy(update={"reference": None})
+    return view
 
 
 def _select(spec: _Selection, study: Layout) -> tuple[_Selection, Layout]:
@@ -98,7 +149,7 @@ def _select(spec: _Selection, study: Layout) -> tuple[_Selection, Layout]:
     if not any(selects(where, cell) for cell in study.cells):
         raise InputError("no cell meets all of 'where'. Remove a part of it.")
     chosen = study.only(selector(where, study.cells))
-    shown, named = chosen.levels("method"), spec.named_methods(study)
+    shown, named = chosen.levels("method"), [*spec.named_methods(study), *study.added_methods]
     hidden = [name for name in study.levels("method") if name in named and name not in shown]
     if hidden:
         where["method"] = [*shown, *hidden]
@@ -109,5 +160,5 @@ def _select(spec: _Selection, study: Layout) -> tuple[_Selection, Layout]:
         metrics = [metric for metric in metrics if not metric.is_time]
         if not metrics or (spec.metric and spec.metric != metrics):
             raise InputError("a time cannot be judged here. Name other metrics under 'metric'.")
-    layout = Layout(study.config, study.cells, chosen.cells, len(metrics))
+    layout = Layout(study.config, study.all_cells, chosen.cells, len(metrics))
     return spec.model_copy(update={"where": where, "metric": metrics}), layout

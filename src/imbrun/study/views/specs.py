@@ -78,6 +78,8 @@ class ClaimSpec(Selection):
     method: Text
     baseline: Text | None = None
     rivals: Several[Text] | None = None
+    #: An axis whose values are readings of the paper, each with a verdict of its own.
+    each: str | None = None
     within: Annotated[float, share(zero=False, one=True)] = WITHIN
 
     def named_methods(self, layout: "Layout") -> list[object]:

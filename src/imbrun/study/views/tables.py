@@ -1,13 +1,15 @@
 """A spec class for each kind of table: its keys, and how it is laid out."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field, SerializeAsAny
 
-from imbrun.data.spec import Text
+from imbrun.data.spec import Several, Text
 from imbrun.errors import InputError
+from imbrun.study.values import NotEmpty
 from imbrun.study.views.kinds import by_kind
 from imbrun.study.views.specs import BAND, NO_REFERENCE, AxisList, ReferenceSpec, View
 
@@ -135,6 +137,44 @@ class DatasetsSpec(TableSpec):
     kind: str = "datasets"
 
     def needs(self, cell: Mapping[str, object]) -> bool:
+        return False
+
+
+class PrintedSpec(TableSpec):
+    """The published values that belong to the table of this name, and nothing of ours."""
+
+    kind: str = "printed"
+
+    def needs(self, cell: Mapping[str, object]) -> bool:
+        return False
+
+
+class BestPrintedSpec(TableSpec):
+    """Methods against the best published value for each data set, condition and metric."""
+
+    takes_times = False
+
+    kind: str = "best_printed"
+    #: Only the published values at these places compete.
+    among: dict[str, Annotated[Several[Any], NotEmpty]] = {}
+
+    def laid_out(self, layout: "Layout") -> Self:
+        if self.columns != ["method"]:
+            raise InputError("the columns of this kind are its methods. Remove 'columns'.")
+        layout.check_axes(self.placed)
+        layout.check_axes(list(self.among), or_metric=False)
+        rows = list(dict.fromkeys([*self.rows, *layout.varying_problem_axes()]))
+        columns = ["method", *layout.separating([*rows, "method"])]
+        study = replace(layout, cells=layout.all_cells)
+        among = {
+            axis: [study.level(axis, value) for value in values]
+            for axis, values in self.among.items()
+        }
+        rows += layout.metric_axis(rows)
+        return self.model_copy(update={"rows": rows, "columns": columns, "among": among})
+
+    def needs(self, cell: Mapping[str, object]) -> bool:
+        """It takes whatever the other views have run."""
         return False
 
 

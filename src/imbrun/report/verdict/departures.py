@@ -1,0 +1,28 @@
+"""Where a study has left the protocol of its paper."""
+
+from imbrun.report.cells import CellResult
+from imbrun.report.published import Published
+from imbrun.study.record import Record
+from imbrun.words import some
+
+
+def departure_sentences(
+    record: Record, results: list[CellResult], published: Published
+) -> list[str]:
+    """With how many cells the printed figures no longer compare, and why."""
+    paper, sentences = record.against_paper, []
+    if not (paper and record.published):
+        return []
+    if n_cells := sum(not published.compares_with(result.axes) for result in results):
+        which = "" if n_cells == len(results) else f" with {n_cells:,} of {len(results):,} cells"
+        sentences.append(
+            f"The printed figures no longer compare{which}, and are left out{which and ' there'}. "
+            f"This study departs from the paper's in {some(paper.departures)}."
+        )
+    repeats = record.config["protocol"].get("repeats", 1)
+    if repeats < paper.repeats and n_cells < len(results):
+        sentences.append(
+            f"This study has {repeats:,} of the {paper.repeats:,} repeats of the paper's. Its "
+            "means estimate the same figures, but less surely."
+        )
+    return sentences
