@@ -20,16 +20,17 @@ lint: install
 tables: install  ## The papers' tables and the example studies, into results/
 	$(BIN)/imbrun tables
 	$(BIN)/python scripts/ssc_rifid_toy.py
-	$(BIN)/imbrun run configs/multi_imbalance_large.yaml
 	$(BIN)/imbrun run configs/keel.yaml
 	$(BIN)/imbrun run configs/robustness.yaml
 	$(BIN)/python scripts/auto_papers.py
 
-verify: install  ## Some cheap cells of each paper against results/, and a slice of each study
+verify: install  ## Some cheap cells of each study against results/, and a slice of each paper's
 	$(OFFLINE) verify results/s2maid --cells 5 --dataset glass
 	$(OFFLINE) verify results/ssc_rifid --cells 8 --dataset wine
 	$(OFFLINE) verify results/mmpcc --cells 5 --dataset haberman
 	$(OFFLINE) verify results/multi_imbalance --cells 8 --dataset wine
+	$(OFFLINE) verify results/keel --cells 19 --dataset keel/glass4
+	$(OFFLINE) verify results/robustness --cells 8 --dataset wine
 	$(OFFLINE) tables --quick >/dev/null
 
 bench: install  ## Whole studies against a scikit-learn script

@@ -37,7 +37,6 @@ labels_per_class: [all, 20, 10, 5, 2]
 imputer: median
 methods:
   CART: {classifier: cart}
-  LDA: {classifier: lda}
   SMOTE + k-NN: {sampler: smote, classifier: knn}
   Weighted SVM: {classifier: {name: svm, class_weight: balanced}}
   Balanced forest: {classifier: balanced_random_forest}
@@ -47,6 +46,9 @@ methods:
   Auto: {imputer: none, classifier: auto}
 metrics: mcc
 
+tables:
+  - {name: ranks, kind: ranks}
+  - {name: mcc, mean_row: true, reference: none}
 figures:
   - {name: missing, x: missing_rate, panels: mechanism}
   - {name: pollution, x: pollution, panels: []}

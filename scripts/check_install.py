@@ -32,11 +32,13 @@ def main() -> None:
             call(pip, "install", "--constraint", ROOT / "constraints.txt", source, cwd=work)
             call(imbrun, "run", "quickstart.yaml", cwd=work)
             call(imbrun, "tables", "s2maid", "--quick", cwd=work)
+            call(imbrun, "init", "s2maid", cwd=work)
+            call(imbrun, "run", "s2maid.yaml", "--dry-run", cwd=work)
             for table in ("quickstart/summary.csv", "quick/s2maid/tables/table3.md"):
                 if not (work / "results" / table).is_file():
                     sys.exit(f"Installed from {way}, imbrun did not write {table}.")
             call(pip, "uninstall", "--yes", "imbrun", cwd=work)
-            print(f"Installed from {way}: `imbrun run` and `imbrun tables` work.")
+            print(f"Installed from {way}: `imbrun run`, `tables` and `init` work.")
 
 
 if __name__ == "__main__":

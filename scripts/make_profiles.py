@@ -1,7 +1,7 @@
 """Make the PSI-BLAST profiles that imbrun reads as a protein data set.
 
-Needs NCBI BLAST+ and a protein database, such as SwissProt from `update_blastdb.pl swissprot`.
-A profile that is already there is kept, so a run can be stopped and resumed.
+Needs NCBI BLAST+ and a protein database, such as that of Debian's metastudent-data: see
+docs/data.md. A profile that is already there is kept, so a run can be stopped and resumed.
 
     python scripts/make_profiles.py sequences.fasta labels.fasta --db swissprot --out data/pdna316
 """
