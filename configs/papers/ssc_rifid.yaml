@@ -145,6 +145,7 @@ tables:
       pollution: 0
   - name: best_printed
     kind: best_printed
+    title: Against the best printed figures, with whole test rows
     where: {dataset: *seven, rows: train, method: [SVM, Auto (ours)], sigma: 5}
   - name: best_printed_incomplete
     kind: best_printed

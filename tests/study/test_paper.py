@@ -104,7 +104,7 @@ def test_alone_it_stands_beside_the_printed_figures(root):
         0.8224,
     ]
     assert "no longer compare" not in page
-    assert "2 of the 100 repeats" in page
+    assert "fewer repeats than the paper's on glass" in page
     assert "No test on" not in page
     assert command("verify", "out", "--jobs", "0").exit_code == 0
 
@@ -115,6 +115,8 @@ def test_alone_it_stands_beside_the_printed_figures(root):
         ({"protocol": {"kind": "holdout", "test_size": "30%", "repeats": 2}}, "the splits"),
         ({"protocol": {"kind": "kfold", "folds": 2}}, "the splits"),
         ({"dataset": [GLASS | {"positive": 1}]}, "the data set glass"),
+        ({"dataset": [GLASS | {"positive": 1, "label": "Glass"}]}, "the data set Glass"),
+        ({"dataset": [GLASS | {"positive": 1}, GLASS]}, "the data set glass"),
         ({"missing_rate": "10%"}, "missing_rate"),
         ({"label_noise": "10%"}, "label_noise"),
         ({"label_ratio": "50%"}, "label_ratio"),
@@ -123,7 +125,7 @@ def test_alone_it_stands_beside_the_printed_figures(root):
 )
 def test_under_another_protocol_no_printed_score_is_shown(changes, cause):
     summary, page = run_s2maid(methods={"A1": {"classifier": "inno"}, **MINE}, **changes)
-    assert "The printed figures no longer compare, and are left out." in page
+    assert "The printed figures no longer compare" in page
     assert f"departs from the paper's in {cause}." in page
     assert summary["published"].isna().all()
     assert "0.8217" not in page
@@ -169,3 +171,51 @@ def test_a_figure_without_data_is_not_written():
     result = command("run", str(path), "--out", "out", "--jobs", "0")
     assert "The figure 'snp' is not drawn" in result.stderr
     assert {path.stem for path in Path("out/figures").iterdir()} == {"haberman"}
+
+
+def test_her_method_never_takes_the_printed_figures_of_a_namesake():
+    summary, _ = run_s2maid(methods={"a1": {"classifier": "lda"}})
+    assert summary["published"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        ({"classifier": ["c45", "lda"]}, "SSC-EMAD with the classifier lda"),
+        ({"dataset": ["wine", "glass"]}, "the data set glass"),
+        ({"pollution": [0, "10%"]}, "pollution 0.1"),
+    ],
+)
+def test_an_addition_that_no_table_shows_is_not_dropped_in_silence(changes, named):
+    with pytest.raises(imbrun.InputError, match=f"no table or figure shows {named}"):
+        make_plan(edited("ssc_rifid", **{"dataset": ["wine"]} | changes))
+
+
+def test_without_the_paper_s_outliers_the_other_cells_still_meet_the_printed_best():
+    pollution = [0, {"rate": "5%", "sigma": 3}]
+    plan = make_plan(edited("ssc_rifid", dataset=["wine"], pollution=pollution, methods=MINE))
+    [best] = [spec for spec in plan.tables if spec.name == "best_printed"]
+    assert best.where["pollution"] == [0]
+
+
+def test_a_setting_that_the_paper_sweeps_stays_an_axis_and_her_method_is_named():
+    methods = {"MMPCC": {"sampler": {"name": "mmpcc", "percentage": "30%"}}, **MINE}
+    path = edited("mmpcc", dataset=["haberman"], methods=methods, classifier="lda", figures=[])
+    summary = imbrun.run(path, out="out", jobs=0).query("method == 'MMPCC'")
+    assert set(zip(summary.percentage, summary.redundancy, strict=True)) == {(0.3, "selected")}
+    assert summary["published"].notna().all()
+    assert set(table("table3")["method"].str.rstrip("†")) == {"MMPCC", "Mine"}
+
+
+def test_the_paper_s_table_may_get_another_title():
+    config = yaml.safe_load(paper_configs(["s2maid"])["s2maid"].read_text(encoding="utf-8"))
+    tables = [spec | {"title": "Hers"} for spec in config["tables"]]
+    plan = make_plan(edited("s2maid", dataset=[GLASS], methods=MINE, tables=tables))
+    assert [spec.title for spec in plan.tables] == ["Hers"] * len(tables)
+
+
+def test_if_none_of_the_paper_s_tables_of_scores_fits_the_usual_ones_are_made():
+    changes = {"dataset": ["wine"], "missing_rate": "30%", "pollution": 0, "methods": MINE}
+    plan = make_plan(edited("ssc_rifid", **changes))
+    assert "table2" in plan.against_paper.left_out
+    assert {"f_value", "g_mean_ovr"} <= {spec.name for spec in plan.tables}

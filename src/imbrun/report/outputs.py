@@ -84,7 +84,7 @@ def write_outputs(
         results = list(write_trials(store, record, file))
 
     paper = record.against_paper
-    published = Published(record.published, paper.other_problems if paper else ())
+    published = Published(record.published, paper)
     summary = [row for result in results for row in summary_rows(record, result, published)]
     tables = [build_table(record, spec, results, published) for spec in record.tables]
     figures, figure_remarks = drawn_figures(output.path, record, results, published)

@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from imbrun.report.cells import CellResult
 from imbrun.report.grouping import has_every_score
-from imbrun.study.record import PROBLEM, Printed, Value, selects
+from imbrun.study.record import PROBLEM, AgainstPaper, Printed, Value, selects
 
 _Values = tuple[Value | None, ...]
 
@@ -28,10 +28,10 @@ class ReproducedScore(NamedTuple):
 class Published:
     """Published values by their place. It remembers which of them a cell has asked for."""
 
-    def __init__(
-        self, values: list[Printed], other_problems: Sequence[Mapping[str, Value]] = ()
-    ) -> None:
-        self._values, self._other_problems = values, other_problems
+    def __init__(self, values: list[Printed], paper: AgainstPaper | None = None) -> None:
+        self._values = values
+        self._other_problems = paper.other_problems if paper else []
+        self._added_methods = paper.added_methods if paper else []
         self._places: dict[tuple[str, ...], dict[_Values, list[Printed]]] = {}
         self._unmatched = {id(printed): printed for printed in values}
         for printed in values:
@@ -63,7 +63,7 @@ class Published:
         ]
         for printed in found:
             self._unmatched.pop(id(printed), None)
-        if not found or not self.compares_with(axes):
+        if not found or axes.get("method") in self._added_methods or not self.compares_with(axes):
             return None
         return max(found, key=lambda printed: (_is_in(table, printed), len(printed.axes)))
 

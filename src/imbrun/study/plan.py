@@ -9,6 +9,7 @@ from imbrun.data.classes import find_class
 from imbrun.data.dataset import Dataset
 from imbrun.data.downloads import UnavailableError
 from imbrun.data.load import expand, load
+from imbrun.data.spec import DataSpec
 from imbrun.errors import InputError
 from imbrun.methods.features import feature_places
 from imbrun.protocol.conditions import Levels
@@ -25,7 +26,7 @@ from imbrun.study.published import read_published
 from imbrun.study.record import LEAK, PROBLEM, AgainstPaper, Printed, Value, axes_of
 from imbrun.study.splitting import with_split, with_split_defaults
 from imbrun.study.views.figures import FigureSpec
-from imbrun.study.views.resolve import Views, resolve_views, shown_by
+from imbrun.study.views.resolve import resolve_views, shown_by
 from imbrun.study.views.selection import Axes
 from imbrun.study.views.specs import ClaimSpec
 from imbrun.study.views.tables import TableSpec
@@ -82,6 +83,8 @@ def make_plan(
     with document.at("paper"):
         paper = Paper(config.paper) if config.paper else None
     variants = expand_methods(document, config, paper.step_axes if paper else ())
+    if paper:
+        variants = list(map(paper.on_its_axes, variants))
     leaks = list(dict.fromkeys(config.protocol.preprocess_before_split))
     if any(leaks) and any(variant.method.tuning for variant in variants):
         message = "tuning needs untouched rows to judge by. Use a sweep, or a study of its own."
@@ -92,7 +95,7 @@ def make_plan(
         check_size("cells", n_per_dataset * len(config.dataset))
     grid.check(document, leaky=any(leaks))
     skip_unavailable = skip_unavailable or paper is not None  # Few readers have all its data.
-    datasets, splits, repeats = _load_datasets(document, config, quick, skip_unavailable)
+    datasets, specs, splits, repeats = _load_datasets(document, config, quick, skip_unavailable)
     with document.at("protocol"):
         check_size("cells", n_per_dataset * len(datasets))
         check_size("trials", n_per_dataset * sum(repeats[n] * s.n_folds for n, s in splits.items()))
@@ -118,9 +121,12 @@ def make_plan(
     if config.cells == "shown":
         with document.at("cells"):
             is_shown = shown_by(views.tables, views.figures, places)
-            cells = [cell for cell in cells if is_shown(cell.axes)]
+            planned, cells = cells, [cell for cell in cells if is_shown(cell.axes)]
             if not cells:
                 raise InputError("no table or figure shows a score, so nothing would run.")
+            if paper:
+                paper.check_additions_run(planned, cells)
+    not_run = list(filter(shown_by(views.tables, [], not_run), not_run))
     with document.at("published"):
         path = config.published and document.folder / config.published
         known = [*all_axes, *PROBLEM] if paper else all_axes  # It may have dropped a condition.
@@ -132,6 +138,7 @@ def make_plan(
         or any(variant.method.has_plugin for variant in variants)
         or any(metric.is_own for metric in metrics)
     )
+    against_paper = paper.compared(config, specs, cells, not_run, views.left_out) if paper else None
     return Plan(
         config=config,
         quick=quick,
@@ -146,38 +153,18 @@ def make_plan(
         figures=views.figures,
         claim=views.claim,
         published=published,
-        against_paper=_against(paper, config, cells, not_run, views) if paper else None,
+        against_paper=against_paper,
         folder=document.folder if names_files else None,
         path=document.path,
     )
 
 
-def _against(
-    paper: Paper, config: Config, cells: list[Cell], not_run: list[Axes], views: Views
-) -> AgainstPaper:
-    """Where the study differs from its paper's."""
-    problems = {(cell.dataset, cell.levels, cell.leaky): cell.axes for cell in cells}
-    other_problems, departures = [], []
-    for problem, axes in problems.items():
-        if found := paper.departures(config, *problem):
-            other_problems.append({axis: axes[axis] for axis in PROBLEM if axis in axes})
-            departures += found
-    is_shown = shown_by(views.tables, [], not_run)
-    return AgainstPaper(
-        not_run=[dict(axes) for axes in not_run if is_shown(axes)],
-        other_problems=other_problems,
-        departures=list(dict.fromkeys(departures)),
-        repeats=paper.config.protocol.repeats,
-        left_out=views.left_out,
-    )
-
-
 def _load_datasets(
     document: Document, config: Config, quick: bool, skip_unavailable: bool
-) -> tuple[dict[str, Dataset | str], dict[str, Split], dict[str, int]]:
-    """Each data set, or why it cannot be had, with its split and its repeats."""
+) -> tuple[dict[str, Dataset | str], dict[str, DataSpec], dict[str, Split], dict[str, int]]:
+    """Each data set, or why it cannot be had, with its spec, its split and its repeats."""
     datasets: dict[str, Dataset | str] = {}
-    splits, repeats = {}, {}
+    specs, splits, repeats = {}, {}, {}
     protocol = config.protocol.quick() if quick else config.protocol
     for at, entry in enumerate(config.dataset):
         with document.at("dataset", at):
@@ -200,9 +187,9 @@ def _load_datasets(
                         f"two data sets are named {name!r}. Remove one, or give it a 'label'."
                     )
                 wanted = spec.repeats or protocol.repeats
-                datasets[name], splits[name] = found, split
+                datasets[name], specs[name], splits[name] = found, spec, split
                 repeats[name] = split.quick_repeats(wanted) if quick else wanted
-    return datasets, splits, repeats
+    return datasets, specs, splits, repeats
 
 
 def _for_dataset(method: Method, dataset: Dataset | str) -> Method:

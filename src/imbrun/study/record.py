@@ -115,13 +115,15 @@ class Printed(BaseModel):
 class AgainstPaper(BaseModel):
     """How a study differs from the shipped one that it names under `paper`."""
 
+    #: The methods that the paper lacks. No printed value is theirs, whatever their names.
+    added_methods: list[str]
     #: The cells of the paper's methods that are not run here, and have only their printed values.
     not_run: list[dict[str, Value]]
     #: The problems that are not the paper's, by their axes, and what makes them so.
     other_problems: list[dict[str, Value]]
     departures: list[str]
-    #: The repeats of the paper's study.
-    repeats: int
+    #: The data sets that have fewer repeats than in the paper's study.
+    fewer_repeats: list[str]
     #: The paper's tables and figures that this study has no cells for.
     left_out: list[str]
 

@@ -88,3 +88,10 @@ def test_each_reading_has_the_verdict_of_a_study_of_it_alone(run):
         run(out=rows, verdict=claim | {"where": {"rows": rows}})
         assert "of 6 comparisons" in sentence("out", opening)
         assert f"Mine {sentence('out', opening)}" in unescape(Path(rows, "report.html").read_text())
+
+
+def test_a_printed_table_has_a_row_for_each_setting(run):
+    run(tables=[{"name": "table1", "kind": "printed"}, {"name": "table7", "kind": "printed"}])
+    shown = pd.read_csv("out/tables/table1.csv")
+    assert shown["mcc"].astype(float).tolist() == [0.05, 0.9, -0.5]
+    assert "No published value has 'table7'" in Path("out/tables/table7.md").read_text()

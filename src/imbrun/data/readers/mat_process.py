@@ -39,7 +39,8 @@ def read_variables(origin: str, file: BytesIO) -> list[tuple[str, Any]]:
         if name not in shapes:
             raise InputError(
                 f"{origin} has no variable {wanted}, only {', '.join(shapes) or 'none'}. Save the "
-                "features as X, a row for each example, and the classes as y."
+                "features as X, a row for each example, and the classes as y; or "
+                "save folds as the file's only struct."
             )
         size = math.prod(shapes[name])
         n_rows = shapes[name][0] if wanted == "X" else size

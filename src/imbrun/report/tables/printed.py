@@ -14,7 +14,7 @@ from imbrun.report.published import Published
 from imbrun.report.tables.arrange import PlacedEntry, arrange
 from imbrun.report.tables.score_entries import incomplete_notes, score_entry
 from imbrun.report.tables.table import Table, TableEntry
-from imbrun.study.record import Record, show
+from imbrun.study.record import Record, axes_of, show
 from imbrun.study.views.tables import BestPrintedSpec, PrintedSpec
 from imbrun.words import some
 
@@ -24,18 +24,23 @@ _BY = "best printed by"
 def printed_table(
     record: Record, spec: PrintedSpec, _: list[CellResult], published: Published
 ) -> Table:
-    """The published values of the table of this name, by method and `metric`."""
+    """The published values of the table of this name, with a column for each `metric`."""
     values = published.of_table(spec.name)
+    axes = [axis for axis in axes_of([printed.axes for printed in values]) if axis != "metric"]
     are_ticks = all(printed.value in (0, 1) for printed in values)
-    grid: dict[str, dict[str, TableEntry]] = defaultdict(dict)
+    grid: dict[tuple[str, ...], dict[str, TableEntry]] = defaultdict(dict)
     for printed in values:
         tick = TableEntry(mark="yes" if printed.value else "no")
-        method, metric = (show(printed.axes.get(axis)) for axis in ("method", "metric"))
-        grid[method][metric] = tick if are_ticks else TableEntry(printed.value)
+        place = tuple(show(printed.axes.get(axis)) for axis in axes)
+        metric = show(printed.axes.get("metric", "value"))
+        grid[place][metric] = tick if are_ticks else TableEntry(printed.value)
     columns = list(dict.fromkeys(metric for row in grid.values() for metric in row))
-    rows = [([name], [row.get(c, TableEntry()) for c in columns]) for name, row in grid.items()]
-    notes = ["As printed. Nothing here was measured."]
-    return Table(spec.file_stem, spec.title or spec.name, ["method"], columns, rows, notes)
+    rows = [([*place], [row.get(c, TableEntry()) for c in columns]) for place, row in grid.items()]
+    note = "As printed. Nothing here was measured."
+    if not values:
+        note = f"No published value has {spec.name!r} in the column 'table'."
+    headings = list(map(axis_title, axes)) or ["method"]
+    return Table(spec.file_stem, spec.title or spec.name, headings, columns, rows, [note])
 
 
 def best_printed_table(

@@ -59,5 +59,8 @@ def _of_one_reading(
         if claim.has_comparisons:
             tables.append(claim.table(labels))
     specs = [spec for spec in record.tables if isinstance(spec, BestPrintedSpec)]
-    standings = [build_table(record, spec, results, published).summary for spec in specs]
-    return Verdict(sentences + list(filter(None, standings)), tables)
+    built = [build_table(record, spec, results, published) for spec in specs]
+    standings = [table for table in built if table.summary]
+    for table in standings:
+        sentences.append(f"{table.title}: {table.summary}" if standings[1:] else table.summary)
+    return Verdict(sentences, tables)

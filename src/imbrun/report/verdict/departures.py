@@ -19,10 +19,9 @@ def departure_sentences(
             f"The printed figures no longer compare{which}, and are left out{which and ' there'}. "
             f"This study departs from the paper's in {some(paper.departures)}."
         )
-    repeats = record.config["protocol"].get("repeats", 1)
-    if repeats < paper.repeats and n_cells < len(results):
+    if paper.fewer_repeats:
         sentences.append(
-            f"This study has {repeats:,} of the {paper.repeats:,} repeats of the paper's. Its "
+            f"This study has fewer repeats than the paper's on {some(paper.fewer_repeats)}. Its "
             "means estimate the same figures, but less surely."
         )
     return sentences

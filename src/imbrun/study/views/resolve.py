@@ -47,7 +47,8 @@ def resolve_views(
     given_figures = [_along_one(figure, config) for figure in config.figures or []]
     tables, left_out = _laid_out(document, "tables", config.tables or [], study, paper)
     figures, figures_left_out = _laid_out(document, "figures", given_figures, study, paper)
-    if config.tables is None or (left_out and not any(t.needs({}) for t in tables)):
+    has_lost_all_scores = left_out and not any(isinstance(table, ScoresSpec) for table in tables)
+    if config.tables is None or has_lost_all_scores:
         default_tables, default_figures = default_views(study)
         taken = {table.file_stem for table in tables}
         default_tables = [table for table in default_tables if table.file_stem not in taken]
@@ -85,6 +86,8 @@ def _claim(given: ClaimSpec, study: Layout, paper: Paper | None) -> ClaimSpec | 
         except InputError:
             return None
     claim, layout = _select(given, study)
+    if claim.each == "method":
+        raise InputError("a verdict compares methods, so it cannot be given for each method.")
     study.check_axes([claim.each] if claim.each else [], or_metric=False)
     named = claim.named_methods(layout)
     for name in named:
@@ -132,6 +135,14 @@ def _lay_out(view: _View, study: Layout, *, fit: bool) -> _View:
     selected, layout = _select(fitted(view, study) if fit else view, study)
     if not any(map(selector(selected.where, running), running)):
         raise InputError("no method that is run meets all of 'where'. Remove a part of it.")
+    if (
+        fit
+        and isinstance(selected, ScoresSpec)
+        and study.added_methods
+        and "method" not in selected.placed
+    ):
+        # Else the scores of an added method could pass for those of the paper's.
+        selected = selected.model_copy(update={"rows": ["method", *selected.rows]})
     view = selected.laid_out(layout)
     if isinstance(view, ScoresSpec) and not any(is_at(view.reference_axes, c) for c in running):
         return view.model_copy(update={"reference": None})
