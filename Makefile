@@ -10,7 +10,7 @@ run: install  ## The quick-start study
 	$(BIN)/imbrun run configs/quickstart.yaml
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: install
 	$(BIN)/ruff check .

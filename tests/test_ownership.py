@@ -88,7 +88,8 @@ def test_a_paper_is_one_study_in_every_installation_and_checkout(monkeypatch):
         Path(place, "shipped/p.yaml").write_text("dataset: wine\nclassifier: lda")
     manifests = []
     for place in ("one", "two"):
-        monkeypatch.setattr("imbrun.papers.__file__", str(Path(place, "papers.py").absolute()))
+        module = Path(place, "study", "shipped.py").absolute()
+        monkeypatch.setattr("imbrun.study.shipped.__file__", str(module))
         assert command("tables", "p")[0] == 0
         manifests.append(Path("results/p/manifest.json").read_text())
     assert manifests[0] == manifests[1]

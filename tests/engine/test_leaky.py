@@ -88,8 +88,10 @@ def test_too_few_complete_rows_are_not_applicable(study):
 def test_every_output_is_marked(study, monkeypatch):
     from imbrun.report.figures import render as figures
 
-    drawn = []
-    monkeypatch.setattr(figures, "figure_files", lambda figure: drawn.append(figure) or {})
+    drawn, save = [], figures.figure_files
+    monkeypatch.setattr(
+        figures, "figure_files", lambda figure: drawn.append(figure) or save(figure)
+    )
     study(
         dataset="haberman",
         protocol=LEAKY,
@@ -107,7 +109,8 @@ def test_every_output_is_marked(study, monkeypatch):
     tables = list(Path("out/tables").iterdir())
     assert len(tables) == 6
     assert all("leaky" in path.read_text(encoding="utf-8") for path in tables)
-    assert drawn[0].get_suptitle() == "Mine (leaky)"
+    assert drawn[0].get_suptitle() == "leaky"
+    assert "Mine (leaky)" in Path("out/figures/f.tex").read_text(encoding="utf-8")
 
 
 def test_a_librarys_oversampler_leaks_as_ours_does_although_the_data_have_a_copied_row(study):

@@ -125,7 +125,7 @@ def test_awkward_columns_run_and_the_median_fills_in(study, save, blobs):
     )
     assert set(summary["trials"]) == {3}
     filled = trials()["fallbacks"].str.contains("the median filled the missing values")
-    assert set(trials()["method"][~filled]) == {"c45", "lightgbm", "xgboost"}
+    assert set(trials()["method"][~filled]) == {"auto", "c45", "lightgbm", "xgboost"}
 
 
 @pytest.mark.parametrize("role", ["imputer", "sampler", "semi_supervised"])

@@ -1,5 +1,6 @@
 """What LightGBM and XGBoost share."""
 
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ class LibraryBooster(WeightedClassifier, ProbabilityClassifier):
 
     def _fit_weighted(self, X: Floats, y: Ints, weights: Floats) -> None:
         # Both libraries know our parameters by these names.
-        settings = self.get_params()
+        settings = {field.name: getattr(self, field.name) for field in fields(self)}
         for name in ("n_estimators", "class_weight", "random_state"):
             del settings[name]
         settings |= {"seed": draw_seed(generator(self.random_state)), "nthread": 1}
