@@ -32,6 +32,7 @@ verify: install  ## Some cheap cells of each study against results/, and a slice
 	$(OFFLINE) verify results/keel --cells 19 --dataset keel/glass4
 	$(OFFLINE) verify results/robustness --cells 8 --dataset wine
 	$(OFFLINE) tables --quick >/dev/null
+	$(BIN)/python scripts/ssc_rifid_toy.py results/quick/ssc_rifid/figures
 
 bench: install  ## Whole studies against a scikit-learn script
 	$(BIN)/python scripts/benchmarks/bench.py

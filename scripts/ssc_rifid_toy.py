@@ -10,11 +10,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from imbrun.arrays import Floats, Ints
 from imbrun.methods import FID, IFID, RIFID, SelfTraining
 from imbrun.report.figures.render import COLOURS, STYLE, figure_files
+from imbrun.report.writers.folder import Caption
+from imbrun.report.writers.latex_figure import latex_figure
 
 MAJORITY, MINORITY, OUTLIERS, DRAWS = 200, 36, 2, 100
 SAMPLERS = {"FID": FID, "IFID†": IFID, "RIFID": RIFID}
@@ -45,7 +48,7 @@ def self_train(X: Floats, y: Ints, sampler: Any, seed: int) -> tuple[Ints, Ints]
     return hidden, hidden[model.transduction_[len(rows) :] != y[hidden]]
 
 
-def draw(title: str, caption: str, panels: dict[str, dict[str, Floats]]) -> Figure:
+def draw(panels: dict[str, dict[str, Floats]]) -> Figure:
     """Four views with the same axes, each of some named groups of rows."""
     looks = {
         "majority": (BLUE, "o", 7),
@@ -55,7 +58,8 @@ def draw(title: str, caption: str, panels: dict[str, dict[str, Floats]]) -> Figu
         "unlabelled, labelled rightly": ("0.6", ".", 14),
         "unlabelled, labelled wrongly": (RED, "X", 40),
     }
-    figure, handles = Figure(figsize=(8, 8.2), layout="constrained"), {}
+    figure, handles = Figure(figsize=(6, 6.2), dpi=200, layout="constrained"), {}
+    FigureCanvasAgg(figure)
     for at, (name, groups) in enumerate(panels.items(), 1):
         plot: Any = figure.add_subplot(2, 2, at, projection="3d", title=name, computed_zorder=False)
         for group, rows in groups.items():
@@ -66,9 +70,7 @@ def draw(title: str, caption: str, panels: dict[str, dict[str, Floats]]) -> Figu
         for axis in "xyz":
             plot.set(**{f"{axis}lim": (-4, 8), f"{axis}ticks": (-4, 0, 4, 8)})
         plot.view_init(elev=18, azim=-55)
-    figure.legend(handles.values(), handles, loc="outside right center", frameon=False)
-    figure.suptitle(title, x=0.01, ha="left", size=10, weight="bold")
-    figure.supxlabel(f"{DATA}\n{caption}", x=0.01, ha="left", size=7, color="0.3")
+    figure.legend(handles.values(), handles, loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 
@@ -98,8 +100,10 @@ def main(folder: Path) -> None:
         ("figure3", "Figure 3. Self-training with logistic regression", counted, labelled),
     ):
         with rc_context(STYLE):
-            for ending, content in figure_files(draw(title, caption, panels)).items():
+            for ending, content in figure_files(draw(panels)).items():
                 (folder / f"{stem}.{ending}").write_bytes(content)
+        latex = latex_figure(stem, Caption(title=title, notes=[DATA, caption]))
+        (folder / f"{stem}.tex").write_text(latex, encoding="utf-8")
     print(counted)
 
 

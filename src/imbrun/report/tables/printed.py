@@ -82,6 +82,7 @@ def best_printed_table(
     ]
     figure = f"figure with {'; '.join(limits)}" if limits else "figure"
     table.summary = " ".join(_standing(name, own, figure) for name, own in leads.items())
+    table.rows_share_printed = True
     return table
 
 

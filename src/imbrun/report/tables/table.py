@@ -149,6 +149,8 @@ class Table:
     opens_report: bool = False
     #: Whether nobody asked for it and the leaderboard has its scores. The terminal then omits it.
     repeats_leaderboard: bool = False
+    #: Whether a published value is its whole row's, even if the row has only one entry.
+    rows_share_printed: bool = False
 
     @cached_property
     def has_published(self) -> bool:
@@ -159,7 +161,8 @@ class Table:
     def printed_in_a_column(self) -> bool:
         """Whether each row's entries have one published value in common, to be shown once."""
         shared = (len(_printed_texts(row)) <= 1 for _, row in self.rows)
-        return self.has_published and len(self.columns) > 1 and all(shared)
+        may_share = self.rows_share_printed or len(self.columns) > 1
+        return self.has_published and may_share and all(shared)
 
     @property
     def n_labels(self) -> int:
