@@ -69,6 +69,7 @@ def draw(panels: dict[str, dict[str, Floats]]) -> Figure:
             )
         for axis in "xyz":
             plot.set(**{f"{axis}lim": (-4, 8), f"{axis}ticks": (-4, 0, 4, 8)})
+            getattr(plot, f"{axis}axis").pane.set_visible(False)
         plot.view_init(elev=18, azim=-55)
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=3, frameon=False)
     return figure
