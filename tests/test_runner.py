@@ -21,3 +21,10 @@ def test_the_callers_global_generators_are_as_before(own, jobs, line):
     with suppress(RuntimeError):
         imbrun.run(config, jobs=jobs, fail_fast=True)
     assert states() == before
+
+
+def test_a_function_named_like_a_column_of_the_trials_gets_one_of_its_own(study):
+    Path("mine.py").write_text("def status(y_true, y_pred, y_score):\n    return 0.25\n")
+    study(dataset="haberman", metrics="mine.py:status")
+    trials = pd.read_csv("out/trials.csv")
+    assert (set(trials["status"]), set(trials["metric.status"])) == ({"done"}, {0.25})
