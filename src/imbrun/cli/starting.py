@@ -68,7 +68,7 @@ def _write_new(files: dict[Path, str]) -> None:
         except OSError as error:
             for own in written:
                 own.unlink()
-            place = "another folder" if len(written) else "another file"
+            place = "another folder" if written else "another file"
             raise InputError(
                 f"{path} cannot be written: {error.strerror}. Name {place} with --out."
             ) from error

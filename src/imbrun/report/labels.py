@@ -1,6 +1,6 @@
 """What tables and figures call the values on an axis."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from imbrun.protocol.conditions import CONDITIONS
 from imbrun.report.cells import CellResult
@@ -8,6 +8,7 @@ from imbrun.report.marks import CAVEAT, RECONSTRUCTED
 from imbrun.study.record import LEAK, NAMING, Record, Value, is_leaky, show
 from imbrun.study.views.specs import BAND, View
 from imbrun.study.views.step_names import STEPS
+from imbrun.words import some
 
 #: A place in a table or figure: a value on each of some axes, or None where a cell is not on one.
 AxisValues = tuple[Value | None, ...]
@@ -72,6 +73,13 @@ class Labels:
         if axis == "method":
             return str(value)
         return f"{axis_title(axis)} {self.label(axis, value)}"
+
+    def limits(self, where: Mapping[str, list[Value]]) -> str:
+        """Some values on each of some axes, such as `sigma 3, 5; classifier lda`."""
+        return "; ".join(
+            f"{axis_title(axis)} {some([self.label(axis, value) for value in values])}"
+            for axis, values in where.items()
+        )
 
     def title(self, placed: Sequence[str], results: list[CellResult]) -> str:
         """The view's own title, or else its metrics and what all its cells have in common."""

@@ -12,6 +12,7 @@ from imbrun.study.document import Document
 from imbrun.study.grid import NamedMethod, axis_value, expand_methods
 from imbrun.study.record import LEAK, PROBLEM, AgainstPaper
 from imbrun.study.shipped import paper_configs
+from imbrun.study.views.axes import levels
 from imbrun.study.views.selection import Axes, is_at
 from imbrun.study.views.specs import Selection
 
@@ -44,9 +45,10 @@ class Paper:
         """The steps that are axes of its study, and so of its tables and printed figures."""
         return [role for role in ROLES if role in self._variants[0].axes]
 
-    def has_method(self, name: object) -> bool:
-        """Whether its study has a method of this name."""
-        return any(variant.name == name for variant in self._variants)
+    def added_methods(self, cells: list[Axes]) -> list[str]:
+        """The methods of these cells that its study lacks."""
+        own = {variant.name for variant in self._variants}
+        return [str(name) for name in levels("method", cells) if name not in own]
 
     def has_view(self, view: Selection) -> bool:
         """Whether a table, a figure or a verdict is its own, and selects the same cells."""
@@ -109,9 +111,8 @@ class Paper:
                 departures += found
             elif _repeats(config, own) < _repeats(self._config, theirs):
                 fewer_repeats.append(cell.dataset)
-        methods = dict.fromkeys(str(cell.axes["method"]) for cell in cells)
         return AgainstPaper(
-            added_methods=[name for name in methods if not self.has_method(name)],
+            added_methods=self.added_methods([cell.axes for cell in cells]),
             not_run=[dict(axes) for axes in not_run],
             other_problems=other_problems,
             departures=list(dict.fromkeys(departures)),

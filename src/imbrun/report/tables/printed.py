@@ -16,7 +16,6 @@ from imbrun.report.tables.score_entries import incomplete_notes, score_entry
 from imbrun.report.tables.table import Table, TableEntry
 from imbrun.study.record import Record, axes_of, show
 from imbrun.study.views.tables import BestPrintedSpec, PrintedSpec
-from imbrun.words import some
 
 _BY = "best printed by"
 
@@ -76,11 +75,7 @@ def best_printed_table(
     table = arrange(
         spec.model_copy(update={"rows": [*spec.rows, _BY]}), labels, title, entries, notes
     )
-    limits = [
-        f"{axis_title(axis)} {some([labels.label(axis, value) for value in values])}"
-        for axis, values in spec.among.items()
-    ]
-    figure = f"figure with {'; '.join(limits)}" if limits else "figure"
+    figure = f"figure with {labels.limits(spec.among)}" if spec.among else "figure"
     table.summary = " ".join(_standing(name, own, figure) for name, own in leads.items())
     table.rows_share_printed = True
     return table

@@ -4,7 +4,7 @@ import math
 
 from imbrun.report.cells import CellResult, selected
 from imbrun.report.grouping import by_method, names_on
-from imbrun.report.labels import Labels, axis_title
+from imbrun.report.labels import Labels
 from imbrun.report.notes.comparisons import TALLY_TITLE, name_of_test, tally_notes, untested_notes
 from imbrun.report.notes.methods import reconstruction_notes
 from imbrun.report.notes.metrics import unscored_notes
@@ -109,11 +109,7 @@ class ClaimTest:
         where = self._claim.where
         if not where:
             return []
-        limits = [
-            f"{axis_title(axis)} {some([labels.label(axis, value) for value in values])}"
-            for axis, values in where.items()
-        ]
-        note = f"Only cells with {'; '.join(limits)}."
+        note = f"Only cells with {labels.limits(where)}."
         if exempt := names_on("method", [r for r in self._results if not selects(where, r.axes)]):
             note += f" With settings of its own: {some(exempt)}."
         return [note]

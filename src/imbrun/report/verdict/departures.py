@@ -14,10 +14,13 @@ def departure_sentences(
     if not (paper and record.published):
         return []
     if n_cells := sum(not published.compares_with(result.axes) for result in results):
-        which = "" if n_cells == len(results) else f" with {n_cells:,} of {len(results):,} cells"
+        if n_cells == len(results):
+            extent = ", and are left out"
+        else:
+            extent = f" with {n_cells:,} of {len(results):,} cells, and are left out there"
         sentences.append(
-            f"The printed figures no longer compare{which}, and are left out{which and ' there'}. "
-            f"This study departs from the paper's in {some(paper.departures)}."
+            f"The printed figures no longer compare{extent}. This study departs from the paper's "
+            f"in {some(paper.departures)}."
         )
     if paper.fewer_repeats:
         sentences.append(

@@ -38,8 +38,7 @@ def resolve_views(
     document: Document, config: Config, cells: list[Axes], paper: Paper | None, not_run: list[Axes]
 ) -> Views:
     """The views of a study with these cells. Those `not_run` are its paper's other methods'."""
-    names = dict.fromkeys(cell["method"] for cell in cells)
-    added = [name for name in names if paper and not paper.has_method(name)]
+    added = paper.added_methods(cells) if paper else []
     study = Layout(config, [*not_run, *cells], cells, added_methods=added)
     if config.reference is not None and config.reference != NO_REFERENCE:
         with document.at("reference"):
